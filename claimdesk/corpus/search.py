@@ -1,0 +1,107 @@
+"""Search in one version of the corpus: BM25 over passages, joined with title linking."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import tantivy
+from tantivy import Occur, Query
+
+from claimdesk.corpus.passages import SCHEMA, Passage
+from claimdesk.corpus.terms import STOP_WORDS, fold, terms, word_runs, words
+from claimdesk.corpus.versions import current_version
+from claimdesk.errors import CorpusMissing
+
+TITLE_BOOST = 0.5
+NAME_BOOST = 1.0
+# In a text that uses capitals, a run without any is seldom meant as a name.
+UNCAPITALISED_NAME = 0.3
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A run of a text's words that is the name of some page."""
+
+    name: str
+    first: int
+    last: int
+    capitalised: bool
+
+    def within(self, other: "Mention") -> bool:
+        return other != self and other.first <= self.first and self.last <= other.last
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    passage: Passage
+    score: float
+
+
+class Corpus:
+    """The version that is current when this is made. Later imports do not change it."""
+
+    def __init__(self, folder: Path | str) -> None:
+        version = current_version(Path(folder))
+        if version is None:
+            raise CorpusMissing("There is no corpus to check claims against. Add one: claimdesk corpus add FILE")
+        self.version = version
+        try:
+            self._searcher = tantivy.Index.open(str(Path(folder, version))).searcher()
+        except ValueError as error:
+            raise CorpusMissing(f"The corpus in {folder} cannot be opened ({error}). Restore it or add it anew.") from error
+        self.rarity = lru_cache(maxsize=100_000)(self._rarity)
+
+    def _rarity(self, term: str) -> float:
+        """BM25's inverse document frequency."""
+        frequency = self._searcher.doc_freq("body", term)
+        return math.log(1 + (max(self._searcher.num_docs - frequency, 0) + 0.5) / (frequency + 0.5))
+
+    def mentions(self, text: str) -> list[Mention]:
+        written = words(text)
+        folded = [fold(word) for word in written]
+        caseless = text[1:].islower()
+        found = []
+        for first, last in word_runs(len(written)):
+            capitalised = caseless or not written[first].islower()
+            if folded[first] in STOP_WORDS and (not capitalised or first == last - 1 == 0):
+                continue
+            name = " ".join(folded[first:last])
+            if self._searcher.doc_freq("name", name):
+                found.append(Mention(name, first, last, capitalised))
+        return found
+
+    def search(self, claim_terms: Iterable[str], mentions: Iterable[Mention], limit: int) -> list[Hit]:
+        """The best passages for these terms, with a lift for pages that are named."""
+        clauses = [
+            _term(field, term, boost)
+            for term in claim_terms
+            for field, boost in (("body", 1.0), ("title", TITLE_BOOST))
+        ]
+        clauses += [_term("name", mention.name, self._name_boost(mention)) for mention in mentions]
+        return self._hits(_any(clauses), limit)
+
+    def search_named(self, claim_terms: Iterable[str], names: Iterable[str], limit: int) -> list[Hit]:
+        """The best passages for these terms among the pages of these names."""
+        named = _any([_term("name", name, 0.1) for name in names])
+        relevant = [(Occur.Should, _term("body", term, 1.0)) for term in claim_terms]
+        return self._hits(Query.boolean_query([(Occur.Must, named), *relevant]), limit)
+
+    def _name_boost(self, mention: Mention) -> float:
+        # Every name is rare as a name, so weigh it by its words instead: "Film" is not "Colombiana".
+        rarest = math.log(2 + self._searcher.num_docs)
+        weight = max(sum(map(self.rarity, terms(mention.name))) / rarest, 0.3)
+        return NAME_BOOST * weight * (1 if mention.capitalised else UNCAPITALISED_NAME)
+
+    def _hits(self, query: Query, limit: int) -> list[Hit]:
+        hits = self._searcher.search(query, limit, count=False).hits
+        return [Hit(Passage.from_document(self._searcher.doc(address)), score) for score, address in hits]
+
+
+def _term(field: str, term: str, boost: float) -> Query:
+    return Query.boost_query(Query.term_query(SCHEMA, field, term, "freq"), boost)
+
+
+def _any(clauses: list[Query]) -> Query:
+    return Query.boolean_query([(Occur.Should, clause) for clause in clauses])

@@ -1,0 +1,62 @@
+"""Text as the index sees it: stemmed terms for ranking, and names for linking to titles."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
+
+MAX_NAME_WORDS = 10
+MAX_TERM_BYTES = 64
+
+STOP_WORDS = frozenset(
+    """a an the and or but nor if then than so as of at by for from in into on to with about
+    is am are was were be been being has have had having do does did will would can could
+    i me my we our you your he him his she her it its they them their this that these those there
+    who whom whose which what when where s t not no also only just very""".split()
+)
+
+_WORD = re.compile(r"[^\W_]+")
+_QUALIFIER = re.compile(r" \([^()]*\)$")
+_FOLD = TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.lowercase()).filter(Filter.ascii_fold()).build()
+_TERMS = (
+    TextAnalyzerBuilder(Tokenizer.simple())
+    .filter(Filter.remove_long(MAX_TERM_BYTES))
+    .filter(Filter.lowercase())
+    .filter(Filter.ascii_fold())
+    .filter(Filter.custom_stopword(sorted(STOP_WORDS)))
+    .filter(Filter.stemmer("english"))
+    .build()
+)
+
+
+def terms(text: str) -> list[str]:
+    return _TERMS.analyze(text)
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(text)
+
+
+def fold(text: str) -> str:
+    """Lower case without accents."""
+    return text.lower() if text.isascii() else "".join(_FOLD.analyze(text))
+
+
+def unqualified(title: str) -> str:
+    """ "Mercury (planet)" without what tells it from its namesakes."""
+    return _QUALIFIER.sub("", title)
+
+
+def page_names(title: str, aliases: Sequence[str] = ()) -> list[str]:
+    """The names by which a text may refer to a page."""
+    plain = unqualified(title)
+    forms = (fold(" ".join(words(form))) for form in (plain, plain.partition(", ")[0], *aliases))
+    names = (form.removeprefix("the ") for form in forms)
+    return [name for name in dict.fromkeys(names) if name and name.count(" ") < MAX_NAME_WORDS]
+
+
+def word_runs(count: int) -> Iterator[tuple[int, int]]:
+    """Every run of words that is short enough to be a name."""
+    for first in range(count):
+        for last in range(first + 1, min(first + MAX_NAME_WORDS, count) + 1):
+            yield first, last

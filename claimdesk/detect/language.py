@@ -1,0 +1,34 @@
+"""Whether text is English. Short posts are easy to misjudge, so doubt counts as English."""
+
+import re
+from functools import cache
+from typing import Any
+
+SAMPLE_CHARACTERS = 2000
+# Words that are common in English and in few other languages.
+_MARKERS = frozenset(
+    "the and of to that with for from this are were has have had not be been by it its you your they their "
+    "he she his what which who will would there about than at only".split()
+)
+_WORD = re.compile(r"(?<![@#\w/.])[^\W\d_]+")
+_LINK = re.compile(r"https?://\S+")
+MARKED_SHARE = 0.15
+# How much likelier, in nats, another language must be.
+MARGIN = 20
+
+
+def is_english(text: str) -> bool:
+    words = _WORD.findall(_LINK.sub(" ", text[:SAMPLE_CHARACTERS]))
+    if sum(word.lower() in _MARKERS for word in words) >= MARKED_SHARE * len(words):
+        return True
+    # Names are spelt alike in every language, and mislead the model.
+    common = [word for word in words if not word.istitle()]
+    scores = dict(_identifier().rank(" ".join(common if len(common) > 1 else words).lower()))
+    return bool(max(scores.values()) - scores["en"] < MARGIN)
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE)

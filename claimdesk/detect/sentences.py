@@ -1,0 +1,109 @@
+"""Sentence boundaries, as offsets into the original text.
+
+Only the words around a full stop are examined, against spaCy's English abbreviations. That is
+many times quicker than tokenising everything, and it respects the line breaks of posts.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from claimdesk.text import MAX_CLAIM_CHARACTERS
+
+Span = tuple[int, int]
+
+# Longer runs are read in pieces, so that every part of a text reaches the models.
+MAX_SENTENCE_CHARACTERS = MAX_CLAIM_CHARACTERS
+# A line at least this long that stops in mid-sentence was wrapped by an editor or mail client.
+MIN_WRAPPED_LINE = 50
+
+_BOUNDARY = re.compile(
+    r"""(?=[.!?…\n\r\u2028\u2029])(?:
+          (?<![.!?…])(?P<stop>[.!?…]++)["'”’)\]]*+(?P<gap>[ \t\xa0]*+)
+        | (?P<newline>\r\n|[\n\r\u2028\u2029])[ \t]*+
+    )""",
+    re.VERBOSE,
+)
+_INITIALS = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]\.|[A-Z]\.")
+_NEXT_WORD = re.compile(r"""["'“‘(]?([A-Z][a-z]*+)[ ,]""")
+_MORE_ABBREVIATIONS = "Sgt. Col. Lt. Capt. Maj. Cpl. Hon. Fr. Sr. Pres. Dept. approx. ca. cf. al. lit. pp. Fig. Ft."
+_BEFORE_NUMBERS = frozenset({"No.", "no.", "Nos.", "Vol.", "vol.", "Op.", "Art.", "est."})
+_OPENERS = frozenset(
+    "The This That These Those It Its He She They We His Her Their There In But However As After".split()
+)
+
+
+def sentence_spans(text: str) -> Iterator[Span]:
+    """Yield each sentence's start and end. Only white space lies outside the spans."""
+    start = 0
+    for boundary in _BOUNDARY.finditer(text):
+        ends = _ends_line if boundary["newline"] else _ends_sentence
+        if ends(text, start, boundary):
+            yield from _pieces(text, start, boundary.end())
+            start = boundary.end()
+    yield from _pieces(text, start, len(text))
+
+
+def split_sentences(text: str) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text)]
+
+
+def _ends_line(text: str, start: int, boundary: re.Match[str]) -> bool:
+    end = boundary.start()
+    line = text[max(0, end - MIN_WRAPPED_LINE) : end]
+    wrapped = (
+        len(line) == MIN_WRAPPED_LINE
+        and "\n" not in line
+        and line.rstrip()[-1:] not in '.!?…:"”'
+        and text[boundary.end() : boundary.end() + 1].islower()
+    )
+    return not wrapped
+
+
+def _ends_sentence(text: str, start: int, boundary: re.Match[str]) -> bool:
+    following = text[boundary.end() : boundary.end() + 1]
+    if following in "\r\n":
+        return False  # the line break decides
+    if boundary["stop"] != ".":
+        quoted = boundary.end("stop") < boundary.start("gap")
+        runs_on = following.islower() and (quoted or boundary["stop"][-1] in ".…")
+        return bool(boundary["gap"]) and not runs_on
+    stop = boundary.end("stop")
+    word_start = max(start, stop - 20, text.rfind(" ", max(start, stop - 20), stop) + 1)
+    word = text[word_start:stop].lstrip("\"'“‘([")
+    if not boundary["gap"]:  # a lost space, as in "saved lives.Your choices"
+        return word[-3:-1].islower() and word[:-1].isalpha() and _opens_sentence(text, boundary)
+    if word in _BEFORE_NUMBERS:
+        return not following.isdigit()
+    if word_start == start and word[:-1].isdigit():
+        return False  # the number of a list item
+    if _INITIALS.fullmatch(word) or word in _abbreviations():
+        return _opens_sentence(text, boundary)
+    return True
+
+
+def _opens_sentence(text: str, boundary: re.Match[str]) -> bool:
+    word = _NEXT_WORD.match(text, boundary.end())
+    return word is not None and word[1] in _OPENERS
+
+
+@cache
+def _abbreviations() -> frozenset[str]:
+    from spacy.lang.en.tokenizer_exceptions import TOKENIZER_EXCEPTIONS  # takes over a second
+
+    known = (word for word in TOKENIZER_EXCEPTIONS if word.endswith("."))
+    return frozenset([*known, *_MORE_ABBREVIATIONS.split()])
+
+
+def _pieces(text: str, start: int, end: int) -> Iterator[Span]:
+    while start < end:
+        stop = end
+        if end - start > MAX_SENTENCE_CHARACTERS:
+            limit = start + MAX_SENTENCE_CHARACTERS
+            space = text.rfind(" ", start + 1, limit)
+            stop = space if space > 0 else limit
+        piece = text[start:stop]
+        if stripped := piece.strip():
+            first = start + len(piece) - len(piece.lstrip())
+            yield first, first + len(stripped)
+        start = stop

@@ -1,0 +1,75 @@
+"""A quicker form of DeBERTa's relative attention, with the same result.
+
+The stock layer scores every token against all 512 positions and then gathers. This one scores
+only the distances that the sequence has, and lines them up by reshaping.
+"""
+
+from types import MethodType
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers.models.deberta_v2.modeling_deberta_v2 import (
+    DisentangledSelfAttention,
+    make_log_bucket_position,
+)
+
+from claimdesk.inference.tokens import MAX_TOKENS
+
+
+def quicken_deberta(encoder: nn.Module) -> None:
+    for layer in encoder.modules():
+        if isinstance(layer, DisentangledSelfAttention) and _is_v3(layer):
+            distances = torch.arange(MAX_TOKENS, -MAX_TOKENS - 1, -1)
+            buckets = make_log_bucket_position(distances, layer.position_buckets, layer.max_relative_positions)
+            rows = (buckets.long() + layer.pos_ebd_size).clamp(0, 2 * layer.pos_ebd_size - 1)
+            layer.register_buffer("distance_rows", rows, persistent=False)
+            layer.forward = MethodType(_attend, layer)  # type: ignore[method-assign]
+
+
+def freeze_positions(encoder: Any) -> None:
+    """Project the position embeddings once, when the weights will no longer change."""
+    for layer in encoder.modules():
+        if hasattr(layer, "distance_rows"):
+            embeddings = encoder.encoder.get_rel_embedding()[layer.distance_rows]
+            for name, table in zip(("position_keys", "position_queries"), _project(layer, embeddings), strict=True):
+                layer.register_buffer(name, table.detach().contiguous(), persistent=False)
+
+
+def _is_v3(layer: DisentangledSelfAttention) -> bool:
+    return layer.share_att_key and set(layer.pos_att_type) == {"c2p", "p2c"} and layer.position_buckets > 0
+
+
+def _project(layer: Any, embeddings: Tensor) -> tuple[Tensor, Tensor]:
+    """Keys from the furthest distance ahead to the furthest behind, and queries the other way."""
+    shape = (-1, layer.num_attention_heads, layer.attention_head_size)
+    keys, queries = layer.key_proj(embeddings), layer.query_proj(embeddings.flip(0))
+    return keys.view(shape).permute(1, 2, 0), queries.view(shape).permute(1, 2, 0)
+
+
+def _by_pair(by_distance: Tensor, length: int) -> Tensor:
+    """From [..., token, 2 * length + 1 distances] to [..., token, other token]."""
+    shifted = by_distance.flatten(2)[..., length:]
+    return shifted.reshape(*by_distance.shape[:3], -1)[..., :length]
+
+
+def _attend(
+    self: Any, hidden_states: Tensor, attention_mask: Tensor, *_: Any, rel_embeddings: Tensor, **__: Any
+) -> tuple[Tensor, None]:
+    batch, length, _width = hidden_states.shape
+    query, key, value = (
+        project(hidden_states).view(batch, length, self.num_attention_heads, self.attention_head_size).transpose(1, 2)
+        for project in (self.query_proj, self.key_proj, self.value_proj)
+    )
+    window = slice(MAX_TOKENS - length, MAX_TOKENS + length + 1)
+    if hasattr(self, "position_keys"):
+        keys, queries = self.position_keys[..., window], self.position_queries[..., window]
+    else:
+        keys, queries = _project(self, rel_embeddings[self.distance_rows[window]])
+    scale = (3 * self.attention_head_size) ** -0.5
+    query = query * scale
+    scores = query @ key.transpose(2, 3) + _by_pair(query @ keys, length)
+    scores = scores + _by_pair((key * scale) @ queries, length).transpose(2, 3)
+    padding = (1 - attention_mask[:, :, :1].to(scores.dtype)) * -1e4
+    attended = (scores + padding).softmax(-1) @ value
+    return attended.transpose(1, 2).flatten(2), None

@@ -1,0 +1,73 @@
+"""The one network shape in use: an encoder, a head for the whole input and a head for each token."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.torch import load_file
+from torch import Tensor, nn
+from transformers import AutoModel, AutoModelForSequenceClassification
+from transformers.utils import logging
+
+from claimdesk.inference.deberta import freeze_positions, quicken_deberta
+from claimdesk.inference.spec import ADAPTER_FILE, ModelSpec
+
+
+class Network(nn.Module):
+    def __init__(self, spec: ModelSpec, base: Path, attention: str = "eager") -> None:
+        super().__init__()
+        logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+        logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        self.encoder: Any
+        self.head: nn.Sequential | None = None
+        if spec.nli_labels:
+            classifier = AutoModelForSequenceClassification.from_pretrained(base, dtype=torch.float32)
+            self.encoder, self.head = classifier.base_model, _nli_head(classifier, spec.nli_labels)
+        else:
+            self.encoder = AutoModel.from_pretrained(base, dtype=torch.float32, attn_implementation=attention)
+            self.encoder.pooler = None
+        quicken_deberta(self.encoder)
+        width = self.encoder.config.hidden_size
+        self.mean_head = None if self.head else nn.Linear(width, len(spec.labels))
+        self.token_head = nn.Linear(width, len(spec.token_labels)) if spec.token_labels else None
+        self.eval()
+
+    def forward(self, ids: Tensor, segments: Tensor, mask: Tensor) -> tuple[Tensor, ...]:
+        """Logits of each input and, if there is a token head, of each token."""
+        states = self.encoder(input_ids=ids, token_type_ids=segments, attention_mask=mask).last_hidden_state
+        if self.head is not None:
+            logits = self.head(states[:, 0])
+        else:
+            assert self.mean_head is not None
+            weights = mask.to(states.dtype).unsqueeze(-1)
+            logits = self.mean_head((states * weights).sum(1) / weights.sum(1))
+        return (logits,) if self.token_head is None else (logits, self.token_head(states))
+
+
+def _nli_head(classifier: Any, wanted: tuple[str, ...]) -> nn.Sequential:
+    """The base model's own head. Its order of labels differs between models, so it is read from the config."""
+    order = {label.lower(): int(row) for row, label in classifier.config.id2label.items()}
+    rows = [order[label] for label in wanted]
+    output = nn.Linear(classifier.classifier.in_features, len(rows))
+    output.load_state_dict({name: values[rows] for name, values in classifier.classifier.state_dict().items()})
+    return nn.Sequential(classifier.pooler.dense, nn.GELU(), output)
+
+
+@torch.no_grad()
+def apply_adapter(network: Network, adapter: dict[str, Tensor]) -> None:
+    """An adapter holds whole small parameters, and low-rank factors (`.up`, `.down`) to add to large ones."""
+    for name, values in adapter.items():
+        if name.endswith(".up"):
+            target = name.removesuffix(".up")
+            network.get_parameter(target).add_(values.float() @ adapter[f"{target}.down"].float())
+        elif not name.endswith(".down"):
+            network.get_parameter(name).copy_(values)
+
+
+def trained_network(folder: Path, base: Path) -> Network:
+    network = Network(ModelSpec.read(folder), base)
+    if (folder / ADAPTER_FILE).exists():
+        apply_adapter(network, load_file(folder / ADAPTER_FILE))
+    network.requires_grad_(False)
+    freeze_positions(network.encoder)
+    return network

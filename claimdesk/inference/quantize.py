@@ -1,0 +1,54 @@
+"""Eight-bit matrix products, scaled token by token.
+
+ONNX Runtime's stock quantiser takes one scale for a whole batch. One outlying token then blunts
+all the others, and a text's result depends on what it was batched with.
+"""
+
+import numpy as np
+import onnx
+from onnx import helper, numpy_helper
+
+# x86 without VNNI adds pairs of products in 16 bits. Seven-bit weights cannot overflow that.
+WEIGHT_LIMIT = 63
+# Heads are too small to gain from it.
+MIN_WIDTH = 64
+
+
+def quantize(model: onnx.ModelProto) -> None:
+    graph = model.graph
+    constants = {tensor.name: tensor for tensor in graph.initializer}
+    added = {"q/step": np.float32(1 / 127), "q/zero": np.uint8(128), "q/last": np.array([-1]), "q/tiny": np.float32(1e-6)}
+    nodes: list[onnx.NodeProto] = []
+    quantized: set[str] = set()
+    for node in graph.node:
+        weights = constants.get(node.input[1]) if node.op_type == "MatMul" else None
+        if weights is None or len(weights.dims) != 2 or min(weights.dims) < MIN_WIDTH:
+            nodes.append(node)
+            continue
+        (source, name), (result,) = node.input, node.output
+        if source not in quantized:
+            quantized.add(source)
+            nodes += _quantize_rows(source)
+        values = numpy_helper.to_array(weights)
+        scale = np.maximum(np.abs(values).max(0), 1e-8) / WEIGHT_LIMIT
+        added |= {f"{name}/q": np.round(values / scale).astype(np.int8), f"{name}/scale": scale}
+        inputs = [f"{source}/q", f"{name}/q", "q/step", f"{name}/scale", "q/zero"]
+        nodes += [
+            helper.make_node("MatMulIntegerToFloat", inputs, [f"{result}/unit"], domain="com.microsoft"),
+            helper.make_node("Mul", [f"{result}/unit", f"{source}/peak"], [result]),
+        ]
+        graph.initializer.remove(weights)
+    graph.ClearField("node")
+    graph.node.extend(nodes)
+    graph.initializer.extend(numpy_helper.from_array(np.asarray(values), name) for name, values in added.items())
+    model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
+
+
+def _quantize_rows(source: str) -> list[onnx.NodeProto]:
+    return [
+        helper.make_node("Abs", [source], [f"{source}/size"]),
+        helper.make_node("ReduceMax", [f"{source}/size", "q/last"], [f"{source}/largest"]),
+        helper.make_node("Add", [f"{source}/largest", "q/tiny"], [f"{source}/peak"]),
+        helper.make_node("Div", [source, f"{source}/peak"], [f"{source}/scaled"]),
+        helper.make_node("QuantizeLinear", [f"{source}/scaled", "q/step", "q/zero"], [f"{source}/q"]),
+    ]

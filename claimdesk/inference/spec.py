@@ -1,0 +1,61 @@
+"""A model is a folder: `model.json` names a public base model, and an adapter holds what training changed."""
+
+import hashlib
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from claimdesk.errors import ModelMissing
+
+SHIPPED = Path(__file__).parent.parent / "weights"
+SPEC_FILE = "model.json"
+ADAPTER_FILE = "adapter.safetensors"
+
+
+class ModelSpec(BaseModel, frozen=True):
+    base: str
+    revision: str | None = None
+    labels: tuple[str, ...]
+    token_labels: tuple[str, ...] = ()
+    # The base model's own names for `labels`, where it is an NLI model whose head is kept.
+    nli_labels: tuple[str, ...] = ()
+
+    @classmethod
+    def read(cls, folder: Path) -> "ModelSpec":
+        try:
+            return cls.model_validate_json((folder / SPEC_FILE).read_bytes())
+        except FileNotFoundError:
+            raise ModelMissing(f"{folder} has no {SPEC_FILE}. Name a folder made by: claimdesk train") from None
+
+    def write(self, folder: Path) -> None:
+        (folder / SPEC_FILE).write_text(self.model_dump_json(indent=2, exclude_defaults=True) + "\n")
+
+    def base_folder(self, models: Path | None = None) -> Path:
+        """The base model's files: under `models` if the user keeps them there, else from Hugging Face."""
+        if models is not None:
+            if not (models / self.base / "config.json").exists():
+                raise ModelMissing(
+                    f"The model {self.base} is not in {models}. "
+                    f"Put it there: hf download {self.base} --local-dir {models / self.base}"
+                )
+            return models / self.base
+        from huggingface_hub import snapshot_download
+
+        files = ["config.json", "tokenizer.json", "model.safetensors"]
+        try:
+            return Path(snapshot_download(self.base, revision=self.revision, allow_patterns=files))
+        except OSError as error:
+            raise ModelMissing(
+                f"The model {self.base} could not be downloaded from huggingface.co. "
+                "Check the connection, or set CLAIMDESK_MODELS to a folder that holds it."
+            ) from error
+
+
+def fingerprint(*paths: Path) -> str:
+    """A short name for the contents of these files and model folders."""
+    digest = hashlib.sha256()
+    for path in paths:
+        for file in (path / SPEC_FILE, path / ADAPTER_FILE, path):
+            if file.is_file():
+                digest.update(file.read_bytes())
+    return digest.hexdigest()[:12]

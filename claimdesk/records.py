@@ -1,0 +1,128 @@
+"""What passes between the stages."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+
+class Label(StrEnum):
+    SUPPORTED = "SUPPORTED"
+    REFUTED = "REFUTED"
+    UNSURE = "UNSURE"
+
+
+class Reason(StrEnum):
+    """Why a verdict is UNSURE."""
+
+    NO_EVIDENCE = "no evidence"
+    WEAK_EVIDENCE = "weak evidence"
+    CONFLICTING_EVIDENCE = "conflicting evidence"
+    PARTLY_SUPPORTED = "partly supported"
+    NEEDS_CONTEXT = "needs context"
+
+
+class Bearing(StrEnum):
+    """How a sentence of evidence bears on its claim."""
+
+    FOR = "for"
+    AGAINST = "against"
+    CONTEXT = "context"
+
+
+class Stance(StrEnum):
+    """What a document does with a claim that appears in it."""
+
+    ASSERTS = "asserts"
+    DENIES = "denies"
+    QUESTIONS = "questions"
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """One post, article or transcript.
+
+    `platform` says whose numbering `id` follows. `written_time` keeps a time that could not be read.
+    """
+
+    text: str
+    id: str | None = None
+    author: str | None = None
+    time: datetime | None = None
+    url: str | None = None
+    platform: str | None = None
+    written_time: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """One titled entry of the corpus, given as `text` or already split into `sentences`."""
+
+    title: str
+    text: str = ""
+    sentences: tuple[str, ...] = ()
+    id: str | None = None
+    url: str | None = None
+    lead: int | None = None
+    aliases: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """A corpus sentence with what is needed to cite it."""
+
+    title: str
+    text: str
+    url: str | None = None
+    before: str = ""
+    after: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    title: str
+    text: str
+    url: str | None
+    score: float
+    bearing: Bearing
+    before: str
+    after: str
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """The machine's suggestion. `confidence` is the probability that `label` is right."""
+
+    label: Label
+    confidence: float
+    reason: Reason | None
+    evidence: tuple[Evidence, ...]
+    model_version: str
+    corpus_version: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """A checkable statement, cleaned, and its place in the document as character offsets."""
+
+    text: str
+    start: int
+    end: int
+    factual: float
+    checkworthy: float
+    needs_context: bool
+    stance: Stance = Stance.ASSERTS
+    claimant: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Detection:
+    """A document's claims. Text that is not English has none."""
+
+    english: bool
+    claims: tuple[Claim, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class CheckedClaim:
+    claim: Claim
+    verdict: Verdict

@@ -1,0 +1,42 @@
+"""Limits on text, and the forms in which it is stored and compared."""
+
+import re
+import unicodedata
+
+from claimdesk.errors import BadInput
+
+MAX_DOCUMENT_CHARACTERS = 2_000_000
+# The models read 512 tokens at once, which must hold the evidence too.
+MAX_CLAIM_CHARACTERS = 1000
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def storable(text: str) -> str:
+    """Postgres takes neither NUL nor lone surrogates. They are replaced one for one, which keeps offsets."""
+    return _UNSTORABLE.sub(lambda found: " " if found[0] == "\x00" else "\ufffd", text)
+
+
+def canonical(claim: str) -> str:
+    """Claims are the same when this is. Case, signs and punctuation all count."""
+    return " ".join(unicodedata.normalize("NFC", claim).split())
+
+
+def document_text(text: str) -> str:
+    if len(text) > MAX_DOCUMENT_CHARACTERS:
+        raise BadInput(
+            f"The text has {len(text):,} characters and the limit is {MAX_DOCUMENT_CHARACTERS:,}. Split it into parts."
+        )
+    return storable(text)
+
+
+def claim_text(text: str) -> str:
+    claim = canonical(document_text(text))
+    if not claim:
+        raise BadInput("The claim is empty.")
+    if len(claim) > MAX_CLAIM_CHARACTERS:
+        raise BadInput(
+            f"The claim has {len(claim):,} characters and the limit is {MAX_CLAIM_CHARACTERS:,}. "
+            "To find the claims in a longer text, use check."
+        )
+    return claim

@@ -1,0 +1,100 @@
+"""Training of the ranker and the judge. Each learns the verdict and every sentence's bearing together."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from claimdesk.inference.spec import ModelSpec
+from claimdesk.inference.tokens import Tokens, Vocabulary
+from claimdesk.records import Bearing, Label
+from claimdesk.training.cases import Case, training_cases
+from claimdesk.training.datasets import Datasets
+from claimdesk.training.loop import Recipe, fit
+from claimdesk.verify.layout import lay_out
+from claimdesk.verify.shortlist import Shortlister
+
+LABELS = tuple(label.value for label in Label)
+BEARINGS = tuple(bearing.value for bearing in Bearing)
+
+RANKER = Recipe(
+    ModelSpec(
+        base="cross-encoder/ms-marco-MiniLM-L6-v2",
+        revision="233902d25c440f23af6f7d6e94d2946bac0bee0a",
+        labels=LABELS,
+        token_labels=BEARINGS,
+    ),
+    rank=32,
+    learning_rate=8e-4,
+    batch_size=16,
+    seed=1,
+)
+JUDGE = Recipe(
+    ModelSpec(
+        base="cross-encoder/nli-deberta-v3-xsmall",
+        revision="a150876415327c80daeff35ca6f68f5ed8cf5c24",
+        labels=LABELS,
+        token_labels=BEARINGS,
+        nli_labels=("entailment", "contradiction", "neutral"),
+    ),
+    rank=16,
+    learning_rate=5e-4,
+    batch_size=16,
+    frozen_layers=4,
+    seed=2,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    tokens: Tokens
+    label: int
+    bearings: list[tuple[int, int, int]]
+
+
+def train_reader(recipe: Recipe, data: Datasets, shortlister: Shortlister, count: int, base: Path, folder: Path) -> None:
+    chance = random.Random(recipe.seed)
+    vocabulary = Vocabulary(base / "tokenizer.json")
+    judge = bool(recipe.spec.nli_labels)
+    examples = []
+    for case in training_cases(data, shortlister, count, recipe.seed):
+        case = _roughened(_narrowed(case, chance) if judge else case, chance)
+        layout = lay_out(vocabulary, case.claim, [sentence for sentence, _ in case.sentences], claim_first=not judge)
+        placed = zip(layout.spans, case.sentences, strict=True)
+        bearings = [(*span, BEARINGS.index(bearing)) for span, (_, bearing) in placed if span]
+        if bearings:
+            examples.append(Example(layout.tokens, LABELS.index(case.label), bearings))
+    fit(recipe, base, examples, _loss, folder)
+
+
+def _narrowed(case: Case, chance: random.Random) -> Case:
+    """What the judge is given: the few sentences that a good ranker would pass on."""
+    deciding = [item for item in case.sentences if item[1] is not Bearing.CONTEXT]
+    deciding.sort(key=lambda item: item[1] is not Bearing.AGAINST)
+    count = max(chance.choices([1, 2, 3], [25, 50, 25])[0], min(len(deciding), 2))
+    kept = [*deciding, *(item for item in case.sentences if item not in deciding)][:count]
+    return replace(case, sentences=tuple(item for item in case.sentences if item in kept))
+
+
+def _roughened(case: Case, chance: random.Random) -> Case:
+    """Posts lack capitals and full stops, and evidence that a user gives may lack its title."""
+    claim = case.claim.lower() if chance.random() < 0.05 else case.claim
+    claim = claim.rstrip(".") if chance.random() < 0.1 else claim
+    if len(case.sentences) == 1 and chance.random() < 0.2:
+        ((sentence, bearing),) = case.sentences
+        return Case(claim, case.label, ((replace(sentence, title=""), bearing),))
+    return replace(case, claim=claim)
+
+
+def _loss(outputs: tuple[Tensor, ...], examples: Sequence[Example]) -> Tensor:
+    logits, token_logits = outputs
+    loss = cross_entropy(logits, logits.new_tensor([e.label for e in examples], dtype=torch.long), reduction="sum")
+    for row, example in zip(token_logits, examples, strict=True):
+        pooled = torch.stack([row[start:end].mean(0) for start, end, _ in example.bearings])
+        wanted = logits.new_tensor([bearing for *_, bearing in example.bearings], dtype=torch.long)
+        loss = loss + cross_entropy(pooled, wanted, reduction="sum") / (2 * len(wanted) ** 0.5)
+    return loss
