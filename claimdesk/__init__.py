@@ -1,0 +1,34 @@
+"""Claimdesk finds the factual claims in text and checks them against a trusted corpus."""
+
+from typing import TYPE_CHECKING, Any
+
+from claimdesk.errors import ClaimdeskError
+from claimdesk.records import Bearing, Label, Page, Reason, Sentence, Stance, Verdict
+
+if TYPE_CHECKING:
+    from claimdesk.checker import Checker
+    from claimdesk.corpus.writer import edit_corpus
+
+__all__ = [
+    "Bearing",
+    "Checker",
+    "ClaimdeskError",
+    "Label",
+    "Page",
+    "Reason",
+    "Sentence",
+    "Stance",
+    "Verdict",
+    "edit_corpus",
+]
+
+# Imported on first use, so that commands which need no model start at once.
+_LAZY = {"Checker": "claimdesk.checker", "edit_corpus": "claimdesk.corpus.writer"}
+
+
+def __getattr__(name: str) -> Any:
+    from importlib import import_module
+
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name]), name)

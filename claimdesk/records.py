@@ -55,7 +55,10 @@ class Document:
 
 @dataclass(frozen=True, slots=True)
 class Page:
-    """One titled entry of the corpus, given as `text` or already split into `sentences`."""
+    """One titled entry of the corpus, given as `text` or already split into `sentences`.
+
+    `lead` counts the sentences of its introduction. `aliases` are its other names, such as redirects.
+    """
 
     title: str
     text: str = ""
@@ -68,17 +71,20 @@ class Page:
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """A corpus sentence with what is needed to cite it."""
+    """A corpus sentence with what is needed to cite it. `position` counts its page's sentences from 0."""
 
     title: str
     text: str
     url: str | None = None
     before: str = ""
     after: str = ""
+    position: int = 0
 
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
+    """`score` is the probability that the sentence is evidence for or against its claim."""
+
     title: str
     text: str
     url: str | None
@@ -86,6 +92,12 @@ class Evidence:
     bearing: Bearing
     before: str
     after: str
+    position: int
+
+    @classmethod
+    def of(cls, sentence: Sentence, score: float, bearing: Bearing) -> "Evidence":
+        s = sentence
+        return cls(s.title, s.text, s.url, round(score, 4), bearing, s.before, s.after, s.position)
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,3 +138,9 @@ class Detection:
 class CheckedClaim:
     claim: Claim
     verdict: Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class CheckedDocument:
+    english: bool
+    claims: tuple[CheckedClaim, ...]

@@ -44,6 +44,8 @@ class Settings(BaseSettings):
 
 def load_settings(**overrides: Any) -> Settings:
     """The environment's settings, with those overrides that are not None."""
+    if unknown := sorted(overrides.keys() - Settings.model_fields.keys()):
+        raise BadInput(f"There is no setting {unknown[0]}. There are: {', '.join(Settings.model_fields)}.")
     try:
         return Settings(**{name: value for name, value in overrides.items() if value is not None})
     except ValidationError as error:

@@ -8,7 +8,7 @@ import orjson
 import tantivy
 
 from claimdesk.corpus.terms import page_names, terms
-from claimdesk.detect.sentences import MAX_SENTENCE_CHARACTERS, split_sentences
+from claimdesk.detect.sentences import fitting_pieces, split_sentences
 from claimdesk.records import Page, Sentence
 
 PASSAGE_SENTENCES = 48
@@ -31,7 +31,10 @@ SCHEMA = _schema()
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """`terms` has each sentence's terms with a space on both sides, ready for substring tests."""
+    """`terms` has each sentence's terms with a space on both sides, ready for substring tests.
+
+    `positions` numbers the sentences as their source did, where that is not simply in order.
+    """
 
     page: str
     title: str
@@ -43,11 +46,13 @@ class Passage:
     terms: list[str]
     before: str
     after: str
+    positions: list[int] | None = None
 
     def sentence(self, index: int) -> Sentence:
         before = self.sentences[index - 1] if index else self.before
         after = self.sentences[index + 1] if index + 1 < len(self.sentences) else self.after
-        return Sentence(self.title, self.sentences[index], self.url, before, after)
+        position = self.positions[index] if self.positions else self.offset + index
+        return Sentence(self.title, self.sentences[index], self.url, before, after, position)
 
     def to_document(self, collection: str, version: str) -> tantivy.Document:
         document = tantivy.Document()
@@ -75,19 +80,15 @@ def page_key(page: Page, collection: str) -> str:
     return hashlib.blake2b(orjson.dumps([collection, *known_by]), digest_size=12).hexdigest()
 
 
-def page_sentences(page: Page) -> list[str]:
+def _numbered_sentences(page: Page) -> tuple[list[str], list[int] | None]:
     if not page.sentences:
-        return split_sentences(page.text)
-    return [
-        piece
-        for given in page.sentences
-        for piece in (split_sentences(given) if len(given) > MAX_SENTENCE_CHARACTERS else [given.strip()])
-        if piece
-    ]
+        return split_sentences(page.text), None
+    numbered = [(piece, position) for position, given in enumerate(page.sentences) for piece in fitting_pieces(given)]
+    return [piece for piece, _ in numbered], [position for _, position in numbered]
 
 
 def passages(page: Page, collection: str) -> Iterator[Passage]:
-    sentences = page_sentences(page)
+    sentences, positions = _numbered_sentences(page)
     key, names = page_key(page, collection), page_names(page.title, page.aliases)
     for offset in range(0, len(sentences), PASSAGE_SENTENCES):
         end = offset + PASSAGE_SENTENCES
@@ -102,4 +103,5 @@ def passages(page: Page, collection: str) -> Iterator[Passage]:
             terms=[f" {' '.join(terms(sentence))} " for sentence in sentences[offset:end]],
             before=sentences[offset - 1] if offset else "",
             after=sentences[end] if end < len(sentences) else "",
+            positions=positions and positions[offset:end],
         )

@@ -3,15 +3,15 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
-import tantivy
 from tantivy import Occur, Query
 
 from claimdesk.corpus.passages import SCHEMA, Passage
+from claimdesk.corpus.spelling import nearest_word, respelt
 from claimdesk.corpus.terms import STOP_WORDS, fold, terms, word_runs, words
-from claimdesk.corpus.versions import current_version
+from claimdesk.corpus.versions import current_version, open_version
 from claimdesk.errors import CorpusMissing
 
 TITLE_BOOST = 0.5
@@ -43,15 +43,28 @@ class Corpus:
     """The version that is current when this is made. Later imports do not change it."""
 
     def __init__(self, folder: Path | str) -> None:
-        version = current_version(Path(folder))
+        self._folder = Path(folder)
+        version = current_version(self._folder)
         if version is None:
             raise CorpusMissing("There is no corpus to check claims against. Add one: claimdesk corpus add FILE")
         self.version = version
-        try:
-            self._searcher = tantivy.Index.open(str(Path(folder, version))).searcher()
-        except ValueError as error:
-            raise CorpusMissing(f"The corpus in {folder} cannot be opened ({error}). Restore it or add it anew.") from error
+        self._searcher = open_version(self._folder / version)
         self.rarity = lru_cache(maxsize=100_000)(self._rarity)
+        frequency = partial(self._searcher.doc_freq, "body")
+        self._correction = lru_cache(maxsize=100_000)(lambda word: nearest_word(word, frequency))
+
+    def latest(self) -> "Corpus":
+        return self if current_version(self._folder) == self.version else Corpus(self._folder)
+
+    def collections(self) -> dict[str, int]:
+        """Each collection's number of pages."""
+        return dict(sorted(self._searcher.terms_with_prefix("opens", "", Query.all_query())))
+
+    def size_in_bytes(self) -> int:
+        return sum(file.stat().st_size for file in (self._folder / self.version).iterdir())
+
+    def respelt(self, text: str) -> str:
+        return respelt(text, self._correction)
 
     def _rarity(self, term: str) -> float:
         """BM25's inverse document frequency."""

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import orjson
+import tantivy
 from filelock import FileLock
 
 from claimdesk.errors import CorpusMissing
@@ -27,6 +29,19 @@ def current_version(folder: Path) -> str | None:
     return str(pointer["version"])
 
 
+def open_version(version: Path) -> tantivy.Searcher:
+    """Tantivy writes a lock file even to read, so it is shown links: the corpus may be mounted read-only."""
+    try:
+        with TemporaryDirectory() as links:
+            for file in version.glob("[!.]*"):
+                Path(links, file.name).symlink_to(file.absolute())
+            index = tantivy.Index.open(links)
+            index.config_reader("manual")
+            return index.searcher()
+    except ValueError as error:
+        raise CorpusMissing(f"The corpus in {version.parent} is damaged ({error}). Restore it or add it anew.") from None
+
+
 @contextmanager
 def next_version(folder: Path) -> Iterator[Path]:
     """Yield a copy of the current version to change. It becomes current if the block succeeds."""
@@ -37,7 +52,7 @@ def next_version(folder: Path) -> Iterator[Path]:
         draft = folder / _name_after(current)
         if current:
             # Tantivy never rewrites a file in place, so versions can share theirs.
-            shutil.copytree(folder / current, draft, copy_function=os.link)
+            shutil.copytree(folder / current, draft, copy_function=os.link, ignore=shutil.ignore_patterns("*.lock"))
         else:
             draft.mkdir()
         try:
@@ -69,4 +84,4 @@ def _remove_all_but(folder: Path, current: str | None) -> None:
     """A replaced version stays until the next import, for readers that are still on it."""
     for version in folder.glob("????????T??????.??????Z"):
         if version.name != current:
-            shutil.rmtree(version)
+            shutil.rmtree(version, ignore_errors=True)  # a network disk keeps files that a reader has open

@@ -7,8 +7,10 @@ from pathlib import Path
 import tantivy
 from tantivy import Occur, Query
 
-from claimdesk.corpus.passages import SCHEMA, page_key, passages
+from claimdesk.corpus.passages import SCHEMA, Passage, page_key, passages
+from claimdesk.corpus.terms import terms
 from claimdesk.corpus.versions import next_version
+from claimdesk.errors import BadInput
 from claimdesk.records import Page
 
 WRITER_HEAP_BYTES = 256_000_000
@@ -38,12 +40,33 @@ class CorpusWriter:
         self._delete_earlier(replaced)
         return count
 
+    def remove(self, collection: str, title: str | None = None) -> int:
+        """Remove a collection, or only its pages of one title. Returns the count."""
+        wanted = [("opens", collection), *(("title", term) for term in terms(title or ""))]
+        query = Query.boolean_query([(Occur.Must, Query.term_query(SCHEMA, *pair, "basic")) for pair in wanted])
+        count: int = self._before.search(query, 1).count  # type: ignore[attr-defined]
+        if title is None:
+            self._writer.delete_documents_by_term("collection", collection)
+        elif count:
+            found = (Passage.from_document(self._before.doc(hit)) for _, hit in self._before.search(query, count).hits)
+            keys = [passage.page for passage in found if passage.title == title]
+            self._delete_earlier(keys)
+            count = len(keys)
+        if not count:
+            what = f"page {title!r} in the collection" if title is not None else "collection"
+            raise BadInput(f"The corpus has no {what} {collection!r}. See what it has: claimdesk corpus stats")
+        return count
+
     def _delete_earlier(self, keys: list[str]) -> None:
         if keys:
             same_key = Query.term_set_query(SCHEMA, "page", keys)
             this_import = Query.term_query(SCHEMA, "version", self.version, "basic")
             earlier = Query.boolean_query([(Occur.Must, same_key), (Occur.MustNot, this_import)])
             self._writer.delete_documents_by_query(earlier)
+
+    def abandon(self) -> None:
+        self._writer.rollback()
+        self._writer.wait_merging_threads()
 
     def commit(self) -> None:
         self._writer.commit()
@@ -55,5 +78,9 @@ def edit_corpus(folder: Path | str) -> Iterator[CorpusWriter]:
     """Readers see all of the block's changes at once, or none if it fails."""
     with next_version(Path(folder)) as draft:
         writer = CorpusWriter(draft)
-        yield writer
+        try:
+            yield writer
+        except BaseException:
+            writer.abandon()
+            raise
         writer.commit()

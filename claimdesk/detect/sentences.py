@@ -48,6 +48,13 @@ def split_sentences(text: str) -> list[str]:
     return [text[start:end] for start, end in sentence_spans(text)]
 
 
+def fitting_pieces(sentence: str) -> list[str]:
+    """What its source calls one sentence stays one, unless it is too long for the models."""
+    if len(sentence) > MAX_SENTENCE_CHARACTERS:
+        return split_sentences(sentence)
+    return [stripped] if (stripped := sentence.strip()) else []
+
+
 def _ends_line(text: str, start: int, boundary: re.Match[str]) -> bool:
     end = boundary.start()
     line = text[max(0, end - MIN_WRAPPED_LINE) : end]

@@ -14,7 +14,7 @@ from claimdesk.inference.spec import ADAPTER_FILE, ModelSpec
 
 
 class Network(nn.Module):
-    def __init__(self, spec: ModelSpec, base: Path, attention: str = "eager") -> None:
+    def __init__(self, spec: ModelSpec, base: Path) -> None:
         super().__init__()
         logging.set_verbosity_error()  # type: ignore[no-untyped-call]
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
@@ -24,7 +24,7 @@ class Network(nn.Module):
             classifier = AutoModelForSequenceClassification.from_pretrained(base, dtype=torch.float32)
             self.encoder, self.head = classifier.base_model, _nli_head(classifier, spec.nli_labels)
         else:
-            self.encoder = AutoModel.from_pretrained(base, dtype=torch.float32, attn_implementation=attention)
+            self.encoder = AutoModel.from_pretrained(base, dtype=torch.float32, attn_implementation="eager")
             self.encoder.pooler = None
         quicken_deberta(self.encoder)
         width = self.encoder.config.hidden_size

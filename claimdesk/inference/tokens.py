@@ -50,9 +50,10 @@ def batches_by_length(inputs: Sequence[Tokens], max_tokens: int) -> Iterator[lis
         yield batch
 
 
-def pad(inputs: Sequence[Tokens]) -> Batch:
+def pad(inputs: Sequence[Tokens], width: int | None = None) -> Batch:
     """Token ids, segment ids and the attention mask."""
-    ids, segments, mask = np.zeros((3, len(inputs), max(len(tokens.ids) for tokens in inputs)), np.int64)
+    width = width or max(len(tokens.ids) for tokens in inputs)
+    ids, segments, mask = np.zeros((3, len(inputs), width), np.int64)
     for row, tokens in enumerate(inputs):
         length = len(tokens.ids)
         ids[row, :length] = tokens.ids

@@ -25,7 +25,7 @@ DETECTOR = Recipe(
     ),
     rank=16,
     learning_rate=1e-3,
-    batch_size=32,
+    batch_size=48,
 )
 FEVER_CLAIMS = 4500
 ENCYCLOPEDIA_SENTENCES = 800

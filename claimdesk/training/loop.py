@@ -2,10 +2,12 @@
 
 import hashlib
 import logging
+import math
 import random
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import Protocol, TypeVar
 
@@ -15,7 +17,7 @@ from torch import Tensor
 
 from claimdesk.inference.network import Network
 from claimdesk.inference.spec import ADAPTER_FILE, ModelSpec
-from claimdesk.inference.tokens import Tokens, batches_by_length, pad
+from claimdesk.inference.tokens import Tokens, pad
 from claimdesk.training.lora import adapt, adapter_of
 
 log = logging.getLogger(__name__)
@@ -23,8 +25,11 @@ log = logging.getLogger(__name__)
 CHECKPOINT_FILE = "checkpoint.pt"
 CHECKPOINT_SECONDS = 120
 WARM_UP = 0.04
-# A step is split by length into pieces of this size, which wastes little on padding and stays in cache.
-PIECE_TOKENS = 640
+# A step is made of pieces of one length each, which wastes little on padding and stays in cache.
+PIECE_TOKENS = 1024
+MIN_PIECES = 4
+# torch compiles and keeps a kernel for every shape, so lengths are rounded up to few.
+LENGTH_STEP = 8
 
 
 class HasTokens(Protocol):
@@ -55,15 +60,14 @@ def fit(
     """One pass over `examples`, shuffled. `folder` holds a usable model from the first checkpoint on."""
     torch.manual_seed(recipe.seed)
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    network = Network(recipe.spec, base, attention="sdpa")
+    network = Network(recipe.spec, base)
     adapt(network, recipe.rank, recipe.frozen_layers)
     network.to(device)
     trained = {name: p for name, p in network.named_parameters() if p.requires_grad}
     optimizer = torch.optim.AdamW(trained.values(), betas=(0.9, 0.98), weight_decay=0.0, fused=True)
 
-    shuffled = random.Random(recipe.seed).sample(examples, len(examples))
-    steps = [shuffled[start : start + recipe.batch_size] for start in range(0, len(shuffled), recipe.batch_size)]
-    run = hashlib.sha256(repr((recipe, shuffled)).encode()).hexdigest()
+    steps = _steps(examples, recipe.batch_size, random.Random(recipe.seed))
+    run = hashlib.sha256(repr((recipe, steps)).encode()).hexdigest()
     folder.mkdir(parents=True, exist_ok=True)
     recipe.spec.write(folder)
     checkpoint, done = folder / CHECKPOINT_FILE, 0
@@ -78,10 +82,12 @@ def fit(
         optimizer.param_groups[0]["lr"] = recipe.learning_rate * min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
         optimizer.zero_grad()
         losses.append(0.0)
-        for indices in batches_by_length([example.tokens for example in step], PIECE_TOKENS):
-            piece = [step[index] for index in indices]
-            inputs = (torch.from_numpy(array).to(device) for array in pad([example.tokens for example in piece]))
-            loss = summed_loss(network(*inputs), piece) / len(step)
+        for piece in step:
+            arrays = pad([example.tokens for example in piece], _length(piece[0]))
+            inputs = (torch.from_numpy(array).to(device) for array in arrays)
+            with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
+                outputs = network(*inputs)
+            loss = summed_loss(tuple(output.float() for output in outputs), piece) / sum(map(len, step))
             loss.backward()  # type: ignore[no-untyped-call]
             losses[-1] += loss.item()
         torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
@@ -94,3 +100,27 @@ def fit(
             log.info("Step %d of %d: loss %.3f", number, len(steps), sum(losses) / len(losses))
             last_saved, losses = time.monotonic(), []
     checkpoint.unlink()
+
+
+def _length(example: HasTokens) -> int:
+    return math.ceil(len(example.tokens.ids) / LENGTH_STEP) * LENGTH_STEP
+
+
+def _steps(examples: Sequence[Example], batch_size: int, chance: random.Random) -> list[list[list[Example]]]:
+    pieces = []
+    for length, group in groupby(sorted(chance.sample(examples, len(examples)), key=_length), _length):
+        alike, rows = list(group), max(min(PIECE_TOKENS // length, batch_size // MIN_PIECES), 1)
+        pieces += [alike[start : start + rows] for start in range(0, len(alike), rows)]
+    steps: list[list[list[Example]]] = []
+    for piece in chance.sample(pieces, len(pieces)):
+        if not steps or sum(map(len, steps[-1])) >= batch_size:
+            steps.append([])
+        steps[-1].append(piece)
+    return steps
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    """Where the hardware has it, training is up to three times as fast. Emulated, it is slower."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))

@@ -18,7 +18,7 @@ class LowRank(nn.Module):
 
     def forward(self, inputs: Tensor) -> Tensor:
         change = (inputs @ self.down.T).flatten(0, -2)
-        outputs = self.frozen(inputs.flatten(0, -2)).addmm_(change, self.up.T, alpha=SCALE)
+        outputs = self.frozen(inputs.flatten(0, -2)).addmm_(change, self.up.T.to(change.dtype), alpha=SCALE)
         return outputs.unflatten(0, inputs.shape[:-1])  # type: ignore[no-any-return]
 
 

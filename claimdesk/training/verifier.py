@@ -11,15 +11,13 @@ from torch.nn.functional import cross_entropy
 
 from claimdesk.inference.spec import ModelSpec
 from claimdesk.inference.tokens import Tokens, Vocabulary
-from claimdesk.records import Bearing, Label
+from claimdesk.records import Bearing
 from claimdesk.training.cases import Case, training_cases
 from claimdesk.training.datasets import Datasets
 from claimdesk.training.loop import Recipe, fit
 from claimdesk.verify.layout import lay_out
+from claimdesk.verify.reader import BEARINGS, LABELS
 from claimdesk.verify.shortlist import Shortlister
-
-LABELS = tuple(label.value for label in Label)
-BEARINGS = tuple(bearing.value for bearing in Bearing)
 
 RANKER = Recipe(
     ModelSpec(
@@ -28,9 +26,9 @@ RANKER = Recipe(
         labels=LABELS,
         token_labels=BEARINGS,
     ),
-    rank=32,
-    learning_rate=8e-4,
-    batch_size=16,
+    rank=48,
+    learning_rate=7e-4,
+    batch_size=32,
     seed=1,
 )
 JUDGE = Recipe(
@@ -41,11 +39,18 @@ JUDGE = Recipe(
         token_labels=BEARINGS,
         nli_labels=("entailment", "contradiction", "neutral"),
     ),
-    rank=16,
-    learning_rate=5e-4,
-    batch_size=16,
-    frozen_layers=4,
+    rank=48,
+    learning_rate=4e-4,
+    batch_size=32,
+    frozen_layers=2,
     seed=2,
+)
+# Used as its makers published it.
+ARBITER = ModelSpec(
+    base="MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
+    revision="b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
+    labels=LABELS,
+    nli_labels=("entailment", "contradiction", "neutral"),
 )
 
 

@@ -7,11 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from claimdesk.inference.model import Logits, Model
-from claimdesk.records import Sentence
+from claimdesk.records import Bearing, Label, Sentence
 from claimdesk.verify.layout import Layout, lay_out
 
 Probabilities = NDArray[np.float64]
-_UNREAD = np.array([0.0, 0.0, 1.0])
+
+# The models' columns. A label and the bearing that leads to it share one.
+LABELS, BEARINGS = tuple(Label), tuple(Bearing)
+FOR, AGAINST, CONTEXT = range(3)
+_UNREAD = np.eye(3)[CONTEXT]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,10 +35,7 @@ def read(model: Model, cases: Sequence[tuple[str, Sequence[Sentence]]]) -> list[
     claim_first = not model.spec.nli_labels
     layouts = [lay_out(model.vocabulary, claim, sentences, claim_first=claim_first) for claim, sentences in cases]
     outputs = iter(model.run([layout.tokens for layout in layouts if any(layout.spans)]))
-    return [
-        _reading(layout, *next(outputs)) if any(layout.spans) else Reading(_UNREAD, np.tile(_UNREAD, (len(layout.spans), 1)))
-        for layout in layouts
-    ]
+    return [_reading(layout, *next(outputs)) if any(layout.spans) else Reading(_UNREAD, None) for layout in layouts]
 
 
 def _reading(layout: Layout, logits: Logits, token_logits: Logits | None = None) -> Reading:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 
 from claimdesk.corpus.passages import Passage
 from claimdesk.corpus.search import Corpus, Hit, Mention
-from claimdesk.corpus.terms import terms
+from claimdesk.corpus.terms import page_names, terms
+from claimdesk.detect.sentences import fitting_pieces
 from claimdesk.records import Sentence
+from claimdesk.text import storable
 
 PASSAGES = 6
 SECOND_HOP_PASSAGES = 2
@@ -67,6 +69,7 @@ class _Query:
     """A claim's terms, weighted by rarity, and how sentences measure against them."""
 
     def __init__(self, corpus: Corpus, claim: str) -> None:
+        claim = corpus.respelt(claim)
         ordered = terms(claim)
         self.terms = sorted(dict.fromkeys(ordered), key=corpus.rarity, reverse=True)[:MAX_QUERY_TERMS]
         self.mentions = corpus.mentions(claim)
@@ -88,8 +91,8 @@ class _Query:
         passages = [hit.passage for hit in hits]
         sizes = [len(passage.terms) for passage in passages]
         texts = [text for passage in passages for text in passage.terms]
-        titles = [terms(passage.title) for passage in passages]
         mentions = [self.mention_of(passage) for passage in passages]
+        titles = [terms(_known_as(passage, mention)) for passage, mention in zip(passages, mentions, strict=True)]
 
         def by_passage(values: object) -> Matrix:
             return np.repeat(np.asarray(values, np.float32), sizes, axis=0)
@@ -118,6 +121,11 @@ class _Query:
             "named_first": by_passage([m is not None and m.first <= 1 for m in mentions]),
             "page_score": by_passage([hit.score / best_score for hit in hits]),
         }
+
+
+def _known_as(passage: Passage, mention: Mention | None) -> str:
+    """A page that the claim calls by an alias is measured under that name."""
+    return mention.name if mention and mention.name not in page_names(passage.title) else passage.title
 
 
 def _contains(texts: Sequence[str], needles: Sequence[str]) -> Matrix:
@@ -161,6 +169,15 @@ def gather(corpus: Corpus, claim: str, allow: Callable[[Passage], bool] = lambda
 
 def _places(hits: Sequence[Hit]) -> list[tuple[Passage, int]]:
     return [(hit.passage, index) for hit in hits for index in range(len(hit.passage.sentences))]
+
+
+def shortlist_given(claim: str, sentences: Sequence[Sentence]) -> list[Candidate]:
+    """A user's own sentences, those with most of the claim first. Their titles tell their pages apart."""
+    wanted = set(terms(claim))
+    pieces = [replace(s, text=piece) for s in sentences for piece in fitting_pieces(storable(s.text))]
+    shares = {s: len(wanted.intersection(terms(f"{s.title} {s.text}"))) / max(len(wanted), 1) for s in pieces}
+    best = sorted(shares, key=shares.__getitem__, reverse=True)[:SHORTLIST]
+    return [Candidate(s, s.title or s.text, 1 / len(best), shares[s]) for s in best]
 
 
 class Shortlister:

@@ -1,0 +1,18 @@
+"""A web page's main text, without menus, adverts and comments."""
+
+from trafilatura import bare_extraction
+from trafilatura.settings import Document
+
+from claimdesk.errors import BadInput
+from claimdesk.readers.rows import Row
+
+MAX_PAGE_BYTES = 20_000_000
+
+
+def read(page: bytes, encoding: str | None) -> Row:
+    if len(page) > MAX_PAGE_BYTES:
+        raise BadInput(f"The page is larger than the limit of {MAX_PAGE_BYTES // 1_000_000} MB.")
+    article = bare_extraction(page.decode(encoding) if encoding else page, with_metadata=True, include_comments=False)
+    if not isinstance(article, Document) or not article.text:
+        raise BadInput("The page has no main text. If a script fills it in, save it from a browser.")
+    return Row(None, {name: getattr(article, name) for name in ("title", "text", "url", "author", "date")})

@@ -1,0 +1,57 @@
+"""JSON Lines, and JSON files that hold an array of objects."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from claimdesk.readers.rows import Row, Unreadable, named_fields
+from claimdesk.readers.source import Line, fault, whole_text
+
+# An array is read whole. JSON Lines has no such limit.
+MAX_ARRAY_CHARACTERS = 200_000_000
+
+# The standard parser keeps ids of any length exact, and takes the lone surrogates of cut-off emoji.
+_DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
+_SPANS_LINES = re.compile(r"\s*(?:\[\s*(?:[{\]]|$)|\{\s*$)")
+_BETWEEN_OBJECTS = re.compile(r"[\s,\[\]]*")
+
+
+def spans_lines(first_line: str) -> bool:
+    return bool(_SPANS_LINES.match(first_line))
+
+
+def read_lines(lines: Iterator[Line]) -> Iterator[Row | Unreadable]:
+    for number, line in lines:
+        if cause := fault(line):
+            yield Unreadable(number, cause)
+        elif line.strip():
+            try:
+                yield _row(number, _DECODER.decode(line))
+            except (ValueError, RecursionError) as error:
+                yield Unreadable(number, _not_json(error))
+
+
+def read_array(lines: Iterator[Line]) -> Iterator[Row | Unreadable]:
+    text = whole_text(lines, MAX_ARRAY_CHARACTERS)
+    number, counted, end = 1, 0, 0
+    while (start := _BETWEEN_OBJECTS.match(text, end).end()) < len(text):  # type: ignore[union-attr]
+        number, counted = number + text.count("\n", counted, start), start
+        try:
+            value, end = _DECODER.raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            yield Unreadable(getattr(error, "lineno", number), f"{_not_json(error)} Nothing after it was read.")
+            return
+        yield _row(number, value)
+
+
+def _row(number: int, value: Any) -> Row | Unreadable:
+    if not isinstance(value, dict):
+        return Unreadable(number, 'It is not a JSON object such as {"text": "..."}.')
+    return Row(number, named_fields(value))
+
+
+def _not_json(error: Exception) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return f"It is not valid JSON: {error.msg.removesuffix(' at').lower()} at column {error.colno}."
+    return "It is JSON that is nested too deeply, or has too long a number."

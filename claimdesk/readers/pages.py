@@ -1,0 +1,102 @@
+"""Rows as pages of the corpus."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from claimdesk.detect.sentences import split_sentences
+from claimdesk.errors import BadInput
+from claimdesk.readers import cirrus, fever, prose
+from claimdesk.readers.formats import read
+from claimdesk.readers.rows import Rejected, Row, TextField
+from claimdesk.readers.source import STANDARD_INPUT, Source
+from claimdesk.records import Page
+from claimdesk.text import storable
+
+MAX_TITLE_CHARACTERS = 1000
+# Without headings, this is about as long as an encyclopedia's introduction.
+MAX_GUESSED_LEAD = 20
+
+_TEXT = TextField(("text",), ("body", "content", "abstract", "article"))
+_TITLE = ("title", "headline", "name")
+_MARKDOWN_HEADING = re.compile(r"^#{1,6} +", re.MULTILINE)
+
+
+def collection_name(source: Source) -> str:
+    if source.name == STANDARD_INPUT:
+        return "standard-input"
+    return storable(source.folder.resolve().name if source.folder else source.path.stem) or "pages"
+
+
+def read_pages(source: Source, *, lead_only: bool = False) -> Iterator[Page | Rejected]:
+    def convert(row: Row, text_field: TextField) -> Page | None:
+        for dialect in (cirrus, fever):
+            if dialect.matches(row):
+                if (standard := dialect.as_page(row)) is None:
+                    return None
+                row = standard
+                break
+        page = _page(_whole_file(row, source) if row.line is None and "id" not in row.fields else row, text_field)
+        return _lead(page) if lead_only else page
+
+    return read(source, convert, _TEXT, plain="text")
+
+
+def _whole_file(row: Row, source: Source) -> Row:
+    """A file that is one page is known by its path, so adding it again replaces it."""
+    path = Path(source.name)
+    own = {
+        "id": path.relative_to(source.folder or path.parent).as_posix(),
+        "title": row.first(_TITLE) or prose.title_from_name(source.path),
+        "text": prose.unwrapped(row.fields["text"]) if source.path.suffix.lower() == ".txt" else row.fields["text"],
+    }
+    return Row(None, row.fields | own)
+
+
+def _page(row: Row, text_field: TextField) -> Page:
+    title, sentences = row.first(_TITLE), _strings(row, "sentences")
+    text = "" if sentences else _MARKDOWN_HEADING.sub("", storable(row.text(text_field)))
+    if not title:
+        raise BadInput('It has no "title".')
+    if len(title) > MAX_TITLE_CHARACTERS:
+        raise BadInput(f"Its title has {len(title):,} characters and the limit is {MAX_TITLE_CHARACTERS:,}.")
+    if not text.strip() and not any(map(str.strip, sentences)):
+        raise BadInput("It has no text.")
+    lead = row.first(["lead"]) or ""
+    return Page(
+        title,
+        text,
+        sentences,
+        id=row.first(["id"]),
+        url=row.first(["url", "link"]),
+        lead=int(lead) if lead.isdecimal() and len(lead) < 9 else None,
+        aliases=_strings(row, "aliases"),
+    )
+
+
+def _strings(row: Row, name: str) -> tuple[str, ...]:
+    values = row.fields.get(name) or []
+    values = values.split("|") if isinstance(values, str) and name == "aliases" else values
+    if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
+        raise BadInput(f'Its "{name}" is not a list of strings.')
+    return tuple(map(storable, values))
+
+
+def _lead(page: Page) -> Page:
+    """The introduction: as many sentences as the page says, else those above its first heading."""
+    if page.lead:
+        sentences = (page.sentences or tuple(split_sentences(page.text)))[: page.lead]
+    else:
+        sentences = (page.sentences or _above_first_heading(page.text))[:MAX_GUESSED_LEAD]
+    return replace(page, text="", sentences=sentences, lead=len(sentences))
+
+
+def _above_first_heading(text: str) -> tuple[str, ...]:
+    sentences: list[str] = []
+    for line in filter(str.strip, text.split("\n")):
+        if not prose.is_heading(line):
+            sentences += split_sentences(line)
+        elif sentences:
+            break
+    return tuple(sentences or split_sentences(text))

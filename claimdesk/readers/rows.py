@@ -1,0 +1,93 @@
+"""What every format is read into: named fields, and the place that they came from."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from claimdesk.errors import BadInput
+from claimdesk.text import storable
+
+
+@dataclass(slots=True)
+class Row:
+    """The names of `fields` are those that `field_name` gives."""
+
+    line: int | None
+    fields: dict[str, Any]
+
+    @property
+    def id(self) -> str | int | None:
+        """A whole number stays one, so that a result carries the id as it was given."""
+        value = self.fields.get("id")
+        return value if type(value) is int else self.first(("id", "id_str", "post_id", "tweet_id", "guid"))
+
+    def first(self, names: Sequence[str]) -> str | None:
+        """The first of these fields that holds a plain value."""
+        for name in names:
+            value = self.fields.get(name)
+            if value is not None and not isinstance(value, dict | list) and (text := str(value).strip()):
+                return storable(text)
+        return None
+
+    def text(self, field: "TextField") -> str:
+        name = field.among(self.fields)
+        value = self.fields[name]
+        if not isinstance(value, str):
+            raise BadInput(f'Its "{name}" is {"null" if value is None else "not a string"}.')
+        return value
+
+
+@dataclass(frozen=True, slots=True)
+class Rejected:
+    file: str
+    line: int | None
+    cause: str
+    id: str | int | None = None
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}: {self.cause}" if self.line else f"{self.file}: {self.cause}"
+
+
+@dataclass(frozen=True, slots=True)
+class Unreadable:
+    """A row that its format could not make out."""
+
+    line: int
+    cause: str
+
+
+@dataclass(frozen=True, slots=True)
+class TextField:
+    """The first of `preferred` that is present, else the only one of `others`."""
+
+    preferred: tuple[str, ...]
+    others: tuple[str, ...] = ()
+
+    def among(self, names: Collection[str]) -> str:
+        for name in self.preferred:
+            if name in names:
+                return name
+        found = [name for name in self.others if name in names]
+        if len(found) == 1:
+            return found[0]
+        problem = "Several fields could hold its text" if found else f'It has no "{self.preferred[0]}" field'
+        listed = ", ".join(list(names)[:30])[:400] or "none"
+        raise BadInput(f"{problem} (its fields: {listed}). Name the right one with --text-field.")
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.preferred or name in self.others
+
+
+@lru_cache(maxsize=1024)
+def field_name(written: str) -> str:
+    """`Created At`, `created-at` and `createdAt` are all `created_at`."""
+    return re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", "_", written).strip("_").lower()
+
+
+def named_fields(record: dict[str, Any]) -> dict[str, Any]:
+    fields = {field_name(name): value for name, value in record.items()}
+    if len(fields) < len(record):  # as with "id" and "_id": the exact name wins
+        fields |= {name: record[name] for name in fields if name in record}
+    return fields

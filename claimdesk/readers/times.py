@@ -1,0 +1,43 @@
+"""Times as people write them. One that could be read in two ways is not guessed at."""
+
+import re
+from contextlib import suppress
+from datetime import UTC, datetime
+
+from dateutil import parser
+
+MAX_TIME_CHARACTERS = 80
+
+# Seconds, milliseconds or microseconds since 1970.
+_EPOCH = re.compile(r"(\d{9,10})(?:\.\d+|\d{3}|\d{6})?")
+_HOURS_WEST = {"EST": 5, "EDT": 4, "CDT": 5, "MST": 7, "MDT": 6, "PST": 8, "PDT": 7, "CET": -1, "CEST": -2}
+# A part that the text leaves out differs between the two readings, like one that is ambiguous.
+_READINGS = ((datetime(2000, 1, 1), False), (datetime(2004, 3, 3), True))
+
+
+def read_time(written: str) -> datetime | None:
+    """In UTC, which is also assumed where no zone is given."""
+    if len(written) > MAX_TIME_CHARACTERS:
+        return None
+    if epoch := _EPOCH.fullmatch(written):
+        return datetime.fromtimestamp(int(epoch[1]), UTC)
+    with suppress(ValueError, OverflowError):
+        return _in_utc(datetime.fromisoformat(written))
+    with suppress(ValueError, ArithmeticError):
+        year_first = written[:4].isdigit()
+        one, other = (
+            parser.parse(written, default=default, dayfirst=day_first and not year_first, tzinfos=_zone)
+            for default, day_first in _READINGS
+        )
+        return _in_utc(one) if one == other else None
+    return None
+
+
+def _zone(name: str | None, offset: int | None) -> int:
+    if offset is None and name is not None and name not in _HOURS_WEST:
+        raise ValueError(f"{name} is not one time zone")
+    return offset if offset is not None else -3600 * _HOURS_WEST.get(name or "", 0)
+
+
+def _in_utc(time: datetime) -> datetime:
+    return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
