@@ -23,12 +23,12 @@ def is_english(text: str) -> bool:
         return True
     # Names are spelt alike in every language, and mislead the model.
     common = [word for word in words if not word.istitle()]
-    scores = dict(_identifier().rank(" ".join(common if len(common) > 1 else words).lower()))
+    scores = dict(load_identifier().rank(" ".join(common if len(common) > 1 else words).lower()))
     return bool(max(scores.values()) - scores["en"] < MARGIN)
 
 
 @cache
-def _identifier() -> Any:
+def load_identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(MODEL_FILE)

@@ -84,7 +84,7 @@ def _ends_sentence(text: str, start: int, boundary: re.Match[str]) -> bool:
         return not following.isdigit()
     if word_start == start and word[:-1].isdigit():
         return False  # the number of a list item
-    if _INITIALS.fullmatch(word) or word in _abbreviations():
+    if _INITIALS.fullmatch(word) or word in load_abbreviations():
         return _opens_sentence(text, boundary)
     return True
 
@@ -95,7 +95,7 @@ def _opens_sentence(text: str, boundary: re.Match[str]) -> bool:
 
 
 @cache
-def _abbreviations() -> frozenset[str]:
+def load_abbreviations() -> frozenset[str]:
     from spacy.lang.en.tokenizer_exceptions import TOKENIZER_EXCEPTIONS  # takes over a second
 
     known = (word for word in TOKENIZER_EXCEPTIONS if word.endswith("."))

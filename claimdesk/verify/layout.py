@@ -9,7 +9,7 @@ from claimdesk.verify.shortlist import Candidate
 
 MAX_TITLE_TOKENS = 32
 # The ranker reads the candidates that are at least this likely, beside the likeliest.
-MIN_RELATIVE_LIKELIHOOD = 0.015
+MIN_RELATIVE_LIKELIHOOD = 0.025
 MAX_RANKED = 8
 
 

@@ -1,0 +1,1 @@
+"""The review desk. It loads no model."""

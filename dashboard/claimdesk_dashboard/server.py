@@ -1,0 +1,34 @@
+"""Serve the dashboard with gunicorn."""
+
+from collections.abc import Callable
+
+from flask import Flask
+from gunicorn.app.base import BaseApplication
+
+from claimdesk.settings import Settings
+from claimdesk_dashboard.app import create_app
+
+THREADS = 8
+SHUTDOWN_SECONDS = 3
+
+
+class Server(BaseApplication):
+    def __init__(self, settings: Settings, listener: int, when_ready: Callable[[], None]) -> None:
+        """`listener` is the file descriptor of a socket that is already bound."""
+        self._settings = settings
+        self._options = {
+            "bind": f"fd://{listener}",
+            "threads": THREADS,
+            "graceful_timeout": SHUTDOWN_SECONDS,
+            "loglevel": "warning",
+            "control_socket_disable": True,
+            "when_ready": lambda _: when_ready(),
+        }
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self._options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Flask:
+        return create_app(self._settings)

@@ -1,0 +1,1 @@
+"""Postgres holds the documents, the results and the work that is still to do."""

@@ -1,0 +1,32 @@
+"""When two documents, or two claims, are the same. Stored keys rest on these functions, so they never change."""
+
+from datetime import UTC
+from hashlib import blake2b
+
+import orjson
+
+from claimdesk.records import Claim, Document
+from claimdesk.text import canonical
+
+
+def _hash(*parts: str | None) -> str:
+    return blake2b(orjson.dumps(parts), digest_size=16).hexdigest()
+
+
+def digest(document: Document) -> str:
+    """Tells one revision from another. The file that it came in plays no part."""
+    time = document.time.astimezone(UTC).isoformat() if document.time else document.written_time
+    return _hash("row", document.id, document.author, time, document.url, document.text.strip())
+
+
+def platform_key(platform: str, id: str) -> str:
+    return _hash("platform", platform, id)
+
+
+def document_key(document: Document, digest: str) -> str:
+    """A platform's id outlives an edit. A file's id means nothing outside that file."""
+    return platform_key(document.platform, document.id) if document.platform and document.id else digest
+
+
+def claim_key(claim: Claim, document_key: str) -> str:
+    return _hash("claim", canonical(claim.text), document_key.replace("-", "") if claim.needs_context else None)

@@ -1,0 +1,33 @@
+"""Bring a database up to this version."""
+
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+from sqlalchemy import Connection, func, select
+
+from claimdesk.errors import ServiceMissing
+from claimdesk.settings import Settings
+from claimdesk_db import deployment
+from claimdesk_db.database import Database
+
+# Any number will do, so long as all who migrate wait on the same one.
+LOCK = 0x636C61696D
+
+
+def alembic_config(connection: Connection) -> Config:
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
+    return config
+
+
+def migrate(database: Database, settings: Settings) -> None:
+    """All of it happens, or none."""
+    with database.transaction() as connection:
+        connection.execute(select(func.pg_advisory_xact_lock(LOCK)))
+        try:
+            command.upgrade(alembic_config(connection), "head")
+        except CommandError as error:
+            raise ServiceMissing(f"The database belongs to a newer Claimdesk or to another program. {error}.") from None
+        deployment.adopt(connection, settings)

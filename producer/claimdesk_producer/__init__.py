@@ -1,0 +1,1 @@
+"""Sources in, documents enqueued."""

@@ -1,0 +1,1 @@
+"""The Celery workers: `celery -A claimdesk_workers worker -Q detection` or `-Q verification`."""

@@ -1,0 +1,96 @@
+"""The Celery app. Its one task is a wake-up: the jobs themselves are in Postgres."""
+
+import logging
+import os
+import sys
+import threading
+from typing import Any
+
+from billiard.process import current_process
+from celery import Celery, signals
+
+from claimdesk.errors import ClaimdeskError, ServiceMissing
+from claimdesk.inference.runtime import choose_device, gpu_count
+from claimdesk.settings import load_settings
+from claimdesk_db.jobs import Stage
+from claimdesk_db.services import Services
+from claimdesk_db.wakeups import TASK, broker_url
+from claimdesk_workers.drain import MAX_BATCH_SECONDS
+from claimdesk_workers.shift import Shift
+
+# How the parent tells its pool's processes which queues it serves.
+STAGES_VARIABLE = "CLAIMDESK_WORKER_STAGES"
+BROKER_TIMEOUT_SECONDS = 10
+# Celery's own limit is 4 seconds, which a busy host needs just to import the libraries.
+START_SECONDS = 120
+
+
+def configuration() -> dict[str, Any]:
+    try:
+        settings = load_settings()
+        if not (redis_url := Services.find(settings).redis_url):
+            raise ServiceMissing("No Redis is running. Start one with `claimdesk up`, or set CLAIMDESK_REDIS_URL.")
+        device, broker = choose_device(settings.device), broker_url(redis_url)
+    except ClaimdeskError as error:
+        sys.exit(str(error))
+    return {
+        "broker_url": broker,
+        "broker_connection_max_retries": None,
+        "broker_connection_retry_on_startup": True,
+        "broker_transport_options": {"socket_timeout": BROKER_TIMEOUT_SECONDS},
+        "task_queues": {stage.value: {} for stage in Stage},
+        "task_default_queue": Stage.DETECTION.value,
+        "task_ignore_result": True,
+        "task_time_limit": MAX_BATCH_SECONDS,
+        # Together these keep a busy worker from holding a wake-up that an idle one could take.
+        "task_acks_late": True,
+        "worker_prefetch_multiplier": 1,
+        "worker_cancel_long_running_tasks_on_connection_loss": False,
+        # One process a GPU. On a CPU, one process with threads shares a single copy of the models.
+        "worker_concurrency": 1 if device == "cpu" or ":" in settings.device else gpu_count(),
+        "worker_pool_start_method": "spawn",  # CUDA cannot be forked
+        "worker_proc_alive_timeout": START_SECONDS,
+        "worker_enable_remote_control": False,
+    }
+
+
+app = Celery("claimdesk")
+app.add_defaults(configuration)
+
+_shift: Shift | None = None
+_starting = threading.Lock()
+
+
+def _this_shift() -> Shift:
+    global _shift
+    with _starting:
+        if _shift is None:
+            stages = [Stage(name) for name in os.environ[STAGES_VARIABLE].split()]
+            _shift = Shift(load_settings(), stages, getattr(current_process(), "index", 0))
+            _shift.start()
+        return _shift
+
+
+@app.task(name=TASK)
+def drain(stage: str) -> None:
+    _this_shift().drain(Stage(stage))
+
+
+@signals.celeryd_after_setup.connect
+def _note_queues(instance: Any, **_: Any) -> None:
+    queues = instance.app.amqp.queues.consume_from
+    if unknown := set(queues) - set(Stage):
+        sys.exit(f"There is no queue {unknown.pop()}. There are: {', '.join(Stage)}.")
+    os.environ[STAGES_VARIABLE] = " ".join(queues)
+    logging.getLogger(__name__).info("Serving %s.", " and ".join(queues))
+
+
+@signals.worker_process_init.connect
+def _start(**_: Any) -> None:
+    _this_shift()
+
+
+@signals.worker_process_shutdown.connect
+def _stop(**_: Any) -> None:
+    if _shift:
+        _shift.stop()

@@ -1,0 +1,113 @@
+"""Take a stage's jobs, a leased batch at a time, until none is due or the slice of time is over."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+
+from sqlalchemy import Connection
+
+from claimdesk.errors import ServiceMissing, Unavailable
+from claimdesk_db import jobs
+from claimdesk_db.database import Database
+from claimdesk_db.jobs import Lease, Stage
+from claimdesk_db.wakeups import Waker
+from claimdesk_workers.presence import Presence
+from claimdesk_workers.stages import Work
+
+log = logging.getLogger(__name__)
+
+SLICE_SECONDS = 3
+RENEWALS_PER_LEASE = 3
+# A batch that takes longer has hung. Its lease is left to run out, so that another worker takes it.
+MAX_BATCH_SECONDS = 900
+
+
+class Drain:
+    def __init__(
+        self, stage: Stage, work: Work, database: Database, waker: Waker, presence: Presence, lease_seconds: float
+    ) -> None:
+        self.stage = stage
+        self._work, self._database, self._waker, self._presence = work, database, waker, presence
+        self._duration = timedelta(seconds=lease_seconds)
+        self._unfinished: Lease | None = None
+        self._last_problem: str | None = None
+
+    def run(self, stopping: threading.Event) -> bool:
+        """Returns whether jobs may still be due."""
+        deadline = time.monotonic() + SLICE_SECONDS
+        try:
+            while not stopping.is_set() and time.monotonic() < deadline:
+                if not self._batch():
+                    return False
+        except Unavailable as problem:
+            if str(problem) != self._last_problem:
+                log.warning("Taking no %s work. %s", self.stage, problem)
+            self._last_problem = str(problem)
+            with suppress(ServiceMissing), self._database.transaction() as connection:
+                self._give_back(connection)
+                self._presence.report(connection, busy=False, problem=str(problem))
+            return False
+        return True
+
+    def _batch(self) -> bool:
+        with self._every_so_often(self._presence.repeat):  # the first load of a model may be a long download
+            self._work.prepare()
+        with self._database.transaction() as connection:
+            self._give_back(connection)
+            lease = jobs.lease(connection, self.stage, self._work.budget, self._duration)
+            self._presence.report(connection, busy=lease is not None)
+        self._unfinished, self._last_problem = lease, None
+        if lease is None:
+            return False
+        if lease.more_due:
+            self._waker.wake(self.stage)  # an idle worker can take the next batch
+        try:
+            self._complete(lease)
+        except Unavailable:
+            raise
+        except Exception as error:
+            log.exception("A batch of %d %s jobs failed.", len(lease.subjects), self.stage)
+            with self._database.transaction() as connection:
+                jobs.fail(connection, lease, f"{type(error).__name__}: {error}")
+        self._unfinished = None
+        return True
+
+    def _complete(self, lease: Lease) -> None:
+        give_up_at = time.monotonic() + MAX_BATCH_SECONDS
+
+        def renew(connection: Connection) -> None:
+            if time.monotonic() < give_up_at:
+                jobs.renew(connection, lease, self._duration)
+                self._presence.repeat(connection)
+
+        with self._every_so_often(renew):
+            store = self._work.compute(lease)
+        with self._database.transaction() as connection:
+            following = store(connection, jobs.finish(connection, lease))
+        for stage in following:
+            self._waker.wake(stage)
+
+    def _give_back(self, connection: Connection) -> None:
+        """An outage is not the fault of the jobs that it interrupted."""
+        if self._unfinished:
+            jobs.release(connection, self._unfinished)
+
+    @contextmanager
+    def _every_so_often(self, action: Callable[[Connection], None]) -> Iterator[None]:
+        done = threading.Event()
+
+        def repeat() -> None:
+            while not done.wait(self._duration.total_seconds() / RENEWALS_PER_LEASE):
+                with suppress(ServiceMissing), self._database.transaction() as connection:
+                    action(connection)
+
+        thread = threading.Thread(target=repeat, daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            done.set()
+            thread.join()

@@ -1,0 +1,71 @@
+"""One worker process: its models, its connections, and the timer that finds work when no wake-up comes."""
+
+import logging
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+
+from claimdesk.errors import ServiceMissing
+from claimdesk.inference.runtime import Runtime
+from claimdesk.settings import Settings
+from claimdesk_db import workers
+from claimdesk_db.database import Database
+from claimdesk_db.jobs import Stage
+from claimdesk_db.services import Services
+from claimdesk_db.wakeups import Waker
+from claimdesk_workers.drain import SLICE_SECONDS, Drain
+from claimdesk_workers.presence import Presence
+from claimdesk_workers.stages import WORK
+
+log = logging.getLogger(__name__)
+
+
+class Shift:
+    def __init__(self, settings: Settings, stages: Sequence[Stage], process: int) -> None:
+        services, runtime = Services.find(settings), Runtime.from_settings(settings, process)
+        self._database, self._waker = Database(services.database_url), Waker(services.redis_url)
+        self._presences = {stage: Presence(stage, settings, runtime) for stage in stages}
+        self._drains = {
+            stage: Drain(
+                stage,
+                WORK[stage](settings, runtime, self._database),
+                self._database,
+                self._waker,
+                self._presences[stage],
+                settings.lease_seconds,
+            )
+            for stage in stages
+        }
+        self._poll_seconds = settings.poll_seconds
+        self._working, self._stopping = threading.Lock(), threading.Event()
+
+    def start(self) -> None:
+        """Look for work once now, which loads the models, and then on the timer."""
+        threading.Thread(target=self._watch, name="timer", daemon=True).start()
+
+    def drain(self, stage: Stage) -> bool:
+        """Work for a slice of time, and pass the rest on in a wake-up. False if that could not be sent."""
+        if not self._working.acquire(timeout=SLICE_SECONDS):
+            return self._waker.wake(stage)
+        try:
+            more = self._drains[stage].run(self._stopping)
+        finally:
+            self._working.release()
+        return not more or self._waker.wake(stage)
+
+    def stop(self) -> None:
+        """Finish the batch in hand."""
+        self._stopping.set()
+        with self._working, suppress(ServiceMissing), self._database.transaction() as connection:
+            for presence in self._presences.values():
+                workers.leave(connection, presence.state.name)
+
+    def _watch(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                # With Redis away, this thread carries on by itself.
+                if not all([self.drain(stage) for stage in self._drains]):
+                    continue
+            except Exception:
+                log.exception("Looking for work failed.")
+            self._stopping.wait(self._poll_seconds or None)

@@ -1,0 +1,106 @@
+"""The two kinds of work. Each computes outside any transaction, and returns what to store."""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property
+from typing import Protocol
+
+from sqlalchemy import Connection
+
+from claimdesk.corpus.search import Corpus
+from claimdesk.detect.detector import Detector
+from claimdesk.errors import CorpusMissing, ModelMissing
+from claimdesk.inference.runtime import Runtime
+from claimdesk.settings import Settings
+from claimdesk.verify.engines import model_version
+from claimdesk.verify.verifier import Verifier
+from claimdesk_db import deployment, documents, results
+from claimdesk_db.database import Database
+from claimdesk_db.jobs import Lease, Stage
+
+# Stores the results for those subjects that the lease still holds. Returns the stages that it gave new jobs.
+Store = Callable[[Connection, Collection[int]], Sequence[Stage]]
+
+GPU_BUDGET_FACTOR = 16
+
+
+class Work(Protocol):
+    budget: int
+
+    def prepare(self) -> None:
+        """Raises Unavailable if this worker cannot do the work now."""
+
+    def compute(self, lease: Lease) -> Store: ...
+
+
+class _Work:
+    # A batch takes about a second, which is as long as an urgent job waits.
+    cpu_budget: int
+
+    def __init__(self, settings: Settings, runtime: Runtime, database: Database) -> None:
+        self._settings, self._runtime, self._database = settings, runtime, database
+        self.budget = self.cpu_budget * (1 if runtime.device == "cpu" else GPU_BUDGET_FACTOR)
+
+
+class DetectionWork(_Work):
+    cpu_budget = 256
+
+    @cached_property
+    def _detector(self) -> Detector:
+        return Detector(self._settings, self._runtime)
+
+    def prepare(self) -> None:
+        self._detector.warm_up()
+
+    def compute(self, lease: Lease) -> Store:
+        with self._database.transaction() as connection:
+            texts = documents.texts(connection, lease.subjects)
+        found = list(zip(texts, self._detector.detect([stored.text for stored in texts]), strict=True))
+
+        def store(connection: Connection, held: Collection[int]) -> Sequence[Stage]:
+            kept = [(stored, detection) for stored, detection in found if stored.revision_id in held]
+            return [Stage.VERIFICATION] if results.store_claims(connection, kept, lease.priority) else []
+
+        return store
+
+
+class VerificationWork(_Work):
+    cpu_budget = 128
+
+    _verifier: Verifier | None = None
+    _corpus: Corpus | None = None
+
+    def prepare(self) -> None:
+        with self._database.transaction() as connection:
+            deployed = deployment.current(connection)
+        if self._verifier is None or self._verifier.version != deployed.model_version:
+            settings = self._settings.model_copy(update={"engine": deployed.engine})
+            if (own := model_version(settings)) != deployed.model_version:
+                raise ModelMissing(
+                    f"This worker has the models {own}, and the deployment uses {deployed.model_version}. "
+                    "Upgrade the worker, or make its models the deployment's: claimdesk migrate"
+                )
+            self._verifier = Verifier(settings, self._runtime)
+        self._corpus = self._corpus.latest() if self._corpus else Corpus(self._settings.corpus_folder)
+        if self._corpus.version < (deployed.corpus_version or ""):
+            raise CorpusMissing(
+                f"This worker has the corpus {self._corpus.version}, and another has {deployed.corpus_version}. "
+                "Give it the newer one. If you restored an older corpus on purpose, run: claimdesk migrate"
+            )
+        if self._corpus.version != deployed.corpus_version:
+            with self._database.transaction() as connection:
+                deployment.note_corpus(connection, self._corpus.version)
+
+    def compute(self, lease: Lease) -> Store:
+        assert self._verifier and self._corpus
+        with self._database.transaction() as connection:
+            claims = results.unverified(connection, lease.subjects, self._verifier.version, self._corpus.version)
+        verdicts = dict(zip(claims, self._verifier.verify(list(claims.values()), self._corpus), strict=True))
+
+        def store(connection: Connection, held: Collection[int]) -> Sequence[Stage]:
+            results.store_verdicts(connection, {id: verdict for id, verdict in verdicts.items() if id in held})
+            return []
+
+        return store
+
+
+WORK = {Stage.DETECTION: DetectionWork, Stage.VERIFICATION: VerificationWork}
