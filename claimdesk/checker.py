@@ -22,7 +22,7 @@ class Checker:
 
     def __init__(self, corpus: Path | str | None = None, engine: EngineName | None = None, **settings: Any) -> None:
         self.settings = load_settings(corpus=corpus, engine=engine, **settings)
-        self._runtime = Runtime.from_settings(self.settings)
+        self.runtime = Runtime.from_settings(self.settings)
         self._opened: Corpus | None = None
 
     def check(self, texts: Iterable[str]) -> list[CheckedDocument]:
@@ -55,11 +55,11 @@ class Checker:
 
     @cached_property
     def _detector(self) -> Detector:
-        return Detector(self.settings, self._runtime)
+        return Detector(self.settings, self.runtime)
 
     @cached_property
     def _verifier(self) -> Verifier:
-        return Verifier(self.settings, self._runtime)
+        return Verifier(self.settings, self.runtime)
 
 
 def _strings(texts: Iterable[str]) -> list[str]:

@@ -41,6 +41,10 @@ class Settings(BaseSettings):
     def corpus_folder(self) -> Path:
         return self.corpus or self.home / "corpus"
 
+    def make_home(self) -> Path:
+        self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return self.home
+
 
 def load_settings(**overrides: Any) -> Settings:
     """The environment's settings, with those overrides that are not None."""

@@ -39,7 +39,9 @@ def open_version(version: Path) -> tantivy.Searcher:
             index.config_reader("manual")
             return index.searcher()
     except ValueError as error:
-        raise CorpusMissing(f"The corpus in {version.parent} is damaged ({error}). Restore it or add it anew.") from None
+        raise CorpusMissing(
+            f"The corpus in {version.parent} is damaged ({error}). Restore it or add it anew."
+        ) from None
 
 
 @contextmanager

@@ -2,7 +2,9 @@
 
 import re
 
-_PARTS_OF_TIME = "week|weekend|month|year|night|morning|evening|summer|winter|spring|autumn|season|quarter|[A-Z][a-z]+day"
+_PARTS_OF_TIME = (
+    "week|weekend|month|year|night|morning|evening|summer|winter|spring|autumn|season|quarter|[A-Z][a-z]+day"
+)
 _OFFICES = (
     "president|prime minister|minister|chancellor|governor|mayor|senator|government|administration|council|"
     "company|firm|bill|law|country|nation|state|city|club|report|study|victim|suspect"

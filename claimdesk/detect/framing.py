@@ -7,7 +7,9 @@ from claimdesk.detect.sentences import Span
 from claimdesk.records import Stance
 
 _SAYS = r"(?:said|says|claimed|claims|stated|insisted|insists|argued|argues|alleged|alleges|warned|warns|added)"
-_NOT_A_NAME = r"(?i:not|never|no|nobody|none|if|whether|who|that|which|when|and|but|is|are|was|were|i|we|you|\w+n['’]t)\b"
+_NOT_A_NAME = (
+    r"(?i:not|never|no|nobody|none|if|whether|who|that|which|when|and|but|is|are|was|were|i|we|you|\w+n['’]t)\b"
+)
 _WHO = rf"(?P<who>(?:(?!{_NOT_A_NAME})[\w@][\w.'’&-]*+ ){{0,6}}?(?!{_NOT_A_NAME})[\w@][\w.'’&-]*?)"
 _WHAT = r"(?P<what>\S.*)"
 _IT_IS = r"it(?:['’]s| is| was)"
@@ -18,7 +20,10 @@ _FRAMES = [
         (rf"(?i:(?:no, )?{_IT_IS} (?:not true|untrue|false|a (?:myth|lie|hoax)) that) {_WHAT}", Stance.DENIES),
         (rf"(?i:there(?:['’]s| is) no (?:evidence|proof) that) {_WHAT}", Stance.DENIES),
         (rf"(?i:myth|false|hoax|debunked|fake news|false claim) ?: {_WHAT}", Stance.DENIES),
-        (r"(?i:(?:the )?(?:claims?|rumou?rs?|reports?) that) (?P<what>.+) (?:is|are) (?:false|untrue|not true)\W*", Stance.DENIES),
+        (
+            r"(?i:(?:the )?(?:claims?|rumou?rs?|reports?) that) (?P<what>.+) (?:is|are) (?:false|untrue|not true)\W*",
+            Stance.DENIES,
+        ),
         (rf"{_WHO} (?:has |have )?(?:denied|denies|deny) that {_WHAT}", Stance.DENIES),
         (r"(?i:is it (?:really )?true that|i wonder (?:if|whether)) (?P<what>[^?]+)\?*", Stance.QUESTIONS),
         (r"(?i:did you know(?: that)?) (?P<what>[^?]+)\?*", Stance.ASSERTS),

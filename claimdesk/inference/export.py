@@ -22,7 +22,7 @@ def export(folder: Path, base: Path, target: Path) -> None:
         trained_network(folder, base),
         tuple(map(torch.from_numpy, example)),
         file,
-        input_names=INPUT_NAMES,
+        input_names=list(INPUT_NAMES),
         dynamic_axes={name: {0: "batch", 1: "length"} for name in INPUT_NAMES},
         opset_version=20,
         dynamo=False,

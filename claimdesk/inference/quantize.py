@@ -17,7 +17,12 @@ MIN_WIDTH = 64
 def quantize(model: onnx.ModelProto) -> None:
     graph = model.graph
     constants = {tensor.name: tensor for tensor in graph.initializer}
-    added = {"q/step": np.float32(1 / 127), "q/zero": np.uint8(128), "q/last": np.array([-1]), "q/tiny": np.float32(1e-6)}
+    added = {
+        "q/step": np.float32(1 / 127),
+        "q/zero": np.uint8(128),
+        "q/last": np.array([-1]),
+        "q/tiny": np.float32(1e-6),
+    }
     nodes: list[onnx.NodeProto] = []
     quantized: set[str] = set()
     for node in graph.node:

@@ -8,8 +8,6 @@ from itertools import chain
 from pathlib import Path
 from typing import Literal, TypeVar
 
-from isal import isal_zlib
-
 from claimdesk.errors import BadInput
 from claimdesk.readers import delimited, jsonl, prose
 from claimdesk.readers.rows import Rejected, Row, TextField, Unreadable, field_name
@@ -32,7 +30,7 @@ FORMATS = {
 MAX_COLUMN_NAME_WORDS = 4
 
 _BY_SUFFIX = {suffix: name for name, suffixes in FORMATS.items() for suffix in suffixes}
-_DAMAGED = (EOFError, zlib.error, isal_zlib.error, lzma.LZMAError)
+_DAMAGED = (EOFError, zlib.error, lzma.LZMAError)
 
 
 def find_sources(

@@ -1,6 +1,7 @@
 """Markdown, without its marks, code and pictures."""
 
 import re
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -16,8 +17,8 @@ def read(source: str) -> Row:
     if front := _FRONT_MATTER.match(source):
         fields = dict(re.findall(r"""^(title|url|author|date): *["']?(.*?)["']? *$""", front[1], re.MULTILINE))
         source = source[front.end() :]
-    tokens, text = _PARSER.parse(source), []
-    for opening, token in zip(tokens, tokens[1:], strict=False):
+    text = []
+    for opening, token in pairwise(_PARSER.parse(source)):
         if token.type == "inline":
             text.append(words := _words(token))
             if opening.tag == "h1":

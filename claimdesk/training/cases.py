@@ -36,6 +36,12 @@ def is_gold(text: str, evidence: Iterable[Sentence]) -> bool:
     return any(len(own & other) >= SAME_SENTENCE * len(own | other) for other in others)
 
 
+def without_own_pages(claim: LabelledClaim) -> Callable[[Passage], bool]:
+    titles = {name.lower() for sentence in claim.evidence for name in (sentence.title, unqualified(sentence.title))}
+    gold = {sentence.text for sentence in claim.evidence}
+    return lambda passage: passage.title.lower() not in titles and gold.isdisjoint(passage.sentences)
+
+
 class CaseMaker:
     def __init__(self, corpus: Corpus, shortlister: Shortlister, chance: random.Random) -> None:
         self._corpus, self._shortlister, self._chance = corpus, shortlister, chance
@@ -55,9 +61,7 @@ class CaseMaker:
         return Case(claim.text, claim.label, tuple(zip(found, bearings, strict=True)))
 
     def page_removed(self, claim: LabelledClaim) -> Case | None:
-        titles = {unqualified(sentence.title).lower() for sentence in claim.evidence}
-        gold = {sentence.text for sentence in claim.evidence}
-        found = self._found(claim.text, lambda p: p.title.lower() not in titles and gold.isdisjoint(p.sentences))
+        found = self._found(claim.text, without_own_pages(claim))
         wanted = set(terms(claim.text))
         if any(len(wanted.intersection(terms(f"{s.title} {s.text}"))) > 0.7 * len(wanted) for s in found):
             return None  # another page may well decide it too

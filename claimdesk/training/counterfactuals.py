@@ -22,7 +22,9 @@ NATIONALITIES = (
 _ONCE = re.compile(r"\b(born|died|released|founded|premiered|published|formed|established|began|ended|opened)\b")
 _YEAR = re.compile(r"\b(?:1[0-9]|20)\d\d\b")
 _MONTH = re.compile(rf"\b(?:{'|'.join(MONTHS)})\b")
-_NATIONALITY = re.compile(rf"(?:(?<=is a )|(?<=is an )|(?<=was a )|(?<=was an )|(?<=is ))(?:{'|'.join(NATIONALITIES)})\b")
+_NATIONALITY = re.compile(
+    rf"(?:(?<=is a )|(?<=is an )|(?<=was a )|(?<=was an )|(?<=is ))(?:{'|'.join(NATIONALITIES)})\b"
+)
 _AMOUNT = re.compile(r"(?<![\d,.])\d{1,3}(?:,\d{3})*(?= [a-z]{4})")
 _PREDICATE = re.compile(r"\b(is|was|are|were) (\w+ \w+)\b")
 
@@ -73,7 +75,9 @@ def _negation(claim: str, evidence: str, chance: random.Random) -> Edit | None:
     found = _shared(_PREDICATE, claim, evidence)
     if not found or found.start() != _PREDICATE.search(claim).start() or len(claim[found.end() :].split()) > 3:  # type: ignore[union-attr]
         return None
-    return _replaced(claim, evidence, found[0], f"{found[1]} {chance.choice(['not', 'not', 'never'])} {found[2]}", chance)
+    return _replaced(
+        claim, evidence, found[0], f"{found[1]} {chance.choice(['not', 'not', 'never'])} {found[2]}", chance
+    )
 
 
 def _comparison(claim: str, evidence: str, chance: random.Random) -> Edit | None:

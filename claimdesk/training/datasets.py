@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,11 @@ class Datasets:
     folder: Path
     work: Path
 
+    @classmethod
+    def cached(cls, folder: Path, cache: Path) -> "Datasets":
+        files = sorted((str(file.absolute()), file.stat().st_mtime) for file in folder.rglob("*.jsonl*"))
+        return cls(folder, cache / "training" / sha256(orjson.dumps(files)).hexdigest()[:16])
+
     def rows(self, pattern: str) -> Iterator[dict[str, Any]]:
         files = sorted(self.folder.glob(f"{pattern}.jsonl*"))
         if not files:
@@ -56,11 +62,16 @@ class Datasets:
             with edit_corpus(folder) as writer:
                 for pattern in patterns:
                     rows = self.rows(pattern)
-                    writer.add((Page(r["title"], r.get("text", ""), tuple(r.get("sentences", ()))) for r in rows), pattern)
+                    writer.add(
+                        (Page(r["title"], r.get("text", ""), tuple(r.get("sentences", ()))) for r in rows), pattern
+                    )
         return Corpus(folder)
 
     def fever(self) -> tuple[list[LabelledClaim], Corpus]:
         return self.claims("fever/train"), self.corpus("fever/train_pages", "wikipedia/articles-*")
+
+    def fever_tune(self) -> tuple[list[LabelledClaim], Corpus]:
+        return self.claims("fever/tune"), self.corpus("fever/pages", "wikipedia/articles-*")
 
     def scifact(self) -> tuple[list[LabelledClaim], Corpus]:
         return self.claims("scifact/train")[:-SCIFACT_HELD_OUT], self.corpus("scifact/pages")

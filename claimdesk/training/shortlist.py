@@ -5,15 +5,16 @@ from collections.abc import Iterator, Sequence
 
 import torch
 from torch import Tensor
+from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
 from claimdesk.corpus.search import Corpus
 from claimdesk.training.cases import is_gold
 from claimdesk.training.datasets import Datasets, LabelledClaim
+from claimdesk.training.linear import minimise
 from claimdesk.verify.shortlist import FEATURES, gather
 
 FEVER_CLAIMS = 2500
-WEIGHT_DECAY = 1e-3
 
 
 def fit_shortlist(data: Datasets) -> dict[str, float]:
@@ -23,18 +24,8 @@ def fit_shortlist(data: Datasets) -> dict[str, float]:
     features = pad_sequence([features for features, _ in pools], batch_first=True)
     wanted = pad_sequence([gold / gold.sum() for _, gold in pools], batch_first=True)
     padding = pad_sequence([torch.zeros_like(gold) for _, gold in pools], batch_first=True, padding_value=-1e4)
-    weights = torch.zeros(len(FEATURES), requires_grad=True)
-    optimizer = torch.optim.LBFGS([weights], max_iter=200, line_search_fn="strong_wolfe")
-
-    def loss() -> Tensor:
-        optimizer.zero_grad()
-        value = torch.nn.functional.cross_entropy(features @ weights + padding, wanted)
-        value = value + WEIGHT_DECAY * weights.square().sum()
-        value.backward()  # type: ignore[no-untyped-call]
-        return value
-
-    optimizer.step(loss)  # type: ignore[no-untyped-call]
-    return {name: round(weight, 3) for name, weight in zip(FEATURES, weights.tolist(), strict=True)}
+    weights = minimise(lambda weights: cross_entropy(features @ weights + padding, wanted), len(FEATURES))
+    return dict(zip(FEATURES, weights.tolist(), strict=True))
 
 
 def _pools(claims: Sequence[LabelledClaim], corpus: Corpus) -> Iterator[tuple[Tensor, Tensor]]:

@@ -61,7 +61,9 @@ class Example:
     bearings: list[tuple[int, int, int]]
 
 
-def train_reader(recipe: Recipe, data: Datasets, shortlister: Shortlister, count: int, base: Path, folder: Path) -> None:
+def train_reader(
+    recipe: Recipe, data: Datasets, shortlister: Shortlister, count: int, base: Path, folder: Path
+) -> None:
     chance = random.Random(recipe.seed)
     vocabulary = Vocabulary(base / "tokenizer.json")
     judge = bool(recipe.spec.nli_labels)

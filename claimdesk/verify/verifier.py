@@ -53,7 +53,9 @@ class Verifier:
         inquiries = [Inquiry(claim, self._shortlister.best(gather(corpus, claim))) for claim in claims]
         leaning = {claim for claim in claims if needs_context(claim)}
         self._cascade.run([i for i in inquiries if i.claim not in leaning and has_leads(i) and is_english(i.claim)])
-        return [without_models(i, Reason.NEEDS_CONTEXT, 1.0) if i.claim in leaning else self._rule(i) for i in inquiries]
+        return [
+            without_models(i, Reason.NEEDS_CONTEXT, 1.0) if i.claim in leaning else self._rule(i) for i in inquiries
+        ]
 
     def _judge(self, inquiries: Sequence[Inquiry]) -> list[Ruling]:
         self._cascade.run([inquiry for inquiry in inquiries if inquiry.candidates and is_english(inquiry.claim)])

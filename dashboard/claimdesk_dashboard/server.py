@@ -1,7 +1,5 @@
 """Serve the dashboard with gunicorn."""
 
-from collections.abc import Callable
-
 from flask import Flask
 from gunicorn.app.base import BaseApplication
 
@@ -13,7 +11,7 @@ SHUTDOWN_SECONDS = 3
 
 
 class Server(BaseApplication):
-    def __init__(self, settings: Settings, listener: int, when_ready: Callable[[], None]) -> None:
+    def __init__(self, settings: Settings, listener: int) -> None:
         """`listener` is the file descriptor of a socket that is already bound."""
         self._settings = settings
         self._options = {
@@ -22,7 +20,6 @@ class Server(BaseApplication):
             "graceful_timeout": SHUTDOWN_SECONDS,
             "loglevel": "warning",
             "control_socket_disable": True,
-            "when_ready": lambda _: when_ready(),
         }
         super().__init__()
 

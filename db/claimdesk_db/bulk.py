@@ -4,7 +4,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import orjson
-from sqlalchemy import ARRAY, JSON, ColumnElement, Table, TableValuedAlias, Text, any_, cast, column, func, literal, select
+from sqlalchemy import (
+    ARRAY,
+    JSON,
+    ColumnElement,
+    Table,
+    TableValuedAlias,
+    Text,
+    any_,
+    cast,
+    column,
+    func,
+    literal,
+    select,
+)
 from sqlalchemy.dialects.postgresql import Insert, insert
 
 Values = Mapping[str, Any]

@@ -54,7 +54,9 @@ class StoredClaim:
 def _summaries() -> Select[Any]:
     in_revision = appearance.join(revision)
     appearances = select(func.count()).select_from(in_revision).where(appearance.c.claim_id == claim.c.id, is_current)
-    error = select(job.c.error).where(job.c.stage == Stage.VERIFICATION, job.c.subject == claim.c.id, job.c.due.is_(None))
+    error = select(job.c.error).where(
+        job.c.stage == Stage.VERIFICATION, job.c.subject == claim.c.id, job.c.due.is_(None)
+    )
     return select(
         *claim.c["id", "text", "factual", "checkworthy", "needs_context", "created_at", "verdict_id", "review_id"],
         appearances.scalar_subquery().label("appearances"),
@@ -132,4 +134,6 @@ def appearances(connection: Connection, id: int, limit: int, margin: int) -> lis
         is_current.label("current"),
         deleted.label("deleted"),
     ).join_from(appearance, revision)
-    return list(connection.execute(query.where(appearance.c.claim_id == id).order_by(revision.c.id, start).limit(limit)))
+    return list(
+        connection.execute(query.where(appearance.c.claim_id == id).order_by(revision.c.id, start).limit(limit))
+    )

@@ -31,7 +31,9 @@ class Database:
         except (ArgumentError, ValueError):
             address = None
         if address is None or not address.drivername.startswith("postgres"):
-            raise BadInput("CLAIMDESK_DATABASE_URL is not valid. It looks like postgresql://user:password@host/database")
+            raise BadInput(
+                "CLAIMDESK_DATABASE_URL is not valid. It looks like postgresql://user:password@host/database"
+            )
         address = address.set(drivername="postgresql+psycopg")
         self.engine = create_engine(address, connect_args=CONNECTION, pool_pre_ping=True, hide_parameters=True)
 
@@ -52,6 +54,7 @@ class Database:
             if state.startswith(_OUTAGES) if state else isinstance(error, OperationalError):
                 cause = str(error.orig).partition("\n")[0].rpartition("failed: ")[2]
                 raise ServiceMissing(
-                    f"The database cannot be used ({cause}). Start it with `claimdesk up`, or check CLAIMDESK_DATABASE_URL."
+                    f"The database cannot be used ({cause}). "
+                    "Start it with `claimdesk up`, or check CLAIMDESK_DATABASE_URL."
                 ) from None
             raise

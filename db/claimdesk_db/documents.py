@@ -37,11 +37,15 @@ def add(connection: Connection, documents: Sequence[Document], source: str, prio
         key = identity.document_key(given, digest)
         digests[key] = digest
         fields = {"given_id": given.id, "author": given.author, "time": given.time, "url": given.url}
-        rows.append({"document_key": key, "digest": digest, "written_time": given.written_time, "text": given.text, **fields})
+        rows.append(
+            {"document_key": key, "digest": digest, "written_time": given.written_time, "text": given.text, **fields}
+        )
 
     # The update that never happens locks each row, so one transaction at a time changes a document.
     markers = insert_all(document, [{"key": key, "digest": digests[key]} for key in sorted(digests)])
-    connection.execute(markers.on_conflict_do_update(index_elements=["key"], set_={"digest": None}, where=literal(False)))
+    connection.execute(
+        markers.on_conflict_do_update(index_elements=["key"], set_={"digest": None}, where=literal(False))
+    )
     arrived = as_table(revision, rows)
     deleted_at = select(document.c.deleted_at).where(document.c.key == arrived.c.document_key).scalar_subquery()
     new = connection.execute(
@@ -59,7 +63,9 @@ def add(connection: Connection, documents: Sequence[Document], source: str, prio
 
 
 def _storable(given: Document) -> Document:
-    id, author, url, written = (text and storable(text) for text in (given.id, given.author, given.url, given.written_time))
+    id, author, url, written = (
+        text and storable(text) for text in (given.id, given.author, given.url, given.written_time)
+    )
     return Document(document_text(given.text), id, author, given.time, url, given.platform, written)
 
 

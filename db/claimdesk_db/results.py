@@ -23,7 +23,13 @@ def store_claims(connection: Connection, found: Sequence[tuple[StoredText, Detec
     if not places:
         return 0
     claims = {
-        key: {"key": key, "text": c.text, "factual": c.factual, "checkworthy": c.checkworthy, "needs_context": c.needs_context}
+        key: {
+            "key": key,
+            "text": c.text,
+            "factual": c.factual,
+            "checkworthy": c.checkworthy,
+            "needs_context": c.needs_context,
+        }
         for key, _, c in places
     }
     # In key order, or two workers deadlock on viral text.
@@ -31,7 +37,14 @@ def store_claims(connection: Connection, found: Sequence[tuple[StoredText, Detec
     stored = connection.execute(select(claim.c.key, claim.c.id).where(one_of(claim.c.key, claims)))
     ids = {key.replace("-", ""): id for key, id in stored}
     appearances = [
-        {"revision_id": text.revision_id, "claim_id": ids[key], "start": c.start, "end": c.end, "stance": c.stance, "claimant": c.claimant}
+        {
+            "revision_id": text.revision_id,
+            "claim_id": ids[key],
+            "start": c.start,
+            "end": c.end,
+            "stance": c.stance,
+            "claimant": c.claimant,
+        }
         for key, text, c in places
     ]
     connection.execute(insert_all(appearance, appearances))
@@ -39,12 +52,14 @@ def store_claims(connection: Connection, found: Sequence[tuple[StoredText, Detec
     return len(ids)
 
 
-def unverified(connection: Connection, claim_ids: Iterable[int], model_version: str, corpus_version: str) -> dict[int, str]:
+def unverified(
+    connection: Connection, claim_ids: Iterable[int], model_version: str, corpus_version: str
+) -> dict[int, str]:
     """The text of those claims that have no verdict from this model and this corpus."""
     outdated = or_(verdict.c.model_version.is_distinct_from(model_version), verdict.c.corpus_version != corpus_version)
     latest = claim.outerjoin(verdict, verdict.c.id == claim.c.verdict_id)
     found = select(claim.c.id, claim.c.text).select_from(latest).where(one_of(claim.c.id, claim_ids), outdated)
-    return {id: text for id, text in connection.execute(found)}
+    return dict(connection.execute(found).all())
 
 
 def store_verdicts(connection: Connection, verdicts: Mapping[int, Verdict]) -> None:
@@ -55,7 +70,11 @@ def store_verdicts(connection: Connection, verdicts: Mapping[int, Verdict]) -> N
     rows = [{"claim_id": id, **{name: getattr(result, name) for name in names}} for id, result in verdicts.items()]
     stored = connection.execute(insert_all(verdict, rows).returning(verdict.c.claim_id, verdict.c.id)).all()
     sentences = [
-        {"verdict_id": verdict_id, "rank": rank, **{field.name: getattr(item, field.name) for field in fields(Evidence)}}
+        {
+            "verdict_id": verdict_id,
+            "rank": rank,
+            **{field.name: getattr(item, field.name) for field in fields(Evidence)},
+        }
         for claim_id, verdict_id in stored
         for rank, item in enumerate(verdicts[claim_id].evidence)
     ]

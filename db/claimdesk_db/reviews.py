@@ -28,9 +28,17 @@ def add(
     """Refuses if the claim's latest review is not the one that this reviewer saw."""
     latest = select(claim.c.review_id).where(claim.c.id == claim_id).with_for_update(key_share=True)
     if connection.scalar(latest) != seen_review_id:
-        raise ReviewedMeanwhile("This claim was reviewed while you were writing. Read that review, then save yours again.")
+        raise ReviewedMeanwhile(
+            "This claim was reviewed while you were writing. Read that review, then save yours again."
+        )
     seen = select(verdict.c.id).where(verdict.c.id == seen_verdict_id, verdict.c.claim_id == claim_id).scalar_subquery()
-    values = {"claim_id": claim_id, "user_id": user_id, "verdict_id": seen, "rating": rating, "rationale": storable(rationale)}
+    values = {
+        "claim_id": claim_id,
+        "user_id": user_id,
+        "verdict_id": seen,
+        "rating": rating,
+        "rationale": storable(rationale),
+    }
     id = connection.scalar(insert(review).values(values).returning(review.c.id))
     connection.execute(update(claim).where(claim.c.id == claim_id).values(review_id=id))
 

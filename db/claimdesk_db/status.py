@@ -57,7 +57,10 @@ def read(connection: Connection) -> Status:
         pending=sum(waiting.values()),
         failed=count(job, failed),
         backlog=waiting,
-        failures=[Failure(*row) for row in connection.execute(failures.order_by(func.count().desc()).limit(MAX_FAILURES_SHOWN))],
+        failures=[
+            Failure(*row)
+            for row in connection.execute(failures.order_by(func.count().desc()).limit(MAX_FAILURES_SHOWN))
+        ],
         workers=workers.alive(connection),
         engine=deployed.engine,
         model_version=deployed.model_version,
@@ -67,4 +70,4 @@ def read(connection: Connection) -> Status:
 
 def backlog(connection: Connection) -> dict[str, int]:
     waiting = select(job.c.stage, func.count()).where(job.c.due.is_not(None)).group_by(job.c.stage)
-    return {stage.value: 0 for stage in Stage} | {stage: count for stage, count in connection.execute(waiting)}
+    return {stage.value: 0 for stage in Stage} | dict(connection.execute(waiting).all())

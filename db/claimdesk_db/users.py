@@ -79,7 +79,10 @@ def by_password(connection: Connection, name: str, password: str) -> User | None
         "attempted_at": case((recent, desk_user.c.attempted_at), else_=func.now()),
     }
     attempt = update(desk_user).where(_named(name)).values(counted)
-    stored, attempts = connection.execute(attempt.returning(*desk_user.c["password_hash", "attempts"])).first() or ("", 0)
+    stored, attempts = connection.execute(attempt.returning(*desk_user.c["password_hash", "attempts"])).first() or (
+        "",
+        0,
+    )
     if not stored or attempts > MAX_ATTEMPTS:
         generate_password_hash(password)  # takes as long as a check
         return None
@@ -108,7 +111,9 @@ def first_link_token(connection: Connection) -> str | None:
 
 def by_link_token(connection: Connection, token: str) -> User | None:
     """Uses the link up."""
-    link = delete(sign_in_link).where(sign_in_link.c.token_hash == _hashed(token), sign_in_link.c.expires_at > func.now())
+    link = delete(sign_in_link).where(
+        sign_in_link.c.token_hash == _hashed(token), sign_in_link.c.expires_at > func.now()
+    )
     id = connection.scalar(link.returning(sign_in_link.c.desk_user_id))
     return _find(connection, desk_user.c.id == id)[0] if id else None
 

@@ -24,7 +24,9 @@ class Worker:
 
 def report(connection: Connection, state: Worker, valid_for: timedelta) -> None:
     values = {**asdict(state), "expires_at": func.now() + valid_for}
-    connection.execute(insert(worker).values(values).on_conflict_do_update(index_elements=["name", "stage"], set_=values))
+    connection.execute(
+        insert(worker).values(values).on_conflict_do_update(index_elements=["name", "stage"], set_=values)
+    )
 
 
 def count_busy(connection: Connection, cores: str) -> int:

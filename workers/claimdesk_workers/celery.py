@@ -82,11 +82,11 @@ def _note_queues(instance: Any, **_: Any) -> None:
     if unknown := set(queues) - set(Stage):
         sys.exit(f"There is no queue {unknown.pop()}. There are: {', '.join(Stage)}.")
     os.environ[STAGES_VARIABLE] = " ".join(queues)
-    logging.getLogger(__name__).info("Serving %s.", " and ".join(queues))
 
 
 @signals.worker_process_init.connect
 def _start(**_: Any) -> None:
+    logging.getLogger("claimdesk").setLevel(logging.INFO)
     _this_shift()
 
 

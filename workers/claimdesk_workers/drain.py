@@ -3,9 +3,10 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from typing import Protocol
 
 from sqlalchemy import Connection
 
@@ -15,7 +16,6 @@ from claimdesk_db.database import Database
 from claimdesk_db.jobs import Lease, Stage
 from claimdesk_db.wakeups import Waker
 from claimdesk_workers.presence import Presence
-from claimdesk_workers.stages import Work
 
 log = logging.getLogger(__name__)
 
@@ -23,6 +23,18 @@ SLICE_SECONDS = 3
 RENEWALS_PER_LEASE = 3
 # A batch that takes longer has hung. Its lease is left to run out, so that another worker takes it.
 MAX_BATCH_SECONDS = 900
+
+# Stores the results for those subjects that the lease still holds. Returns the stages that it gave new jobs.
+Store = Callable[[Connection, Collection[int]], Sequence[Stage]]
+
+
+class Work(Protocol):
+    budget: int
+
+    def prepare(self) -> None:
+        """Raises Unavailable if this worker cannot do the work now."""
+
+    def compute(self, lease: Lease) -> Store: ...
 
 
 class Drain:

@@ -15,13 +15,14 @@ from claimdesk_db.services import Services
 from claimdesk_db.wakeups import Waker
 from claimdesk_workers.drain import SLICE_SECONDS, Drain
 from claimdesk_workers.presence import Presence
-from claimdesk_workers.stages import WORK
 
 log = logging.getLogger(__name__)
 
 
 class Shift:
     def __init__(self, settings: Settings, stages: Sequence[Stage], process: int) -> None:
+        from claimdesk_workers.stages import WORK  # Celery's parent process has no use for the models' libraries
+
         services, runtime = Services.find(settings), Runtime.from_settings(settings, process)
         self._database, self._waker = Database(services.database_url), Waker(services.redis_url)
         self._presences = {stage: Presence(stage, settings, runtime) for stage in stages}
@@ -61,11 +62,14 @@ class Shift:
                 workers.leave(connection, presence.state.name)
 
     def _watch(self) -> None:
+        with suppress(ServiceMissing), self._database.transaction() as connection:
+            for presence in self._presences.values():
+                presence.repeat(connection)
         while not self._stopping.is_set():
             try:
-                # With Redis away, this thread carries on by itself.
-                if not all([self.drain(stage) for stage in self._drains]):
-                    continue
+                passed_on = [self.drain(stage) for stage in self._drains]
+                if not all(passed_on):
+                    continue  # with Redis away, this thread carries on by itself
             except Exception:
                 log.exception("Looking for work failed.")
             self._stopping.wait(self._poll_seconds or None)

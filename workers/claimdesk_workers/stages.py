@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
-from typing import Protocol
 
 from sqlalchemy import Connection
 
@@ -16,20 +15,9 @@ from claimdesk.verify.verifier import Verifier
 from claimdesk_db import deployment, documents, results
 from claimdesk_db.database import Database
 from claimdesk_db.jobs import Lease, Stage
-
-# Stores the results for those subjects that the lease still holds. Returns the stages that it gave new jobs.
-Store = Callable[[Connection, Collection[int]], Sequence[Stage]]
+from claimdesk_workers.drain import Store, Work
 
 GPU_BUDGET_FACTOR = 16
-
-
-class Work(Protocol):
-    budget: int
-
-    def prepare(self) -> None:
-        """Raises Unavailable if this worker cannot do the work now."""
-
-    def compute(self, lease: Lease) -> Store: ...
 
 
 class _Work:
@@ -91,7 +79,8 @@ class VerificationWork(_Work):
                 deployment.note_corpus(connection, self._corpus.version)
 
     def compute(self, lease: Lease) -> Store:
-        assert self._verifier and self._corpus
+        assert self._verifier
+        assert self._corpus
         with self._database.transaction() as connection:
             claims = results.unverified(connection, lease.subjects, self._verifier.version, self._corpus.version)
         verdicts = dict(zip(claims, self._verifier.verify(list(claims.values()), self._corpus), strict=True))
@@ -103,4 +92,7 @@ class VerificationWork(_Work):
         return store
 
 
-WORK = {Stage.DETECTION: DetectionWork, Stage.VERIFICATION: VerificationWork}
+WORK: dict[Stage, Callable[[Settings, Runtime, Database], Work]] = {
+    Stage.DETECTION: DetectionWork,
+    Stage.VERIFICATION: VerificationWork,
+}

@@ -1,0 +1,78 @@
+"""Labelled claims and predictions, in this project's form or in FEVER's own."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from claimdesk.errors import BadInput
+from claimdesk.readers import fever
+from claimdesk.readers.claims import CLAIM, sentences_in
+from claimdesk.readers.formats import read
+from claimdesk.readers.rows import Rejected, Row, TextField
+from claimdesk.readers.source import Source
+from claimdesk.records import Label, Verdict
+from claimdesk.text import claim_text
+from claimdesk.training.metrics import Gold, Prediction, SentenceKey, text_key
+
+_LABELS = {"SUPPORTS": Label.SUPPORTED, "REFUTES": Label.REFUTED, "NOT ENOUGH INFO": Label.UNSURE} | {
+    label.value: label for label in Label
+}
+
+
+def read_gold(source: Source) -> list[Gold]:
+    return list(all_or_error(read(source, _gold, CLAIM, plain="lines")))
+
+
+def read_predictions(source: Source) -> list[Prediction]:
+    return list(all_or_error(read(source, _prediction, TextField(("verdict", "predicted_label")), plain="lines")))
+
+
+def as_prediction(verdict: Verdict) -> Prediction:
+    keys = (frozenset({text_key(item.title, item.text), (item.title, item.position)}) for item in verdict.evidence)
+    return Prediction(verdict.label, tuple(keys), verdict.confidence)
+
+
+def all_or_error(records: Iterable[Any]) -> Iterator[Any]:
+    """A score over the rows that happened to be readable would mislead."""
+    for record in records:
+        if isinstance(record, Rejected):
+            raise BadInput(str(record))
+        yield record
+
+
+def _label(written: str | None) -> Label:
+    if (label := _LABELS.get((written or "").upper())) is None:
+        raise BadInput(f"Its label is {written!r}, and not one of {', '.join(_LABELS)}.")
+    return label
+
+
+def _gold(row: Row, text_field: TextField) -> Gold:
+    groups = (frozenset(map(_gold_key, _list(group))) for group in _list(row.fields.get("evidence") or []))
+    label = _label(row.first(["label"]))
+    return Gold(claim_text(row.text(text_field)), label, () if label is Label.UNSURE else tuple(groups))
+
+
+def _gold_key(sentence: Any) -> SentenceKey:
+    match sentence:
+        case [*_, str(page), int(number)]:
+            return fever.title(page), number
+        case {"text": str()}:
+            (given,) = sentences_in(sentence)
+            return text_key(given.title, given.text)
+    raise BadInput('Its evidence is neither {"title", "text"} nor FEVER\'s [..., page, sentence number].')
+
+
+def _prediction(row: Row, label_field: TextField) -> Prediction:
+    sentences = _list(row.fields.get("evidence") or row.fields.get("predicted_evidence") or [])
+    keys = (
+        {_gold_key(item), (item.get("title"), item.get("position"))} if isinstance(item, dict) else {_gold_key(item)}
+        for item in sentences
+    )
+    confidence = row.fields.get("confidence")
+    known = isinstance(confidence, int | float) and 0 <= confidence <= 1
+    return Prediction(_label(row.text(label_field)), tuple(map(frozenset, keys)), confidence if known else None)
+
+
+def _list(value: Any) -> list[Any]:
+    if not isinstance(value, list):
+        raise BadInput("Its evidence is not a list of groups of sentences.")
+    return value

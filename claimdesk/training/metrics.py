@@ -1,0 +1,79 @@
+"""FEVER's official metrics (Thorne et al. 2018), and those that a fact-checker cares about."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from claimdesk.records import Label
+
+MAX_EVIDENCE = 5
+CALIBRATION_BINS = 10
+
+# A sentence is known by its page's title, and by its number or its letters.
+SentenceKey = tuple[str, int | str]
+
+
+@dataclass(frozen=True, slots=True)
+class Gold:
+    """Any one whole group of sentences is enough."""
+
+    claim: str
+    label: Label
+    groups: tuple[frozenset[SentenceKey], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    """`evidence` has, for each sentence, all the keys that it is known by."""
+
+    label: Label
+    evidence: tuple[frozenset[SentenceKey], ...]
+    confidence: float | None = None
+
+
+def text_key(title: str, text: str) -> SentenceKey:
+    return title, "".join(filter(str.isalnum, text))
+
+
+def verification_scores(pairs: Sequence[tuple[Gold, Prediction]]) -> dict[str, float | None]:
+    """A score is None where no claim bears on it."""
+    verifiable = [(gold, got) for gold, got in pairs if gold.label is not Label.UNSURE]
+    precision = _mean(_precision(gold, got) for gold, got in verifiable)
+    recall = _mean(not gold.groups or _found(gold, got) for gold, got in verifiable)
+    scores = {
+        "fever_score": _mean(g.label is p.label and (g.label is Label.UNSURE or _found(g, p)) for g, p in pairs),
+        "accuracy": _mean(gold.label is got.label for gold, got in pairs),
+        "precision": precision,
+        "recall": recall,
+        "f1": 2 * precision * recall / (precision + recall) if precision and recall else recall and precision,
+        "decided": _mean(got.label is not Label.UNSURE for _, got in pairs),
+        "decided_precision": _mean(gold.label is got.label for gold, got in pairs if got.label is not Label.UNSURE),
+        "true_refuted": _mean(got.label is Label.REFUTED for gold, got in pairs if gold.label is Label.SUPPORTED),
+        "calibration_error": _calibration_error(pairs),
+    }
+    return {name: score and round(score, 4) for name, score in scores.items()}
+
+
+def _mean(values: Iterable[float]) -> float | None:
+    values = list(values)
+    return fmean(values) if values else None
+
+
+def _found(gold: Gold, got: Prediction) -> bool:
+    shown = frozenset().union(*got.evidence[:MAX_EVIDENCE])
+    return any(group <= shown for group in gold.groups)
+
+
+def _precision(gold: Gold, got: Prediction) -> float:
+    wanted, shown = frozenset().union(*gold.groups), got.evidence[:MAX_EVIDENCE]
+    return fmean(bool(keys & wanted) for keys in shown) if shown else 1.0
+
+
+def _calibration_error(pairs: Sequence[tuple[Gold, Prediction]]) -> float | None:
+    gaps = [0.0] * CALIBRATION_BINS
+    for gold, got in pairs:
+        if got.confidence is None:
+            return None
+        bin = min(int(got.confidence * CALIBRATION_BINS), CALIBRATION_BINS - 1)
+        gaps[bin] += got.confidence - (gold.label is got.label)
+    return sum(map(abs, gaps)) / len(pairs) if pairs else None

@@ -1,0 +1,122 @@
+"""The processes that the launcher starts: restarted if they die, and stopped in order."""
+
+import os
+import signal
+import subprocess
+import time
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import orjson
+import psutil
+
+from claimdesk.errors import ServiceMissing
+from claimdesk_cli.terminal import say
+
+START_SECONDS = 120
+STOP_SECONDS = 30
+# A process that dies this soon, this many times in a row, will not mend by itself.
+SHORT_LIFE_SECONDS = 20
+MAX_SHORT_LIVES = 5
+
+
+@dataclass
+class Child:
+    """`options` are for Popen. Without a `log`, its output is the launcher's."""
+
+    name: str
+    command: Sequence[str | Path]
+    options: dict[str, Any] = field(default_factory=dict)
+    log: Path | None = None
+    stop_signal: signal.Signals = signal.SIGTERM
+    short_lives: int = 0
+
+    def start(self) -> None:
+        with self.log.open("ab") if self.log else nullcontext(2) as output:
+            # In a session of its own, so that Ctrl-C reaches only the launcher.
+            self.process = subprocess.Popen(
+                self.command,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                start_new_session=True,
+                **self.options,
+            )
+        self.started = psutil.Process(self.process.pid).create_time()
+
+    def wait_until(self, ready: Callable[[], bool]) -> None:
+        deadline = time.monotonic() + START_SECONDS
+        while not ready():
+            if self.process.poll() is not None or time.monotonic() > deadline:
+                raise self.failure()
+            time.sleep(0.05)
+
+    def failure(self) -> ServiceMissing:
+        tail = self.log.read_text(errors="replace").strip().splitlines()[-3:] if self.log else []
+        return ServiceMissing("\n".join([f"{self.name} does not start.", *tail]))
+
+
+class Children:
+    def __init__(self, record: Path) -> None:
+        """`record` lists them, so that the next launcher can stop them if this one is killed."""
+        self._record = record
+        self._children: list[Child] = []
+
+    def stop_leftovers(self) -> None:
+        with suppress(FileNotFoundError, orjson.JSONDecodeError):
+            for pid, started, stop_signal in reversed(orjson.loads(self._record.read_bytes())):
+                _stop([(pid, started, stop_signal)])
+
+    def start(self, child: Child) -> Child:
+        child.start()
+        self._children.append(child)
+        self._write_record()
+        return child
+
+    def restart_the_dead(self) -> None:
+        for child in self._children:
+            if child.process.poll() is not None:
+                child.short_lives = child.short_lives + 1 if time.time() - child.started < SHORT_LIFE_SECONDS else 0
+                if child.short_lives == MAX_SHORT_LIVES:
+                    raise child.failure()
+                say(f"{child.name} stopped (status {child.process.returncode}). Starting it again.")
+                child.start()
+                self._write_record()
+
+    def stop(self) -> None:
+        """The servers go last, since the others finish their work through them."""
+        for servers in (False, True):
+            group = [child for child in self._children if bool(child.log) == servers]
+            _stop([(child.process.pid, child.started, child.stop_signal) for child in group])
+            for child in group:
+                child.process.poll()
+        self._record.unlink(missing_ok=True)
+
+    def _write_record(self) -> None:
+        self._record.write_bytes(orjson.dumps([(c.process.pid, c.started, int(c.stop_signal)) for c in self._children]))
+
+
+def _stop(recorded: Sequence[tuple[int, float, int]]) -> None:
+    stopping = []
+    for pid, started, stop_signal in recorded:
+        with suppress(psutil.Error):
+            process = psutil.Process(pid)
+            if abs(process.create_time() - started) < 2:  # else the number is another program's by now
+                process.send_signal(stop_signal)
+                stopping.append(process)
+    deadline = time.monotonic() + STOP_SECONDS
+    while (stopping := list(filter(_is_running, stopping))) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    for process in stopping:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+
+
+def _is_running(process: psutil.Process) -> bool:
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

@@ -1,0 +1,109 @@
+"""A Postgres and a Redis of our own, on sockets that only this user can reach."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from urllib.parse import quote
+
+import psycopg
+
+from claimdesk.errors import ServiceMissing
+from claimdesk_cli.launcher.children import Child, Children
+from claimdesk_cli.launcher.programs import Account, find_postgres, find_redis, run_as
+
+ROLE = "claimdesk"
+LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
+POSTGRES_SETTINGS = {"listen_addresses": "", "port": 5432, "shared_buffers": "256MB", "jit": "off"}
+
+
+class Servers:
+    def __init__(self, home: Path, children: Children, cleanup: ExitStack) -> None:
+        self._home, self._children, self._cleanup = home, children, cleanup
+
+    def start_redis(self) -> str:
+        socket = self._private_folder() / "redis.sock"
+        command: list[str | Path] = [find_redis(), "--port", "0", "--unixsocket", socket, "--save", ""]
+        self._children.start(Child("Redis", command, {"cwd": socket.parent}, self._log("redis"))).wait_until(
+            socket.exists
+        )
+        return f"unix://{socket}"
+
+    def start_postgres(self) -> str:
+        data = self._home / "postgres"
+        account, scratch = Account.for_postgres(data), self._private_folder()
+        scratch.chmod(0o755)
+        major = int((data / "PG_VERSION").read_text()) if data.exists() else None
+        programs = find_postgres(major, account, scratch)
+        if major is None:
+            _create(data, programs, account)
+        sockets = self._private_folder(account)
+        path, options = self._cleanup.enter_context(_reachable(data, account))
+        settings = POSTGRES_SETTINGS | {"unix_socket_directories": sockets}
+        command = [str(programs / "postgres"), "-D", path, *(f"--{name}={value}" for name, value in settings.items())]
+        url = f"postgresql://{ROLE}@/postgres?host={quote(str(sockets))}&port=5432"
+        # SIGINT is its fast shutdown. SIGTERM would wait for every client to leave.
+        postgres = Child("Postgres", command, options, self._log("postgres"), signal.SIGINT)
+        self._children.start(postgres).wait_until(lambda: _answers(url))
+        return url
+
+    def _private_folder(self, account: Account | None = None) -> Path:
+        # A socket's path must be short, which the home's may not be.
+        folder = Path(self._cleanup.enter_context(TemporaryDirectory(prefix="claimdesk-", dir="/tmp")))
+        if account:
+            os.chown(folder, account.uid, account.gid)
+        return folder
+
+    def _log(self, name: str) -> Path:
+        (self._home / "logs").mkdir(mode=0o700, exist_ok=True)
+        return self._home / "logs" / f"{name}.log"
+
+
+def _create(data: Path, programs: Path, account: Account | None) -> None:
+    draft = data.with_suffix(".new")
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir(mode=0o700)
+    if account:
+        os.chown(draft, account.uid, account.gid)
+    with _reachable(draft, account) as (path, options):
+        command = [
+            str(programs / "initdb"),
+            "-D",
+            path,
+            "-U",
+            ROLE,
+            "--auth=trust",
+            "--encoding=UTF8",
+            f"--locale={LOCALE}",
+        ]
+        created = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, **options)
+    if created.returncode:
+        raise ServiceMissing(f"Postgres could not create its folder in {data.parent}. {created.stderr.strip()}")
+    draft.rename(data)
+
+
+@contextmanager
+def _reachable(folder: Path, account: Account | None) -> Iterator[tuple[str, dict[str, Any]]]:
+    """A path to the folder, and options for Popen. A descriptor takes another account past root's folders."""
+    if account is None or sys.platform != "linux":
+        yield str(folder), run_as(account)
+        return
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        yield f"/proc/self/fd/{descriptor}", {**run_as(account), "pass_fds": [descriptor]}
+    finally:
+        os.close(descriptor)
+
+
+def _answers(url: str) -> bool:
+    try:
+        psycopg.connect(url, connect_timeout=2).close()
+    except psycopg.OperationalError:
+        return False
+    return True

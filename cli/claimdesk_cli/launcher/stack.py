@@ -1,0 +1,124 @@
+"""Start the servers, migrate, start the workers and the dashboard; and stop them all again."""
+
+import os
+import signal
+import socket
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from http.client import HTTPConnection
+from typing import NoReturn
+
+from filelock import FileLock, Timeout
+
+from claimdesk.errors import BadInput
+from claimdesk.inference.runtime import choose_device
+from claimdesk.settings import Settings
+from claimdesk_cli.launcher.children import Child, Children
+from claimdesk_cli.launcher.servers import Servers
+from claimdesk_cli.terminal import say
+from claimdesk_db import migrations, workers
+from claimdesk_db.database import Database
+from claimdesk_db.jobs import Stage
+from claimdesk_db.services import Services
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+# With -P, a db.py or random.py in the user's folder is not imported.
+CLAIMDESK = (sys.executable, "-P", "-m", "claimdesk_cli")
+
+
+@dataclass(frozen=True)
+class Stack:
+    services: Services
+    database: Database
+    dashboard_url: str
+    children: Children
+
+    def supervise(self) -> NoReturn:
+        while True:
+            time.sleep(1)
+            self.children.restart_the_dead()
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+@contextmanager
+def running_stack(settings: Settings, listen: Callable[[], socket.socket]) -> Iterator[Stack]:
+    """A stop signal ends the block, and the program with status 0."""
+    choose_device(settings.device)  # fails here, in one sentence, and not in each worker
+    home = settings.make_home()
+    with ExitStack() as cleanup:
+        try:
+            cleanup.enter_context(FileLock(home / "up.lock", blocking=False))
+        except Timeout:
+            raise BadInput(f"Claimdesk is already running in {home}. Stop it, or set another CLAIMDESK_HOME.") from None
+        _stop_on_signals()
+        children = Children(home / "processes.json")
+        children.stop_leftovers()
+        Services.withdraw(home)
+        listener = cleanup.enter_context(listen())
+        try:
+            yield _start(settings, listener, children, Servers(home, children, cleanup))
+        finally:
+            for number in STOP_SIGNALS:
+                signal.signal(number, signal.SIG_IGN)
+            Services.withdraw(home)
+            children.stop()
+
+
+def _stop_on_signals() -> None:
+    for number in STOP_SIGNALS:
+        if not (number == signal.SIGHUP and signal.getsignal(number) == signal.SIG_IGN):  # as under nohup
+            signal.signal(number, lambda *_: sys.exit(0))
+
+
+def _start(settings: Settings, listener: socket.socket, children: Children, servers: Servers) -> Stack:
+    say(f"Starting Claimdesk in {settings.home}")
+    url = settings.public_url or address_of(listener)
+    services = Services(
+        database_url=settings.database_url or servers.start_postgres(),
+        redis_url=settings.redis_url or servers.start_redis(),
+        dashboard_url=url,
+    )
+    database = Database(services.database_url)
+    migrations.migrate(database, settings)
+
+    inherited = {name: value for name, value in os.environ.items() if not name.upper().startswith("CLAIMDESK_")}
+    chosen = settings.model_dump(exclude_none=True) | services.model_dump(include={"database_url", "redis_url"})
+    options = {
+        "env": inherited | {f"CLAIMDESK_{name.upper()}": str(value) for name, value in chosen.items()},
+        "cwd": settings.home,
+    }
+    started = {
+        s: children.start(Child(f"The {s} worker", [*CLAIMDESK, "worker", "--queue", s], options)) for s in Stage
+    }
+    serve = [*CLAIMDESK, "serve", "--listener", str(listener.fileno())]
+    dashboard = Child("The dashboard", serve, {**options, "pass_fds": [listener.fileno()]})
+    children.start(dashboard).wait_until(lambda: _is_healthy(listener))
+    for stage, worker in started.items():
+        worker.wait_until(partial(_has_worker, database, stage))
+    services.announce(settings.home)
+    return Stack(services, database, url, children)
+
+
+def _is_healthy(listener: socket.socket) -> bool:
+    connection = HTTPConnection(address_of(listener).removeprefix("http://"), timeout=2)
+    try:
+        connection.request("GET", "/health")
+        return connection.getresponse().status == 200
+    except OSError:
+        return False
+    finally:
+        connection.close()
+
+
+def _has_worker(database: Database, stage: Stage) -> bool:
+    with database.transaction() as connection:
+        return any(worker.stage == stage for worker in workers.alive(connection))

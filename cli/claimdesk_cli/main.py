@@ -1,0 +1,58 @@
+"""The commands, in the order that `--help` lists them."""
+
+import logging
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from claimdesk.errors import ClaimdeskError
+from claimdesk_cli import checking, corpus, models, pipeline, serving, users
+from claimdesk_cli.terminal import MessageHandler, say
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+for panel, commands in {
+    "Run the desk": (serving.demo, serving.up, pipeline.ingest, pipeline.status, pipeline.export),
+    "Check without any service": (checking.check, checking.detect, checking.verify),
+    "Run its parts": (serving.worker, serving.serve, serving.migrate, pipeline.retry),
+}.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
+app.add_typer(corpus.app, name="corpus", rich_help_panel="Run the desk")
+app.add_typer(users.app, name="user", rich_help_panel="Run the desk")
+app.add_typer(models.evaluate, name="evaluate", rich_help_panel="Models")
+app.add_typer(models.train, name="train", rich_help_panel="Models")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(version("claimdesk"))
+        raise typer.Exit
+
+
+@app.callback()
+def claimdesk(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Find the factual claims in text, check them against a trusted corpus, and review the results."""
+
+
+def main() -> None:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    if not sys.stderr.isatty():
+        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    library = logging.getLogger("claimdesk")
+    library.addHandler(MessageHandler())
+    library.setLevel(logging.INFO)
+    try:
+        app(prog_name="claimdesk")
+    except ClaimdeskError as error:
+        say(str(error))
+        sys.exit(1)
+    except OSError as error:  # a full disk, or a folder that is not ours
+        say(f"{error.strerror}: {error.filename}" if error.filename else str(error))
+        sys.exit(1)

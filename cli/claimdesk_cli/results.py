@@ -1,0 +1,39 @@
+"""Claims and verdicts, as JSON and as text for a person."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any
+
+from claimdesk.records import Bearing, Claim, Evidence, Stance, Verdict
+
+
+def claim_json(claim: Claim) -> dict[str, Any]:
+    fields = asdict(claim)
+    return {"claim": fields.pop("text"), **fields}
+
+
+def verdict_json(verdict: Verdict) -> dict[str, Any]:
+    return {
+        "verdict": verdict.label,
+        "confidence": verdict.confidence,
+        "reason": verdict.reason,
+        "evidence": verdict.evidence,
+        "model_version": verdict.model_version,
+        "corpus_version": verdict.corpus_version,
+    }
+
+
+def worded(claim: Claim) -> str:
+    """Says so where the document does not itself assert the claim."""
+    notes = [f"attributed to {claim.claimant}"] if claim.claimant else []
+    notes += {Stance.DENIES: ["denied"], Stance.QUESTIONS: ["asked"]}.get(claim.stance, [])
+    return f"{claim.text} [{', '.join(notes)}]" if notes else claim.text
+
+
+def verdict_text(claim: str, verdict: Verdict) -> str:
+    heading = f"{verdict.label} ({verdict.reason or f'{min(verdict.confidence, 0.99):.0%}'})  {claim}"
+    return "\n".join([heading, *evidence_text(item for item in verdict.evidence if item.bearing != Bearing.CONTEXT)])
+
+
+def evidence_text(evidence: Iterable[Evidence]) -> list[str]:
+    return [f"    {item.bearing}: {item.text}" + (f" ({item.title})" if item.title else "") for item in evidence]
