@@ -21,7 +21,7 @@ _ALWAYS = re.compile(
         [
             _word("we|our|my|you|your|yesterday|today|tomorrow|tonight"),
             r"(?<!the )\b(?:us|me)\b(?! [a-z]+ (?:is|are|was|were|has|have)\b)",
-            r"(?:^|(?<![A-Z])\b[a-z]+,? )[Ii](?:['’]\w+| [a-z])",
+            r"(?:^|(?<![A-Z])\b(?!and I (?:is|was|has)\b)[a-z]+,? )[Ii](?:['’]\w+| [a-z])",
             rf"(?<!the )(?<!his )(?<!her )(?<!its )\b(?:[Ll]ast|[Nn]ext|[Tt]his) (?:{_PARTS_OF_TIME})\b",
             r"\b(?:hours?|days?|weeks?|months?) ago\b",
             r"^(?i:says)\b",

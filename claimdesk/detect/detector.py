@@ -9,7 +9,7 @@ from claimdesk.detect.cleaning import clean, trim
 from claimdesk.detect.context import needs_context
 from claimdesk.detect.framing import Framed, inner_statement, plainly
 from claimdesk.detect.language import is_english, load_identifier
-from claimdesk.detect.sentences import load_abbreviations, sentence_spans
+from claimdesk.detect.sentences import sentence_spans
 from claimdesk.inference.model import load_model
 from claimdesk.inference.runtime import Runtime
 from claimdesk.inference.spec import SHIPPED
@@ -36,7 +36,6 @@ class Detector:
 
     def warm_up(self) -> None:
         """Load what would otherwise delay the first document that needs it."""
-        load_abbreviations()
         load_identifier()
 
     def detect(self, texts: Sequence[str]) -> list[Detection]:

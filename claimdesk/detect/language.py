@@ -13,8 +13,9 @@ _MARKERS = frozenset(
 _WORD = re.compile(r"(?<![@#\w/.])[^\W\d_]+")
 _LINK = re.compile(r"https?://\S+")
 MARKED_SHARE = 0.15
-# How much likelier, in nats, another language must be.
-MARGIN = 20
+# How much likelier, in nats, another language must be: on common words, and on a text that is nearly all names.
+MARGIN = 15
+NAMES_MARGIN = 30
 
 
 def is_english(text: str) -> bool:
@@ -23,8 +24,9 @@ def is_english(text: str) -> bool:
         return True
     # Names are spelt alike in every language, and mislead the model.
     common = [word for word in words if not word.istitle()]
-    scores = dict(load_identifier().rank(" ".join(common if len(common) > 1 else words).lower()))
-    return bool(max(scores.values()) - scores["en"] < MARGIN)
+    sample, margin = (common, MARGIN) if len(common) > 1 else (words, NAMES_MARGIN)
+    scores = dict(load_identifier().rank(" ".join(sample).lower()))
+    return bool(max(scores.values()) - scores["en"] < margin)
 
 
 @cache

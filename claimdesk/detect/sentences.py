@@ -1,12 +1,11 @@
 """Sentence boundaries, as offsets into the original text.
 
-Only the words around a full stop are examined, against spaCy's English abbreviations. That is
-many times quicker than tokenising everything, and it respects the line breaks of posts.
+Only the words around a full stop are examined. That is far quicker than spaCy's sentencizer and
+finds more boundaries (benchmarks/sentences.py), and it respects the line breaks of posts.
 """
 
 import re
 from collections.abc import Iterator
-from functools import cache
 
 from claimdesk.text import MAX_CLAIM_CHARACTERS
 
@@ -24,9 +23,16 @@ _BOUNDARY = re.compile(
     )""",
     re.VERBOSE,
 )
-_INITIALS = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]\.|[A-Z]\.")
+_INITIALS = re.compile(r"\d*(?:[^\W\d_]{1,2}\.)+[^\W\d_]\.|[A-Z]\.")
 _NEXT_WORD = re.compile(r"""["'“‘(]?([A-Z][a-z]*+)[ ,]""")
-_MORE_ABBREVIATIONS = "Sgt. Col. Lt. Capt. Maj. Cpl. Hon. Fr. Sr. Pres. Dept. approx. ca. cf. al. lit. pp. Fig. Ft."
+_ABBREVIATIONS = frozenset(
+    f"{word}."
+    for word in """Mr Mrs Ms Messrs Dr Prof Rev Fr Sr Jr St Mt Ft Hon Pres Gov Sen Rep Gen Adm Col Maj Capt Lt Sgt Cpl
+    Bros Co co Corp Inc Ltd Dept approx ca cf al lit pp Fig vs v b c d r fl
+    Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec
+    Ak Ala Ariz Ark Calif Colo Conn Del Fla Ga Ia Id Ill Ind Kan Kans Ky La Mass Md Mich Minn Miss Mo Mont Neb Nebr Nev
+    Okla Ore Pa Tenn Va Wash Wis""".split()
+)
 _BEFORE_NUMBERS = frozenset({"No.", "no.", "Nos.", "Vol.", "vol.", "Op.", "Art.", "est."})
 _OPENERS = frozenset(
     "The This That These Those It Its He She They We His Her Their There In But However As After".split()
@@ -84,7 +90,7 @@ def _ends_sentence(text: str, start: int, boundary: re.Match[str]) -> bool:
         return not following.isdigit()
     if word_start == start and word[:-1].isdigit():
         return False  # the number of a list item
-    if _INITIALS.fullmatch(word) or word in load_abbreviations():
+    if _INITIALS.fullmatch(word) or word in _ABBREVIATIONS:
         return _opens_sentence(text, boundary)
     return True
 
@@ -92,14 +98,6 @@ def _ends_sentence(text: str, start: int, boundary: re.Match[str]) -> bool:
 def _opens_sentence(text: str, boundary: re.Match[str]) -> bool:
     word = _NEXT_WORD.match(text, boundary.end())
     return word is not None and word[1] in _OPENERS
-
-
-@cache
-def load_abbreviations() -> frozenset[str]:
-    from spacy.lang.en.tokenizer_exceptions import TOKENIZER_EXCEPTIONS  # takes over a second
-
-    known = (word for word in TOKENIZER_EXCEPTIONS if word.endswith("."))
-    return frozenset([*known, *_MORE_ABBREVIATIONS.split()])
 
 
 def _pieces(text: str, start: int, end: int) -> Iterator[Span]:

@@ -1,5 +1,6 @@
 """`ingest`, `status`, `export` and `retry`: into and out of the running system."""
 
+import socket
 from collections import Counter
 from itertools import groupby
 from typing import TYPE_CHECKING, Annotated
@@ -86,11 +87,19 @@ def _wait(database: "Database") -> None:
                     say(told := report.obstacle)
 
 
-def status(as_json: options.Json = False) -> None:
+def status(
+    as_json: options.Json = False,
+    worker_here: Annotated[
+        bool, typer.Option("--worker-here", help="Only check for a live worker on this host.")
+    ] = False,
+) -> None:
     """Show what is stored, the backlog, failures and workers."""
-    from claimdesk_db import status
+    from claimdesk_db import status, workers
 
     with connect().transaction() as connection:
+        if worker_here:
+            hosts = {worker.name.rpartition(":")[0] for worker in workers.alive(connection)}
+            raise typer.Exit(0 if socket.gethostname() in hosts else 1)
         now = status.read(connection)
     if as_json:
         show_json(now)

@@ -104,3 +104,9 @@ def find_redis() -> str:
     if not (program := installed_redis() or embedded):
         raise ServiceMissing(f"Redis was not found. {_CURE.format('CLAIMDESK_REDIS_URL')}")
     return program
+
+
+if __name__ == "__main__":  # the Makefile asks whether the `embedded` extra is needed
+    account = Account.for_postgres(Path(os.devnull))
+    has_postgres = any(_major_version(folder, account) >= OLDEST_POSTGRES for folder in installed_postgres())
+    raise SystemExit(0 if has_postgres and installed_redis() else 1)

@@ -1,0 +1,15 @@
+# docker compose -f docker-compose.yml -f docker-compose.gpu.yml up --detach
+x-gpu: &gpu
+  environment:
+    CLAIMDESK_DEVICE: cuda
+  deploy:
+    resources:
+      reservations:
+        devices:
+          - driver: nvidia
+            count: all
+            capabilities: [gpu]
+
+services:
+  detection: *gpu
+  verification: *gpu

@@ -1,0 +1,78 @@
+import csv
+import io
+import json
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from support import a_verdict, add, detect_whole_texts, query, store_verdict
+
+from claimdesk.errors import BadInput, ServiceMissing
+from claimdesk.settings import load_settings
+from claimdesk_db import deployment, exports, status, tables
+from claimdesk_db.database import Database
+from claimdesk_db.jobs import Stage
+from claimdesk_db.migrations import migrate
+from claimdesk_db.wakeups import Waker
+
+
+def test_the_migrations_build_the_tables_as_declared(database):
+    with database.transaction() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
+
+
+def test_migrating_again_keeps_the_engine_and_the_secret(database):
+    def state():
+        with database.transaction() as connection:
+            return deployment.current(connection).engine, deployment.session_secret(connection)
+
+    _, secret = state()
+    migrate(database, load_settings(engine="fast"))
+    migrate(database, load_settings())
+    assert state() == ("fast", secret)
+
+
+def test_a_database_of_a_newer_release_is_left_alone(database):
+    query(database, "UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(ServiceMissing, match="newer Claimdesk"):
+        migrate(database, load_settings())
+
+
+def test_an_unmigrated_database_names_the_cure(unmigrated_url):
+    with pytest.raises(ServiceMissing, match="claimdesk migrate"), Database(unmigrated_url).transaction() as connection:
+        status.read(connection)
+
+
+def test_an_absent_database_names_the_cure_and_no_password(tmp_path):
+    absent = Database(f"postgresql://me:hunter2@/claimdesk?host={tmp_path}")
+    with pytest.raises(ServiceMissing, match="claimdesk up") as caught, absent.transaction():
+        pass
+    assert "hunter2" not in str(caught.value)
+
+
+@pytest.mark.parametrize("url", ["nonsense", "mysql://host/db", "postgresql://host:port/db"])
+def test_a_bad_address_is_refused(url):
+    with pytest.raises(BadInput, match="CLAIMDESK_DATABASE_URL"):
+        Database(url)
+
+
+def test_wake_ups_do_not_pile_up(broker, server_urls):
+    waker = Waker(server_urls[1])
+    assert all(waker.wake(Stage.DETECTION) for _ in range(20))
+    assert (broker.llen("detection"), broker.llen("verification")) == (1, 0)
+
+
+def test_a_wake_up_that_cannot_be_sent_is_harmless(tmp_path):
+    assert Waker(f"unix://{tmp_path}/absent.sock").wake(Stage.DETECTION) is False
+
+
+def test_exports_hold_the_verdict_and_keep_formulas_as_text(database):
+    add(database, '=HYPERLINK("https://example.org") is 5')
+    detect_whole_texts(database)
+    store_verdict(database, 1, a_verdict())
+    with database.transaction() as connection:
+        (record,) = map(json.loads, exports.json_lines(connection))
+        (row,) = csv.DictReader(io.StringIO(b"".join(exports.csv_lines(connection)).decode("utf-8-sig")))
+    assert (record["claim"][0], record["verdict"], record["appearances"]) == ("=", "REFUTED", 1)
+    assert record["evidence"][0]["text"] == "The Moon is made of rock."
+    assert (row["claim"][:3], row["evidence"]) == ("'=H", "[against] Moon: The Moon is made of rock.")

@@ -1,0 +1,126 @@
+import unicodedata
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta, timezone
+
+from hypothesis import given
+from hypothesis import strategies as st
+from support import a_verdict, add, count, detect_whole_texts, query, store_verdict
+
+from claimdesk.records import Claim, Document
+from claimdesk_db import claims, documents, identity, results, reviews, users
+
+POST = Document("The Moon is made of cheese.", id="1", platform="bluesky")
+
+
+def key(text):
+    return identity.claim_key(Claim(text, 0, 1, 1, 1, needs_context=False), "document")
+
+
+def test_stored_keys_never_change():
+    row = Document("Text", "7", "ann", datetime(2026, 1, 2, tzinfo=UTC), "https://example.org")
+    assert identity.digest(row) == "512eaec539eaa1b7a49b3125d096391c"
+    assert identity.platform_key("bluesky", "7") == "102b6c9d9cdd676aaf57c1ba4c3c2ec5"
+    assert key("Text") == "8474d1e1ec06b9815d41daa355ee10b4"
+
+
+@given(st.lists(st.text(min_size=1), min_size=1))
+def test_white_space_and_composition_do_not_tell_claims_apart(words):
+    assert key(" ".join(words)) == key(unicodedata.normalize("NFD", "\n  ".join(words)) + " ")
+
+
+@given(st.text(), st.text(), st.text(), st.text())
+def test_fields_cannot_run_into_each_other(id, author, other_id, other_author):
+    same = identity.digest(Document("t", id, author)) == identity.digest(Document("t", other_id, other_author))
+    assert same == ((id, author) == (other_id, other_author))
+
+
+def test_a_sign_or_a_capital_tells_claims_apart():
+    assert len({key("Growth was -5%"), key("Growth was 5%"), key("growth was 5%")}) == 3
+
+
+def test_the_same_moment_in_another_zone_is_the_same_row(database):
+    noon = datetime(2026, 1, 2, 12, tzinfo=UTC)
+    assert (
+        add(database, Document("t", time=noon), Document("t", time=noon.astimezone(timezone(timedelta(hours=2))))) == 1
+    )
+
+
+def test_two_files_that_number_from_one_do_not_collide(database):
+    assert add(database, Document("first", id="1"), Document("second", id="1"), Document("first", id="1")) == 2
+    assert add(database, Document("second", id="1")) == 0
+    assert count(database, "document") == count(database, "job") == 2
+
+
+def test_an_edit_is_a_new_revision_and_a_replay_does_not_undo_it(database):
+    add(database, POST)
+    assert add(database, replace(POST, text="The Moon is made of rock.")) == 1
+    assert add(database, POST) == 0
+    current = "SELECT text FROM revision JOIN document ON key = document_key AND document.digest = revision.digest"
+    assert query(database, current) == [("The Moon is made of rock.",)]
+    detect_whole_texts(database)
+    with database.transaction() as connection:
+        counts = {stored.text: stored.appearances for stored, _ in claims.every(connection)}
+    assert counts == {"The Moon is made of cheese.": 0, "The Moon is made of rock.": 1}
+
+
+def test_a_replay_and_an_edit_in_one_batch_leave_the_edit_current(database):
+    add(database, POST)
+    add(database, replace(POST, text="Edited."), POST)
+    assert query(database, "SELECT text FROM revision JOIN document USING (digest)") == [("Edited.",)]
+
+
+def delete(database):
+    with database.transaction() as connection:
+        documents.mark_deleted(connection, "bluesky", "1")
+
+
+def test_a_deleted_post_loses_its_text_and_does_not_come_back(database):
+    add(database, POST)
+    detect_whole_texts(database)
+    store_verdict(database, 1, a_verdict())
+    delete(database)
+    assert add(database, POST) == 0
+    assert [count(database, table) for table in ("revision", "claim", "verdict", "job", "document")] == [0, 0, 0, 0, 1]
+
+
+def test_a_deleted_post_stays_if_a_review_rests_on_it(database):
+    add(database, POST)
+    detect_whole_texts(database)
+    with database.transaction() as connection:
+        reviews.add(
+            connection, 1, users.add(connection, "ann").id, "False", "", seen_review_id=None, seen_verdict_id=None
+        )
+    delete(database)
+    with database.transaction() as connection:
+        (seen,) = claims.appearances(connection, 1, 10, 10)
+    assert (seen.marked, seen.deleted) == (POST.text, True)
+
+
+def test_a_claim_that_stands_alone_is_stored_once(database):
+    add(database, *(Document("Mars has two moons.", id=str(n)) for n in range(500)))
+    detect_whole_texts(database)
+    assert [count(database, table) for table in ("claim", "appearance", "job")] == [1, 500, 1]
+
+
+def test_a_claim_that_leans_on_its_context_belongs_to_its_document(database):
+    add(database, Document("He won.", id="1"), Document("He won.", id="2"))
+    detect_whole_texts(database, needs_context=True)
+    assert count(database, "claim") == 2
+
+
+def test_a_claim_is_verified_again_only_under_another_corpus_or_model(database):
+    add(database, POST)
+    detect_whole_texts(database)
+    store_verdict(database, 1, a_verdict(corpus="c1"))
+    with database.transaction() as connection:
+        assert results.unverified(connection, [1], "m1", "c1") == {}
+        assert results.unverified(connection, [1], "m1", "c2") == {1: POST.text}
+        assert results.unverified(connection, [1], "m2", "c1") == {1: POST.text}
+    store_verdict(database, 1, a_verdict(corpus="c2"))
+    assert query(database, "SELECT corpus_version FROM verdict ORDER BY id") == [("c1",), ("c2",)]
+    assert query(database, "SELECT verdict_id FROM claim") == [(2,)]
+
+
+def test_text_that_postgres_refuses_is_replaced_one_for_one(database):
+    add(database, Document("a\0b\ud83dc 🎉", id="\0", author="\udc00", url="x" * 10_000))
+    assert query(database, "SELECT text FROM revision") == [("a b\ufffdc 🎉",)]

@@ -1,0 +1,116 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from claimdesk import Stance
+from claimdesk.detect.context import needs_context
+from claimdesk.detect.language import is_english
+from claimdesk.errors import BadInput
+from claimdesk.text import MAX_DOCUMENT_CHARACTERS, claim_text
+
+FURNITURE = [
+    "BREAKING: ",
+    "RT @news: ",
+    "🚨 ",
+    "https://t.co/x ",
+    "#wow ",
+    "\n",
+    "\0",
+    '"',
+    "He said that ",
+    "? ",
+    "é" * 900,
+]
+STATEMENTS = ["Mars has two moons. ", "the earth is flat", "Unemployment fell by 5% in 2020"]
+
+
+def claims(checker, text):
+    return checker.detect([text])[0].claims
+
+
+@settings(max_examples=60)
+@given(st.lists(st.sampled_from(FURNITURE + STATEMENTS) | st.text(max_size=5), max_size=8).map("".join))
+def test_claims_are_in_order_inside_their_text_and_can_be_verified(checker, text):
+    end = 0
+    for claim in claims(checker, text):
+        assert end <= claim.start < claim.end <= len(text)
+        assert claim_text(claim.text) == claim.text
+        end = claim.end
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Lisbon is in Spain.", "the moon landing was filmed in a studio", "Exports rose by 12% between 2019 and 2021."],
+)
+def test_short_bare_and_false_statements_are_claims(checker, text):
+    assert [claim.text for claim in claims(checker, text)] == [text]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Good evening, friends!", "What time does the match start?", "I love this song so much", "Buy now and save!", ""],
+)
+def test_chat_is_no_claim(checker, text):
+    assert claims(checker, text) == ()
+
+
+def test_a_claim_is_clean_and_points_into_the_post(checker):
+    post = "🚨 BREAKING: #Norway has 5 million people https://t.co/abc #news"
+    (claim,) = claims(checker, post)
+    assert (claim.text, post[claim.start : claim.end]) == (
+        "Norway has 5 million people",
+        "#Norway has 5 million people",
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "stance", "claimant"),
+    [
+        ("Ann Lee said that Mars has two moons.", Stance.ASSERTS, "Ann Lee"),
+        ("It is not true that Mars has two moons.", Stance.DENIES, None),
+        ("Is it true that Mars has two moons?", Stance.QUESTIONS, None),
+    ],
+)
+def test_who_says_a_claim_and_how_is_kept_apart_from_it(checker, text, stance, claimant):
+    (claim,) = claims(checker, text)
+    assert (claim.text.rstrip("."), claim.stance, claim.claimant) == ("Mars has two moons", stance, claimant)
+
+
+@pytest.mark.parametrize(
+    ("claim", "leans"),
+    [
+        ("He won in 2020.", True),
+        ("We cut taxes.", True),
+        ("Prices rose yesterday.", True),
+        ("The president signed this bill.", True),
+        ("The president of France lives in Paris.", False),
+        ("Marie Curie shared her prize.", False),
+        ("World War I began in 1914.", False),
+        ("The King and I is a musical.", False),
+        ("The US has fifty states.", False),
+    ],
+)
+def test_claims_that_lean_on_their_context_are_told_from_those_that_stand_alone(claim, leans):
+    assert needs_context(claim) is leans
+
+
+@pytest.mark.parametrize(
+    ("text", "english"),
+    [
+        ("La tierra es plana.", False),
+        ("Berlin ist die Hauptstadt von Deutschland.", False),
+        ("地球是平的。", False),
+        ("Vaccines cause autism", True),
+        ("Shinji Mikami directed Dino Crisis.", True),
+        ("lol 😂", True),
+    ],
+)
+def test_language(text, english):
+    assert is_english(text) is english
+
+
+def test_a_text_over_the_limit_and_a_bare_string_are_refused(checker):
+    with pytest.raises(BadInput, match="2,000,000"):
+        checker.detect(["x" * (MAX_DOCUMENT_CHARACTERS + 1)])
+    with pytest.raises(BadInput, match="list"):
+        checker.check("Mars has two moons.")

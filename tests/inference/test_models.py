@@ -1,0 +1,68 @@
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from transformers import AutoModel, DebertaV2Config
+
+from claimdesk.inference import runtime as runtimes
+from claimdesk.inference.deberta import freeze_positions, quicken_deberta
+from claimdesk.inference.model import Model, TorchBackend, load_model
+from claimdesk.inference.runtime import Runtime, choose_device
+from claimdesk.inference.spec import SHIPPED
+from claimdesk.inference.tokens import Tokens, batches_by_length
+from claimdesk.records import Sentence
+from claimdesk.settings import load_settings
+from claimdesk.verify.reader import read
+
+CASES = [
+    ("Mars has two moons.", [Sentence("Mars", "It has two small moons."), Sentence("Venus", "Venus is hot.")]),
+    ("Mars has no moons.", [Sentence("Mars", "The planet is orbited by two moons, which were found in 1877.")]),
+]
+DEVICES = ["cpu", *(["cuda:0"] if torch.cuda.is_available() else [])]
+
+
+@pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.parametrize("name", ["ranker", "judge"])
+def test_eight_bit_onnx_agrees_with_torch(name, device):
+    folder, runtime = SHIPPED / "verifier" / name, Runtime.from_settings(load_settings(device="cpu"))
+    converted = load_model(folder, runtime)
+    exact = Model(converted.spec, TorchBackend(folder, converted.spec.base_folder(runtime.models), device))
+    for one, other in zip(read(converted, CASES), read(exact, CASES), strict=True):
+        np.testing.assert_allclose(one.verdict, other.verdict, atol=0.08)
+        np.testing.assert_allclose(one.bearings, other.bearings, atol=0.08)
+    assert load_model(folder, runtime) is converted
+
+
+@pytest.mark.parametrize("length", [3, 40, 300])
+def test_the_quick_attention_gives_debertas_own_result(length):
+    torch.manual_seed(0)
+    sizes = {
+        "hidden_size": 32,
+        "num_hidden_layers": 2,
+        "num_attention_heads": 2,
+        "intermediate_size": 64,
+        "vocab_size": 50,
+    }
+    v3 = {"relative_attention": True, "position_buckets": 256, "share_att_key": True, "pos_att_type": ["p2c", "c2p"]}
+    encoder = AutoModel.from_config(DebertaV2Config(**sizes, **v3, initializer_range=0.3)).eval()
+    ids, mask = torch.randint(50, (2, length)), torch.ones(2, length, dtype=torch.long)
+    mask[1, -1] = 0
+    stock = encoder(ids, mask).last_hidden_state[:, :-1]
+    for change in (quicken_deberta, freeze_positions):
+        change(encoder)
+        torch.testing.assert_close(encoder(ids, mask).last_hidden_state[:, :-1], stock, atol=1e-4, rtol=1e-3)
+    assert hasattr(encoder.encoder.layer[0].attention.self, "position_keys")
+
+
+@given(st.lists(st.integers(1, 300)))
+def test_batches_hold_every_input_once_within_the_budget(lengths):
+    batches = list(batches_by_length([Tokens([0] * length) for length in lengths], 200))
+    assert sorted(index for batch in batches for index in batch) == list(range(len(lengths)))
+    assert all(len(batch) == 1 or len(batch) * max(lengths[index] for index in batch) <= 200 for batch in batches)
+
+
+def test_each_process_of_a_worker_takes_its_own_gpu(monkeypatch):
+    monkeypatch.setattr(runtimes, "gpu_count", lambda: 2)
+    assert [choose_device("auto", process) for process in range(3)] == ["cuda:0", "cuda:1", "cuda:0"]
+    assert (choose_device("cuda:1", 0), choose_device("cpu", 1)) == ("cuda:1", "cpu")

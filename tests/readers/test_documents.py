@@ -1,0 +1,160 @@
+import bz2
+import csv
+import gzip
+import io
+import json
+import threading
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from claimdesk.readers import source
+from claimdesk.readers.claims import read_claims
+from claimdesk.readers.documents import read_documents
+from claimdesk.readers.pace import paced_batches
+from claimdesk.readers.rows import Rejected
+from claimdesk.readers.source import Source
+from claimdesk.readers.times import read_time
+from claimdesk.text import storable
+
+reusing_the_folder = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+CLEAN = 'id,author,text\n1,zoë,"Prices rose, again."\n2,ben,Mars has two moons.\n'
+EXPECTED = [("1", "zoë", "Prices rose, again."), ("2", "ben", "Mars has two moons.")]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(name, content, reader=read_documents, **options):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return list(reader(Source(str(tmp_path / name), **options)))
+
+    return read
+
+
+def outline(rows):
+    return [row.line if isinstance(row, Rejected) else row.document.text for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", CLEAN),
+        ("a.CSV", CLEAN.replace("\n", "\r\n").encode("utf-8-sig")),
+        ("a.csv", CLEAN.replace("\n", "\r")),
+        ("a.csv", CLEAN.encode("utf-16")),
+        ("a.csv", "sep=;\nID; Author ;Text\n1;zoë;Prices rose, again.\n;;\n\n2;ben;Mars has two moons."),
+        ("a.csv", "Weekly report\nMade on Monday,,\n\n" + CLEAN),
+        ("a.csv", CLEAN.replace("2,ben", "id,author,text\n2,ben")),
+        ("a.txt", "id\tauthor\ttext\n1\tzoë\tPrices rose, again.\n2\tben\tMars has two moons.\n".encode("utf-16")),
+        ("a.csv.gz", gzip.compress(CLEAN.encode())),
+        ("export", bz2.compress(CLEAN.encode())),
+        (
+            "a.json",
+            json.dumps([dict(zip(("id", "Author", "fullText"), row, strict=True)) for row in EXPECTED], indent=2),
+        ),
+    ],
+)
+def test_a_file_as_people_save_it_reads_like_a_clean_one(read, name, content):
+    assert [(row.id, row.document.author, row.document.text) for row in read(name, content)] == EXPECTED
+
+
+@reusing_the_folder
+@given(st.lists(st.tuples(st.integers() | st.uuids().map(str), st.text(st.characters()))))
+def test_json_lines_keep_every_text_and_id(read, rows):
+    found = read("a.jsonl", "".join(json.dumps({"id": id, "text": text}) + "\n" for id, text in rows))
+    assert [(row.id, row.document.text) for row in found] == [
+        (id, storable(json.loads(json.dumps(t)))) for id, t in rows
+    ]
+
+
+@reusing_the_folder
+@given(st.lists(st.text(st.sampled_from('ab,;\t"\n é🎉'))), st.sampled_from(",;\t"))
+def test_csv_keeps_every_text(read, texts, delimiter):
+    file = io.StringIO()
+    csv.writer(file, delimiter=delimiter).writerows([("id", "text"), *enumerate(texts)])
+    assert outline(read("a.csv", file.getvalue())) == texts
+
+
+@reusing_the_folder
+@given(
+    st.binary(max_size=60),
+    st.sampled_from([b"", b"text,id\n", b'{"text": ', b"[{"]),
+    st.sampled_from(["a.csv", "a.json", "a"]),
+)
+def test_any_bytes_give_rows_or_rejections(read, noise, opening, name):
+    assert all(isinstance(row, Rejected) or isinstance(row.document.text, str) for row in read(name, opening + noise))
+
+
+def test_a_stray_quote_or_comma_costs_only_its_own_row(read):
+    assert outline(read("a.csv", 'id,text\n1,"open\n2,fine\n3,a, b\n4\n5,"also fine"\n')) == [
+        2,
+        "fine",
+        4,
+        5,
+        "also fine",
+    ]
+
+
+def test_another_encoding_is_named_or_asked_for(read):
+    rejected, kept = read("a.csv", CLEAN.encode("cp1252"))
+    assert (rejected.line, "--encoding" in rejected.cause, kept.id) == (2, True, "2")
+    assert read("a.csv", CLEAN.encode("cp1252"), encoding="cp1252")[0].document.author == "zoë"
+
+
+@pytest.mark.parametrize("header", ["when,said", "body,message"])
+def test_in_doubt_the_columns_are_listed(read, header):
+    (rejected,) = read("a.csv", f"{header}\nx,y\n")
+    assert header.replace(",", ", ") in rejected.cause
+    assert outline(read("a.csv", f"{header}\nx,y\n", text_field=header.partition(",")[2].title())) == ["y"]
+
+
+def test_a_line_over_the_limit_costs_only_itself(read, monkeypatch):
+    monkeypatch.setattr(source, "MAX_LINE_CHARACTERS", 50)
+    assert outline(read("a.jsonl", f'{{"text": "{"x" * 500}"}}\n{{"text": "short"}}\nbad\n')) == [1, "short", 3]
+
+
+def test_a_file_that_is_cut_short_says_so_after_its_whole_rows(read):
+    packed = gzip.compress("".join(f'{{"text": "post {n**3}"}}\n' for n in range(50_000)).encode())
+    *rows, last = read("a.jsonl.gz", packed[:-2000])
+    assert (rows[0].document.text, "cut short" in last.cause) == ("post 0", True)
+
+
+def test_a_text_file_is_one_document_or_a_claim_a_line(read):
+    assert outline(read("a.txt", "Text, at last.\n\nTwo.\n")) == ["Text, at last.\n\nTwo.\n"]
+    assert [row.claim for row in read("a.txt", "One.\n\nTwo.\n", read_claims)] == ["One.", "Two."]
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["2026-03-14T09:30:00Z", "2026-03-14 10:30+01:00", "14/03/2026 09:30", "3/14/2026 9:30 AM", "1773480600000",
+     "Sat, 14 Mar 2026 09:30:00 GMT", "Sat Mar 14 09:30:00 +0000 2026", "2026/03/14 05:30 EDT"],
+)  # fmt: skip
+def test_times_as_people_write_them(written):
+    assert read_time(written) == datetime(2026, 3, 14, 9, 30, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    "written", ["01/02/2026", "yesterday", "March", "14 Mar 2026 09:30 IST", "45000", "0001-01-01T00:00+05:00"]
+)
+def test_a_time_in_doubt_is_kept_as_written_and_never_costs_the_document(read, written):
+    (row,) = read("a.jsonl", json.dumps({"text": "x", "time": written}))
+    assert (row.document.time, row.document.written_time) == (None, written)
+
+
+def test_a_batch_does_not_wait_for_a_quiet_source_and_a_failure_comes_after_the_rows():
+    taken = threading.Event()
+
+    def quiet():
+        yield 1
+        taken.wait()
+        yield from (2, 3, 4)
+        raise OSError("gone")
+
+    batches = paced_batches(quiet(), 2, lambda _: 1)
+    assert next(batches) == [1]
+    taken.set()
+    assert (next(batches), next(batches)) == ([2, 3], [4])
+    with pytest.raises(OSError, match="gone"):
+        next(batches)

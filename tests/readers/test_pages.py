@@ -1,0 +1,147 @@
+import json
+
+import pyarrow
+import pyarrow.parquet
+import pytest
+from support import real_input, write_rows
+
+from claimdesk import Page
+from claimdesk.detect.sentences import split_sentences
+from claimdesk.readers import wikitext
+from claimdesk.readers.formats import find_sources
+from claimdesk.readers.pages import collection_name, read_pages
+
+
+def pages(path, **options):
+    return [page for source in find_sources([str(path)])[0] for page in read_pages(source, **options)]
+
+
+def a_pdf(*lines):
+    drawn = "BT /F1 10 Tf 12 TL 50 700 Td " + " ".join(f"({line}) '" for line in lines) + " ET"
+    objects = [
+        "<< /Type /Catalog /Pages 2 0 R >>",
+        "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
+        "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents 4 0 R /Resources << /Font << /F1 5 0 R >> >> >>",
+        f"<< /Length {len(drawn)} >>\nstream\n{drawn}\nendstream",
+        "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
+    ]
+    body = "".join(f"{number} 0 obj\n{text}\nendobj\n" for number, text in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer\n<< /Root 1 0 R >>\n%%EOF\n".encode()
+
+
+def test_a_folder_of_text_markdown_html_and_pdf(tmp_path):
+    wrapped = ("The harbour wall was rebuilt by the engineers of", "Quillport in 1802. It still stands.")
+    sentences = ["The harbour wall was rebuilt by the engineers of Quillport in 1802.", "It still stands."]
+    folder = tmp_path / "archive"
+    (folder / "old").mkdir(parents=True)
+    (folder / "old/harbour_wall.txt").write_text("\n".join(wrapped))
+    (folder / "harbour-wall.pdf").write_bytes(a_pdf(*wrapped))
+    (folder / "b.md").write_text(
+        f"# harbour wall\n\n{wrapped[0]}\n[Quillport](x.html) in **1802**. It ~~fell~~still stands.\n\n```\ncode\n```"
+    )
+    (folder / "c.html").write_text(
+        f"<html><head><title>harbour wall</title></head><body><nav>Menu</nav><article><p>{' '.join(wrapped)}</p></article></body></html>"
+    )
+    (folder / "photo.jpg").touch()
+    (folder / ".hidden.txt").write_text("Secret.")
+    sources, unknown = find_sources([str(folder)])
+    assert ({collection_name(source) for source in sources}, unknown) == ({"archive"}, [folder / "photo.jpg"])
+    found = pages(folder)
+    assert [page.id for page in found] == ["b.md", "c.html", "harbour-wall.pdf", "old/harbour_wall.txt"]
+    assert [(page.title, split_sentences(page.text)[-2:]) for page in found] == [("harbour wall", sentences)] * 4
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.pdf", a_pdf(), "OCR"),
+        ("a.pdf", b"not one", "cannot be opened"),
+        ("a.parquet", b"not one", "Parquet"),
+        ("a.xml", b"<rss/>", "not a MediaWiki dump"),
+        ("a.xml", b"<mediawiki><page>", "cut short"),
+        ("a.jsonl", b'{"text": "x"}', "title"),
+        ("a.jsonl", b'{"title": "x", "text": " "}', "no text"),
+        ("a.jsonl", b'{"title": "x", "sentences": [1]}', "list of strings"),
+        ("a.csv", b"PK\x03\x04\x00\x00\xa4\xf3", "not a text file"),
+    ],
+)
+def test_what_cannot_be_a_page_says_why(tmp_path, name, content, cause):
+    (tmp_path / name).write_bytes(content)
+    (rejected,) = pages(tmp_path / name)
+    assert cause in rejected.cause
+
+
+@pytest.mark.parametrize("heading", ["History", "## History"])
+def test_parquet_and_its_lead(tmp_path, heading):
+    row = {
+        "id": "1",
+        "url": "https://example.org",
+        "title": "Quill",
+        "text": f"It is a town. It is small.\n\n{heading}\nIt is old.",
+    }
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist([row]), tmp_path / "a.parquet")
+    (whole,), (lead,) = pages(tmp_path / "a.parquet"), pages(tmp_path / "a.parquet", lead_only=True)
+    assert (whole.id, whole.url, split_sentences(whole.text)[-1]) == ("1", "https://example.org", "It is old.")
+    assert lead.sentences == ("It is a town.", "It is small.")
+
+
+def test_a_cirrus_dump_gives_articles_with_links_and_redirects(tmp_path):
+    article = {"namespace": 0, "wiki": "simplewiki", "page_id": 7, "title": "Quill Bay", "text": "A bay. It is deep."}
+    redirects = [{"namespace": 0, "title": "Q Bay"}, {"namespace": 4, "title": "QB"}]
+    rows = [{"index": {"_id": 7}}, article | {"opening_text": "A bay.", "redirect": redirects}]
+    rows += [{"index": {"_id": 8}}, article | {"namespace": 2, "redirect": []}]
+    url = "https://simple.wikipedia.org/wiki/Quill_Bay"
+    assert pages(write_rows(tmp_path / "a.json", rows)) == [
+        Page("Quill Bay", article["text"], (), "7", url, 1, ("Q Bay",))
+    ]
+
+
+def test_fevers_pages_are_detokenised_and_keep_their_numbers(tmp_path):
+    lines = "0\tQuill -LRB- born 1990 -RRB- is Ada 's `` friend '' .\tAda\tAda\n1\t\n2\tIt cost $ 5 , or 10 % ."
+    rows = [{"id": "", "text": "", "lines": ""}, {"id": "Quill_-LRB-film-RRB--COLON-_II", "text": "", "lines": lines}]
+    (page,) = pages(write_rows(tmp_path / "wiki-001.jsonl", rows))
+    assert page.title == "Quill (film): II"
+    assert page.sentences == ('Quill (born 1990) is Ada\'s "friend".', "", "It cost $5, or 10%.")
+
+
+def test_an_xml_dump_gives_articles_with_redirects_from_anywhere_in_it(tmp_path):
+    def page(title, text, extra="<ns>0</ns>"):
+        return f"<page><title>{title}</title>{extra}<id>1</id><revision><text>{text}</text></revision></page>"
+
+    redirect = '<ns>0</ns><redirect title="Quill Bay"/>'
+    (tmp_path / "a.xml").write_text(
+        '<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/">'
+        "<siteinfo><base>https://example.org/wiki/Main</base></siteinfo>"
+        + page("Quill Bay", "A '''bay'''.\n== Depth ==\nIt is deep.")
+        + page("Talk:Quill Bay", "Is it?", "<ns>1</ns>")
+        + page("Q Bay", "#REDIRECT [[Quill Bay]]", redirect)
+        + page("The Pier", "#REDIRECT [[Quill Bay#Pier]]", redirect)
+        + "</mediawiki>"
+    )
+    url = "https://example.org/wiki/Quill_Bay"
+    assert pages(tmp_path / "a.xml") == [Page("Quill Bay", "", ("A bay.", "It is deep."), "1", url, 1, ("Q Bay",))]
+
+
+@pytest.mark.parametrize(
+    ("markup", "sentences"),
+    [
+        ("It has {{population|Quill}} people. It is a [[port|town]].", ["It is a town."]),
+        ("It is old. {{year founded}} saw its start. It grew.", ["It is old.", "It grew."]),
+        ("It is {{convert|5|km|mi}} long.<ref>{{cite web|title=x}}</ref>{{citation needed}}", ["It is 5 km long."]),
+        (
+            "{{Infobox|a=1}}\n'''Ada''' ({{IPA|x}}; born {{birth date|1990|3|4}}) paints.",
+            ["Ada (born 4 March 1990) paints."],
+        ),
+        ("It holds 10<sup>6</sup> fish. Its area is <math>x^2</math>.", ["It holds 10^6 fish."]),
+        ("[[File:a.jpg|thumb|A [[boat]].]]\nIt floats.\n{|\n|cell\n|}\n[[Category:Boats]]", ["It floats."]),
+    ],
+)
+def test_a_sentence_that_lost_a_value_is_left_out(markup, sentences):
+    assert wikitext.sentences(markup)[0] == sentences
+
+
+def test_a_real_dump_leaves_no_markup():
+    found = pages(real_input("mediawiki/enwiki-table-markup.xml.bz2"))
+    text = json.dumps([page.sentences for page in found])
+    assert len(text) > 10_000
+    assert not any(mark in text for mark in ("{{", "<ref", "'''", "&nbsp;"))

@@ -1,0 +1,94 @@
+"""Helpers that tests in several folders share."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+from sqlalchemy import text
+
+from claimdesk.records import Bearing, Claim, Detection, Document, Evidence, Label, Reason, Verdict
+from claimdesk_db import documents, jobs, results
+from claimdesk_db.jobs import Priority, Stage
+
+ROOT = Path(__file__).parent.parent
+SAMPLE = ROOT / "cli/claimdesk_cli/sample"
+CLAIMDESK = shutil.which("claimdesk", path=Path(sys.executable).parent)
+
+
+def missing(what):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(what)
+
+
+def real_input(name):
+    """Files as users bring them, kept outside the repository."""
+    path = ROOT.parent / "shared/inputs" / name
+    if not path.exists():
+        pytest.skip(f"{name} is not here")
+    return path
+
+
+def eventually(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "It never happened."
+        time.sleep(0.02)
+    return value
+
+
+def run(*words, stdin=None, **options):
+    return subprocess.run([CLAIMDESK, *map(str, words)], input=stdin, capture_output=True, text=True, **options)
+
+
+def json_lines(output):
+    return [json.loads(line) for line in output.split("\n") if line]
+
+
+def write_rows(path, rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path
+
+
+def query(database, sql, **parameters):
+    with database.transaction() as connection:
+        result = connection.execute(text(sql), parameters)
+        return [tuple(row) for row in result] if result.returns_rows else None
+
+
+def count(database, rows):
+    return query(database, f"SELECT count(*) FROM {rows}")[0][0]
+
+
+def add(database, *given, priority=Priority.STREAM):
+    batch = [Document(item) if isinstance(item, str) else item for item in given]
+    with database.transaction() as connection:
+        return documents.add(connection, batch, "test.jsonl", priority)
+
+
+def lease(database, stage=Stage.DETECTION, budget=1000, seconds=60):
+    with database.transaction() as connection:
+        return jobs.lease(connection, stage, budget, timedelta(seconds=seconds))
+
+
+def detect_whole_texts(database, needs_context=False):
+    """Stands in for the detector where only the storing is under test."""
+    taken = lease(database)
+    with database.transaction() as connection:
+        stored = documents.texts(connection, jobs.finish(connection, taken))
+        found = [(s, Detection(True, (Claim(s.text, 0, len(s.text), 0.9, 0.5, needs_context),))) for s in stored]
+        results.store_claims(connection, found, taken.priority)
+
+
+def a_verdict(label=Label.REFUTED, corpus="c1", title="Moon", url=None, sentence="The Moon is made of rock."):
+    evidence = Evidence(title, sentence, url, 0.9, Bearing.AGAINST, "Before.", "After.", 1)
+    return Verdict(label, 0.9, Reason.WEAK_EVIDENCE if label is Label.UNSURE else None, (evidence,), "m1", corpus)
+
+
+def store_verdict(database, claim_id, verdict):
+    with database.transaction() as connection:
+        results.store_verdicts(connection, {claim_id: verdict})

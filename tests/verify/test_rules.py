@@ -1,0 +1,45 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from claimdesk import Bearing, Label, Sentence
+from claimdesk.verify.engines import ENGINES
+from claimdesk.verify.inquiry import Inquiry
+from claimdesk.verify.reader import Reading
+from claimdesk.verify.rules import rule
+from claimdesk.verify.shortlist import Candidate
+
+PROBABILITIES = st.tuples(*[st.floats(0.001, 1)] * 3).map(
+    lambda weights: np.array(weights) ** 3 / sum(np.array(weights) ** 3)
+)
+
+
+def ruling(verdict, bearings):
+    candidates = [Candidate(Sentence("T", f"s{n}"), "page", 1 / (n + 1), 0.6) for n in range(len(bearings))]
+    inquiry = Inquiry("A claim.", candidates)
+    inquiry.record(list(range(len(bearings))), Reading(np.array(verdict), np.array(bearings)))
+    inquiry.verdict = np.array(verdict)
+    return rule(inquiry)
+
+
+@given(PROBABILITIES, st.lists(PROBABILITIES, min_size=1, max_size=10))
+def test_a_decided_claim_shows_its_deciding_sentence_and_an_unsure_one_its_reason(verdict, bearings):
+    ruled = ruling(verdict, bearings)
+    needed = {Label.SUPPORTED: Bearing.FOR, Label.REFUTED: Bearing.AGAINST}.get(ruled.label)
+    assert (ruled.reason is None) == (needed is not None)
+    assert needed is None or needed in [item.bearing for item in ruled.evidence]
+    assert ruled.confidence == verdict[list(Label).index(ruled.label)]
+
+
+def test_refuted_has_the_highest_bar():
+    assert ruling([0.55, 0.05, 0.4], [[0.9, 0, 0.1]]).label is Label.SUPPORTED
+    assert ruling([0.05, 0.55, 0.4], [[0, 0.9, 0.1]]).label is Label.UNSURE
+
+
+def test_lack_of_evidence_refutes_nothing():
+    assert ruling([0, 0.99, 0.01], [[0, 0.01, 0.99]]).label is Label.UNSURE
+
+
+def test_every_engine_begins_as_the_longest_does():
+    longest = [step.model for step in ENGINES["accurate"]]
+    assert all([step.model for step in steps] == longest[: len(steps)] for steps in ENGINES.values())

@@ -1,0 +1,169 @@
+"""Drains in this process, with the real models."""
+
+import random
+import shutil
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from support import add, count, eventually, lease, query
+
+from claimdesk import Page, edit_corpus
+from claimdesk.detect.detector import Detector
+from claimdesk.errors import ServiceMissing
+from claimdesk.inference.runtime import Runtime
+from claimdesk.records import Document
+from claimdesk.settings import load_settings
+from claimdesk_db import jobs
+from claimdesk_db.jobs import Stage
+from claimdesk_db.wakeups import Waker
+from claimdesk_workers.drain import Drain
+from claimdesk_workers.presence import Presence
+from claimdesk_workers.stages import WORK
+
+NEVER = threading.Event()
+
+
+def a_drain(database, stage, budget=None, **overrides):
+    settings = load_settings(**overrides)
+    runtime = Runtime.from_settings(settings)
+    work = WORK[stage](settings, runtime, database)
+    work.budget = budget or work.budget
+    return Drain(stage, work, database, Waker(None), Presence(stage, settings, runtime), settings.lease_seconds)
+
+
+def drain_both(database, **overrides):
+    for stage in Stage:
+        drain = a_drain(database, stage, **overrides)
+        while drain.run(NEVER):
+            pass
+
+
+def test_workers_given_the_same_viral_claims_neither_deadlock_nor_store_one_twice(database, sample_corpus):
+    viral = [f"The city of Dover had {1000 + n} residents in 1801." for n in range(30)]
+    chance = random.Random(0)
+    add(database, *(Document(" ".join(chance.sample(viral, 10)), id=str(n)) for n in range(120)))
+    drains = [a_drain(database, stage, budget=6) for stage in Stage for _ in range(3)]
+
+    def work(drain):
+        eventually(lambda: not drain.run(NEVER) and not count(database, "job"))
+
+    with ThreadPoolExecutor(len(drains)) as pool:
+        list(pool.map(work, drains))
+    assert [count(database, table) for table in ("claim", "verdict", "appearance")] == [30, 30, 1200]
+    assert query(database, "SELECT deadlocks FROM pg_stat_database WHERE datname = current_database()") == [(0,)]
+
+
+def test_awkward_texts_neither_fail_nor_lose_their_claims(database, sample_corpus):
+    endless = "lorem and ipsum went with the wind " * 3000 + "\nMars has two moons"
+    add(
+        database,
+        "",
+        " \n",
+        "\0",
+        "🎉" * 5000,
+        "x" * 100_000,
+        endless,
+        "Mars\0has two moons. \ud83d",
+        "[SEP] is 5 [CLS].",
+    )
+    drain_both(database)
+    assert count(database, "job") == 0
+    marked = 'SELECT substr(text, start + 1, "end" - start) FROM appearance JOIN revision ON id = revision_id'
+    assert {("Mars has two moons",), ("Mars has two moons.",)} <= set(query(database, marked))
+
+
+def test_text_that_is_not_english_is_counted_and_never_judged(database, sample_corpus):
+    add(database, "La Torre Eiffel está en París y se terminó en 1889.")
+    drain_both(database)
+    assert [count(database, rows) for rows in ("revision WHERE NOT english", "claim")] == [1, 0]
+
+
+def test_a_poison_document_strands_no_other_and_is_never_unsure(database, sample_corpus, monkeypatch):
+    detect = Detector.detect
+
+    def poisoned(self, texts):
+        if "poison" in texts:
+            raise ValueError("cannot read this")
+        return detect(self, texts)
+
+    monkeypatch.setattr(Detector, "detect", poisoned)
+    monkeypatch.setattr(jobs, "RETRY_DELAY", jobs.RETRY_DELAY * 0)
+    add(database, "Mars has two moons.", "poison", "The Earth is flat.")
+    drain_both(database)
+    assert query(database, "SELECT subject, due, error FROM job") == [(2, None, "ValueError: cannot read this")]
+    assert count(database, "verdict") == 2
+
+
+def test_an_outage_costs_no_attempt(database, monkeypatch):
+    def down(*_):
+        raise ServiceMissing("The database is away.")
+
+    monkeypatch.setattr(Detector, "detect", down)
+    add(database, "Mars has two moons.")
+    assert a_drain(database, Stage.DETECTION).run(NEVER) is False
+    assert query(database, "SELECT attempts, token FROM job") == [(0, None)]
+
+
+def test_a_slow_batch_keeps_its_lease(database, monkeypatch):
+    detect, stolen = Detector.detect, []
+
+    def slow(self, texts):
+        (first_due,) = query(database, "SELECT due FROM job")[0]
+        eventually(lambda: query(database, "SELECT now() > :due", due=first_due)[0][0])
+        stolen.append(lease(database))
+        return detect(self, texts)
+
+    monkeypatch.setattr(Detector, "detect", slow)
+    add(database, "Mars has two moons.")
+    a_drain(database, Stage.DETECTION, lease_seconds=2).run(NEVER)
+    assert (stolen, count(database, "claim")) == ([None], 1)
+
+
+def test_without_a_corpus_the_work_waits_and_the_worker_says_why(database):
+    add(database, "Mars has two moons.")
+    drain_both(database)
+    assert query(database, "SELECT stage, attempts FROM job") == [("verification", 0)]
+    assert "claimdesk corpus add" in query(database, "SELECT problem FROM worker WHERE stage = 'verification'")[0][0]
+
+
+@pytest.mark.parametrize(
+    ("change", "problem"), [("corpus_version = '9999'", "newer one"), ("model_version = 'other'", "claimdesk migrate")]
+)
+def test_a_worker_that_is_behind_the_deployment_takes_no_verification(database, sample_corpus, change, problem):
+    query(database, f"UPDATE deployment SET {change}")
+    add(database, "Mars has two moons.")
+    drain_both(database)
+    assert count(database, "verdict") == 0
+    assert problem in query(database, "SELECT problem FROM worker WHERE stage = 'verification'")[0][0]
+
+
+def test_a_running_worker_picks_up_a_new_corpus_and_verifies_a_repeat_again(database, sample_folder, tmp_path):
+    folder = shutil.copytree(sample_folder, tmp_path / "corpus")
+    drains = [a_drain(database, stage, corpus=folder) for stage in Stage]
+
+    def post(id):
+        add(database, Document("Quillport was founded in 1802.", id=id))
+        for drain in drains:
+            drain.run(NEVER)
+
+    post("1")
+    post("2")
+    with edit_corpus(folder) as writer:
+        writer.add([Page("Quillport", "Quillport is a harbour town. It was founded in 1802.")], "towns")
+    post("3")
+    assert query(database, "SELECT label FROM verdict ORDER BY id") == [("UNSURE",), ("SUPPORTED",)]
+
+
+def test_busy_workers_on_one_host_share_its_cores(database, monkeypatch):
+    monkeypatch.setattr("claimdesk_workers.presence.usable_cores", lambda: 8)
+    settings = load_settings(device="cpu")
+    runtime = Runtime.from_settings(settings)
+    own, other = Presence(Stage.DETECTION, settings, runtime), Presence(Stage.VERIFICATION, settings, runtime)
+    shares = []
+    for busy in (True, False):
+        with database.transaction() as connection:
+            other.report(connection, busy=busy)
+            own.report(connection, busy=True)
+        shares.append(runtime.threads)
+    assert shares == [4, 8]
