@@ -9,8 +9,8 @@ from claimdesk.corpus.search import Corpus
 from claimdesk.detect.detector import Detector
 from claimdesk.errors import BadInput
 from claimdesk.inference.runtime import Runtime
-from claimdesk.records import CheckedClaim, CheckedDocument, Detection, Sentence, Verdict
-from claimdesk.settings import EngineName, load_settings
+from claimdesk.records import CheckedClaim, CheckedDocument, Detection, EngineName, Sentence, Verdict
+from claimdesk.settings import load_settings
 from claimdesk.verify.verifier import Verifier
 
 

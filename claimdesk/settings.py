@@ -2,16 +2,16 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from platformdirs import user_cache_path, user_data_path
 from pydantic import AfterValidator, Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from claimdesk.errors import BadInput
+from claimdesk.records import EngineName
 
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
-EngineName = Literal["fast", "balanced", "accurate"]
 
 
 def _default_home() -> Path:

@@ -10,7 +10,6 @@ import hypothesis
 import psycopg
 import pytest
 import redis
-from support import CLAIMDESK, SAMPLE, missing
 
 from claimdesk import Checker, edit_corpus
 from claimdesk.errors import ServiceMissing
@@ -21,6 +20,7 @@ from claimdesk_cli.launcher.children import Children
 from claimdesk_cli.launcher.servers import Servers
 from claimdesk_db.database import Database
 from claimdesk_db.migrations import migrate
+from support import CLAIMDESK, SAMPLE, missing
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")

@@ -15,7 +15,8 @@ from claimdesk.corpus.versions import current_version, open_version
 from claimdesk.errors import CorpusMissing
 
 TITLE_BOOST = 0.5
-NAME_BOOST = 1.0
+# The least that each word of a name weighs, for titles such as "In the End".
+NAME_WORD = 0.6
 # In a text that uses capitals, a run without any is seldom meant as a name.
 UNCAPITALISED_NAME = 0.3
 
@@ -67,8 +68,8 @@ class Corpus:
         return respelt(text, self._correction)
 
     def _rarity(self, term: str) -> float:
-        """BM25's inverse document frequency."""
-        frequency = self._searcher.doc_freq("body", term)
+        """BM25's inverse document frequency. An unknown term counts as seen once, or it would rule a small corpus."""
+        frequency = max(self._searcher.doc_freq("body", term), 1)
         return math.log(1 + (max(self._searcher.num_docs - frequency, 0) + 0.5) / (frequency + 0.5))
 
     def mentions(self, text: str) -> list[Mention]:
@@ -104,8 +105,8 @@ class Corpus:
     def _name_boost(self, mention: Mention) -> float:
         # Every name is rare as a name, so weigh it by its words instead: "Film" is not "Colombiana".
         rarest = math.log(2 + self._searcher.num_docs)
-        weight = max(sum(map(self.rarity, terms(mention.name))) / rarest, 0.3)
-        return NAME_BOOST * weight * (1 if mention.capitalised else UNCAPITALISED_NAME)
+        weight = max(sum(map(self.rarity, terms(mention.name))) / rarest, NAME_WORD * (mention.last - mention.first))
+        return weight * (1 if mention.capitalised else UNCAPITALISED_NAME)
 
     def _hits(self, query: Query, limit: int) -> list[Hit]:
         hits = self._searcher.search(query, limit, count=False).hits

@@ -12,6 +12,8 @@ from transformers.utils import logging
 from claimdesk.inference.deberta import freeze_positions, quicken_deberta
 from claimdesk.inference.spec import ADAPTER_FILE, ModelSpec
 
+_LOADING: dict[str, Any] = {"dtype": torch.float32, "attn_implementation": "eager"}
+
 
 class Network(nn.Module):
     def __init__(self, spec: ModelSpec, base: Path) -> None:
@@ -20,12 +22,12 @@ class Network(nn.Module):
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         self.encoder: Any
         self.head: nn.Sequential | None = None
-        if spec.nli_labels:
-            classifier = AutoModelForSequenceClassification.from_pretrained(base, dtype=torch.float32)
-            self.encoder, self.head = classifier.base_model, _nli_head(classifier, spec.nli_labels)
+        if spec.base_labels:
+            classifier = AutoModelForSequenceClassification.from_pretrained(base, **_LOADING)
+            self.encoder, self.head = classifier.base_model, _own_head(classifier, spec.base_labels)
         else:
-            self.encoder = AutoModel.from_pretrained(base, dtype=torch.float32, attn_implementation="eager")
-            self.encoder.pooler = None
+            self.encoder = AutoModel.from_pretrained(base, **_LOADING)
+        self.encoder.pooler = None
         quicken_deberta(self.encoder)
         width = self.encoder.config.hidden_size
         self.mean_head = None if self.head else nn.Linear(width, len(spec.labels))
@@ -44,12 +46,14 @@ class Network(nn.Module):
         return (logits,) if self.token_head is None else (logits, self.token_head(states))
 
 
-def _nli_head(classifier: Any, wanted: tuple[str, ...]) -> nn.Sequential:
+def _own_head(classifier: Any, wanted: tuple[str, ...]) -> nn.Sequential:
     """The base model's own head. Its order of labels differs between models, so it is read from the config."""
     order = {label.lower(): int(row) for row, label in classifier.config.id2label.items()}
     rows = [order[label] for label in wanted]
     output = nn.Linear(classifier.classifier.in_features, len(rows))
     output.load_state_dict({name: values[rows] for name, values in classifier.classifier.state_dict().items()})
+    if classifier.config.model_type == "bert":
+        return nn.Sequential(classifier.base_model.pooler.dense, nn.Tanh(), output)
     return nn.Sequential(classifier.pooler.dense, nn.GELU(), output)
 
 

@@ -17,8 +17,10 @@ class ModelSpec(BaseModel, frozen=True):
     revision: str | None = None
     labels: tuple[str, ...]
     token_labels: tuple[str, ...] = ()
-    # The base model's own names for `labels`, where it is an NLI model whose head is kept.
-    nli_labels: tuple[str, ...] = ()
+    # The base model's own names for `labels`, where its head is kept.
+    base_labels: tuple[str, ...] = ()
+    # NLI models take the evidence first.
+    claim_first: bool = True
 
     @classmethod
     def read(cls, folder: Path) -> "ModelSpec":
@@ -28,6 +30,7 @@ class ModelSpec(BaseModel, frozen=True):
             raise ModelMissing(f"{folder} has no {SPEC_FILE}. Name a folder made by: claimdesk train") from None
 
     def write(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
         (folder / SPEC_FILE).write_text(self.model_dump_json(indent=2, exclude_defaults=True) + "\n")
 
     def base_folder(self, models: Path | None = None) -> Path:

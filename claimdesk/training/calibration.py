@@ -15,10 +15,11 @@ from claimdesk.training.datasets import Datasets, LabelledClaim
 from claimdesk.training.linear import logistic
 from claimdesk.verify.calibration import Calibration, Linear, evidence_features, verdict_features
 from claimdesk.verify.cascade import consult
-from claimdesk.verify.engines import ENGINES, SHORTLIST_FILE
+from claimdesk.verify.engines import ENGINES, SIFTER
 from claimdesk.verify.inquiry import Inquiry
 from claimdesk.verify.reader import LABELS
-from claimdesk.verify.shortlist import Shortlister, gather
+from claimdesk.verify.shortlist import Shortlister
+from claimdesk.verify.sifter import sifted
 from claimdesk.verify.verifier import CLAIMS_PER_CHUNK, has_leads
 
 log = logging.getLogger(__name__)
@@ -31,8 +32,9 @@ Labelled = tuple[Inquiry, LabelledClaim]
 
 def calibrate(data: Datasets, folder: Path, runtime: Runtime) -> Calibration:
     claims, corpus = data.fever_tune()
-    shortlister = Shortlister.load(folder / SHORTLIST_FILE)
-    every = [(Inquiry(claim.text, shortlister.best(gather(corpus, claim.text))), claim) for claim in claims]
+    shortlister = Shortlister.load(folder)
+    sifter = load_model(folder / SIFTER, runtime)
+    every = [(Inquiry(c.text, sifted(sifter, c.text, shortlister.find(corpus, c.text))), c) for c in claims]
     cases = [case for case in every if has_leads(case[0])]
     ranker, judge, arbiter = ENGINES["accurate"]
 
@@ -66,6 +68,6 @@ def _unread_confidence(cases: Sequence[Labelled], corpus: Corpus, shortlister: S
     right = [claim.label is Label.UNSURE for inquiry, claim in cases if not has_leads(inquiry)]
     for _, claim in cases:
         if claim.evidence:
-            pool = gather(corpus, claim.text, without_own_pages(claim))
-            right += [] if has_leads(Inquiry(claim.text, shortlister.best(pool))) else [True]
+            found = shortlister.find(corpus, claim.text, without_own_pages(claim))
+            right += [] if has_leads(Inquiry(claim.text, found)) else [True]
     return round((sum(right) + 1) / (len(right) + 2), 4)

@@ -3,18 +3,17 @@
 import random
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from claimdesk.corpus.passages import Passage
 from claimdesk.corpus.search import Corpus
 from claimdesk.corpus.terms import terms, unqualified
 from claimdesk.records import Bearing, Label, Sentence
 from claimdesk.training.counterfactuals import counterfactual
 from claimdesk.training.datasets import Datasets, LabelledClaim
 from claimdesk.verify.layout import worth_ranking
-from claimdesk.verify.shortlist import Shortlister, gather
+from claimdesk.verify.shortlist import Allow, Shortlister
 
 BEARING = {Label.SUPPORTED: Bearing.FOR, Label.REFUTED: Bearing.AGAINST, Label.UNSURE: Bearing.CONTEXT}
 # Another edition's wording of a gold sentence shares at least this much of its terms.
@@ -36,7 +35,7 @@ def is_gold(text: str, evidence: Iterable[Sentence]) -> bool:
     return any(len(own & other) >= SAME_SENTENCE * len(own | other) for other in others)
 
 
-def without_own_pages(claim: LabelledClaim) -> Callable[[Passage], bool]:
+def without_own_pages(claim: LabelledClaim) -> Allow:
     titles = {name.lower() for sentence in claim.evidence for name in (sentence.title, unqualified(sentence.title))}
     gold = {sentence.text for sentence in claim.evidence}
     return lambda passage: passage.title.lower() not in titles and gold.isdisjoint(passage.sentences)
@@ -46,8 +45,8 @@ class CaseMaker:
     def __init__(self, corpus: Corpus, shortlister: Shortlister, chance: random.Random) -> None:
         self._corpus, self._shortlister, self._chance = corpus, shortlister, chance
 
-    def _found(self, claim: str, allow: Callable[[Passage], bool] = lambda _: True) -> list[Sentence]:
-        candidates = self._shortlister.best(gather(self._corpus, claim, allow))
+    def _found(self, claim: str, allow: Allow | None = None) -> list[Sentence]:
+        candidates = self._shortlister.find(self._corpus, claim, allow)
         return [candidate.sentence for candidate in worth_ranking(candidates)]
 
     def plain(self, claim: LabelledClaim) -> Case | None:

@@ -63,7 +63,7 @@ def _gold_key(sentence: Any) -> SentenceKey:
 
 def _prediction(row: Row, label_field: TextField) -> Prediction:
     sentences = _list(row.fields.get("evidence") or row.fields.get("predicted_evidence") or [])
-    keys = (
+    keys: Iterable[set[Any]] = (
         {_gold_key(item), (item.get("title"), item.get("position"))} if isinstance(item, dict) else {_gold_key(item)}
         for item in sentences
     )

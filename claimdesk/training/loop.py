@@ -68,7 +68,6 @@ def fit(
 
     steps = _steps(examples, recipe.batch_size, random.Random(recipe.seed))
     run = hashlib.sha256(repr((recipe, steps)).encode()).hexdigest()
-    folder.mkdir(parents=True, exist_ok=True)
     recipe.spec.write(folder)
     checkpoint, done = folder / CHECKPOINT_FILE, 0
     if checkpoint.exists() and (saved := torch.load(checkpoint))["run"] == run:
@@ -122,5 +121,5 @@ def _steps(examples: Sequence[Example], batch_size: int, chance: random.Random) 
 def _has_bfloat16(device: torch.device) -> bool:
     """Where the hardware has it, training is up to three times as fast. Emulated, it is slower."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu.get_capabilities().get("avx512_bf16"))

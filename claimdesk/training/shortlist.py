@@ -12,26 +12,33 @@ from claimdesk.corpus.search import Corpus
 from claimdesk.training.cases import is_gold
 from claimdesk.training.datasets import Datasets, LabelledClaim
 from claimdesk.training.linear import minimise
-from claimdesk.verify.shortlist import FEATURES, gather
+from claimdesk.verify.features import Matrix, Related
+from claimdesk.verify.shortlist import gather
 
 FEVER_CLAIMS = 2500
+# SciFact is small, and the only set here whose titles are not names and whose evidence is not in an introduction.
+SCIFACT_REPEATS = 3
 
 
-def fit_shortlist(data: Datasets) -> dict[str, float]:
+def fit_shortlist(data: Datasets, related: Related) -> dict[str, float]:
     fever, wikipedia = data.fever()
     decided = random.Random(0).sample([claim for claim in fever if claim.evidence], FEVER_CLAIMS)
-    pools = [*_pools(decided, wikipedia), *_pools(*data.scifact())]
-    features = pad_sequence([features for features, _ in pools], batch_first=True)
+    pools = [*_pools(decided, wikipedia, related), *list(_pools(*data.scifact(), related)) * SCIFACT_REPEATS]
+    names = list(pools[0][0])
+    rows = [torch.stack([torch.from_numpy(columns[name]).float() for name in names], dim=1) for columns, _ in pools]
+    features = pad_sequence(rows, batch_first=True)
     wanted = pad_sequence([gold / gold.sum() for _, gold in pools], batch_first=True)
     padding = pad_sequence([torch.zeros_like(gold) for _, gold in pools], batch_first=True, padding_value=-1e4)
-    weights = minimise(lambda weights: cross_entropy(features @ weights + padding, wanted), len(FEATURES))
-    return dict(zip(FEATURES, weights.tolist(), strict=True))
+    weights = minimise(lambda weights: cross_entropy(features @ weights + padding, wanted), len(names))
+    return dict(zip(names, weights.tolist(), strict=True))
 
 
-def _pools(claims: Sequence[LabelledClaim], corpus: Corpus) -> Iterator[tuple[Tensor, Tensor]]:
+def _pools(
+    claims: Sequence[LabelledClaim], corpus: Corpus, related: Related
+) -> Iterator[tuple[dict[str, Matrix], Tensor]]:
     for claim in claims:
-        pool = gather(corpus, claim.text)
+        pool = gather(corpus, claim.text, related)
         titles = {sentence.title for sentence in claim.evidence}
         gold = [p.title in titles and is_gold(p.sentences[index], claim.evidence) for p, index in pool.places]
         if any(gold):
-            yield torch.from_numpy(pool.features), torch.tensor(gold, dtype=torch.float32)
+            yield pool.features, torch.tensor(gold, dtype=torch.float32)

@@ -19,6 +19,8 @@ from claimdesk.verify.layout import lay_out
 from claimdesk.verify.reader import BEARINGS, LABELS
 from claimdesk.verify.shortlist import Shortlister
 
+NLI_LABELS = ("entailment", "contradiction", "neutral")
+
 RANKER = Recipe(
     ModelSpec(
         base="cross-encoder/ms-marco-MiniLM-L6-v2",
@@ -37,7 +39,8 @@ JUDGE = Recipe(
         revision="a150876415327c80daeff35ca6f68f5ed8cf5c24",
         labels=LABELS,
         token_labels=BEARINGS,
-        nli_labels=("entailment", "contradiction", "neutral"),
+        base_labels=NLI_LABELS,
+        claim_first=False,
     ),
     rank=48,
     learning_rate=4e-4,
@@ -45,12 +48,14 @@ JUDGE = Recipe(
     frozen_layers=2,
     seed=2,
 )
-# Used as its makers published it.
+# These two are used as their makers published them.
+SIFTER = ModelSpec(base=RANKER.spec.base, revision=RANKER.spec.revision, labels=("relevant",), base_labels=("label_0",))
 ARBITER = ModelSpec(
     base="MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
     revision="b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
     labels=LABELS,
-    nli_labels=("entailment", "contradiction", "neutral"),
+    base_labels=NLI_LABELS,
+    claim_first=False,
 )
 
 
@@ -66,11 +71,12 @@ def train_reader(
 ) -> None:
     chance = random.Random(recipe.seed)
     vocabulary = Vocabulary(base / "tokenizer.json")
-    judge = bool(recipe.spec.nli_labels)
     examples = []
     for case in training_cases(data, shortlister, count, recipe.seed):
-        case = _roughened(_narrowed(case, chance) if judge else case, chance)
-        layout = lay_out(vocabulary, case.claim, [sentence for sentence, _ in case.sentences], claim_first=not judge)
+        case = _roughened(_narrowed(case, chance) if recipe is JUDGE else case, chance)
+        layout = lay_out(
+            vocabulary, case.claim, [sentence for sentence, _ in case.sentences], claim_first=recipe.spec.claim_first
+        )
         placed = zip(layout.spans, case.sentences, strict=True)
         bearings = [(*span, BEARINGS.index(bearing)) for span, (_, bearing) in placed if span]
         if bearings:

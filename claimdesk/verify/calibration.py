@@ -39,7 +39,7 @@ class Calibration(BaseModel, frozen=True):
 
 def evidence_features(inquiry: Inquiry) -> Probabilities:
     likelihoods = [candidate.likelihood for candidate in inquiry.candidates]
-    return np.log(np.stack([likelihoods, inquiry.utility, 1 - inquiry.utility], axis=1) + _FLOOR)
+    return np.asarray(np.log(np.stack([likelihoods, inquiry.utility, 1 - inquiry.utility], axis=1) + _FLOOR))
 
 
 def verdict_features(inquiry: Inquiry) -> Probabilities:

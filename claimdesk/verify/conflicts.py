@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from claimdesk.corpus.terms import unqualified
 from claimdesk.inference.model import Model
 from claimdesk.verify.inquiry import Conflict, Inquiry
-from claimdesk.verify.reader import AGAINST, FOR, read
+from claimdesk.verify.reader import AGAINST, FOR, Probabilities, read
 from claimdesk.verify.shortlist import Candidate
 
 MIN_UTILITY = 0.3
@@ -13,36 +15,38 @@ MIN_UTILITY = 0.3
 MIN_COVERAGE = 0.55
 MAX_COVERAGE_GAP = 0.35
 MAX_RIVALS = 2
-SUSPECTED = 0.5
+SUSPECTED = 0.3
 CONFIRMED = 0.85
 
 
 def find_conflicts(inquiries: Sequence[Inquiry], screen: Model, judge: Model) -> None:
-    """The quick model screens each rival, and the judge confirms both sides."""
-    pairs = [(inquiry, *pair) for inquiry in inquiries for pair in _rivals(inquiry)]
-    screened = read(screen, [(inquiry.claim, inquiry.sentences([rival])) for inquiry, _, rival in pairs])
-    for (inquiry, best, rival), reading in zip(pairs, screened, strict=True):
-        side = FOR if inquiry.bearings[best, FOR] >= inquiry.bearings[best, AGAINST] else AGAINST
-        if inquiry.conflict or reading.verdict[AGAINST if side == FOR else FOR] < SUSPECTED:
+    """The quick model screens the pages, and the judge confirms both sides."""
+    for inquiry in inquiries:
+        if len(contenders := _contenders(inquiry)) < 2:
             continue
-        supporting, refuting = (best, rival) if side == FOR else (rival, best)
-        alone = read(judge, [(inquiry.claim, inquiry.sentences([index])) for index in (supporting, refuting)])
-        supports, refutes = alone[0].verdict[FOR], alone[1].verdict[AGAINST]
-        if min(supports, refutes) >= CONFIRMED:
-            inquiry.conflict = Conflict(supporting, refuting, float(supports * refutes))
+        screened = _each_alone(screen, inquiry, contenders)
+        sides = [contenders[screened[:, column].argmax()] for column in (FOR, AGAINST)]
+        if sides[0] == sides[1] or min(screened[:, FOR].max(), screened[:, AGAINST].max()) < SUSPECTED:
+            continue
+        supporting, refuting = _each_alone(judge, inquiry, sides)
+        if min(supporting[FOR], refuting[AGAINST]) >= CONFIRMED:
+            inquiry.conflict = Conflict(sides[0], sides[1], float(supporting[FOR] * refuting[AGAINST]))
 
 
-def _rivals(inquiry: Inquiry) -> list[tuple[int, int]]:
-    """The best sentence, paired with the best of each other page that is about the same thing."""
+def _each_alone(model: Model, inquiry: Inquiry, indices: list[int]) -> Probabilities:
+    return np.array([r.verdict for r in read(model, [(inquiry.claim, inquiry.sentences([i])) for i in indices])])
+
+
+def _contenders(inquiry: Inquiry) -> list[int]:
+    """The best sentence, and the best of each other page that is about the same thing."""
     best, *others = inquiry.ranked()
     if inquiry.utility[best] < MIN_UTILITY:
         return []
-    leader = inquiry.candidates[best]
     pages: dict[str, int] = {}
     for index in others:
-        if _is_rival(inquiry.candidates[index], leader):
+        if _is_rival(inquiry.candidates[index], inquiry.candidates[best]):
             pages.setdefault(inquiry.candidates[index].page, index)
-    return [(best, index) for index in list(pages.values())[:MAX_RIVALS]]
+    return [best, *list(pages.values())[:MAX_RIVALS]]
 
 
 def _is_rival(other: Candidate, leader: Candidate) -> bool:

@@ -3,10 +3,14 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from claimdesk.errors import ModelMissing
 from claimdesk.inference.spec import SHIPPED, fingerprint
-from claimdesk.settings import EngineName, Settings
+from claimdesk.records import EngineName
+from claimdesk.settings import Settings
 
 SHORTLIST_FILE = "shortlist.json"
+RELATED_FILE = "related.json"
+SIFTER = "sifter"
 CALIBRATION_FILE = "calibration.json"
 # Raise this when a change to retrieval or to the rules changes verdicts.
 RULES = 1
@@ -35,5 +39,7 @@ def verifier_folder(settings: Settings) -> Path:
 def model_version(settings: Settings) -> str:
     """Changes whenever the same claim and corpus could get another verdict."""
     folder = verifier_folder(settings)
-    models = (folder / step.model for step in ENGINES[settings.engine])
-    return f"{settings.engine}-{RULES}-{fingerprint(folder / SHORTLIST_FILE, folder / CALIBRATION_FILE, *models)}"
+    parts = (SHORTLIST_FILE, RELATED_FILE, CALIBRATION_FILE, SIFTER, *(step.model for step in ENGINES[settings.engine]))
+    if absent := [part for part in parts if not (folder / part).exists()]:
+        raise ModelMissing(f"{folder} has no {absent[0]}. Name a folder made by: claimdesk train verifier")
+    return f"{settings.engine}-{RULES}-{fingerprint(*(folder / part for part in parts))}"

@@ -29,7 +29,7 @@ class Inquiry:
 
     @property
     def utility(self) -> Probabilities:
-        return self.bearings[:, FOR] + self.bearings[:, AGAINST]
+        return np.asarray(self.bearings[:, FOR] + self.bearings[:, AGAINST])
 
     def ranked(self) -> list[int]:
         return list(map(int, np.argsort(-self.scores, kind="stable")))

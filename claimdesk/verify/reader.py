@@ -32,7 +32,7 @@ def softmax(logits: Logits | Probabilities) -> Probabilities:
 
 
 def read(model: Model, cases: Sequence[tuple[str, Sequence[Sentence]]]) -> list[Reading]:
-    claim_first = not model.spec.nli_labels
+    claim_first = model.spec.claim_first
     layouts = [lay_out(model.vocabulary, claim, sentences, claim_first=claim_first) for claim, sentences in cases]
     outputs = iter(model.run([layout.tokens for layout in layouts if any(layout.spans)]))
     return [_reading(layout, *next(outputs)) if any(layout.spans) else Reading(_UNREAD, None) for layout in layouts]

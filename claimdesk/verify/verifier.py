@@ -12,10 +12,11 @@ from claimdesk.settings import Settings
 from claimdesk.text import claim_text
 from claimdesk.verify.calibration import Calibration
 from claimdesk.verify.cascade import Cascade
-from claimdesk.verify.engines import CALIBRATION_FILE, ENGINES, SHORTLIST_FILE, model_version, verifier_folder
+from claimdesk.verify.engines import CALIBRATION_FILE, ENGINES, SIFTER, model_version, verifier_folder
 from claimdesk.verify.inquiry import Inquiry
 from claimdesk.verify.rules import Ruling, rule, without_models
-from claimdesk.verify.shortlist import Shortlister, gather, shortlist_given
+from claimdesk.verify.shortlist import Shortlister, shortlist_given
+from claimdesk.verify.sifter import sifted
 
 CLAIMS_PER_CHUNK = 4
 # Where no sentence has this much of a claim, no model is asked.
@@ -29,9 +30,10 @@ def has_leads(inquiry: Inquiry) -> bool:
 class Verifier:
     def __init__(self, settings: Settings, runtime: Runtime) -> None:
         folder, steps = verifier_folder(settings), ENGINES[settings.engine]
-        models = [load_model(folder / step.model, runtime) for step in steps]
         self.version = model_version(settings)
-        self._shortlister = Shortlister.load(folder / SHORTLIST_FILE)
+        models = [load_model(folder / step.model, runtime) for step in steps]
+        self._sifter = load_model(folder / SIFTER, runtime)
+        self._shortlister = Shortlister.load(folder)
         self._calibration = Calibration.load(folder / CALIBRATION_FILE)
         self._cascade = Cascade(steps, models, self._calibration)
         self._runtime = runtime
@@ -50,9 +52,14 @@ class Verifier:
         return [self._verdict(r, None) for r in self._runtime.in_chunks(self._judge, inquiries, CLAIMS_PER_CHUNK)]
 
     def _verify(self, claims: Sequence[str], corpus: Corpus) -> list[Ruling]:
-        inquiries = [Inquiry(claim, self._shortlister.best(gather(corpus, claim))) for claim in claims]
         leaning = {claim for claim in claims if needs_context(claim)}
-        self._cascade.run([i for i in inquiries if i.claim not in leaning and has_leads(i) and is_english(i.claim)])
+        inquiries, open_ones = [], []
+        for claim in claims:
+            inquiry = Inquiry(claim, self._shortlister.find(corpus, claim))
+            if claim not in leaning and has_leads(inquiry) and is_english(claim):
+                open_ones.append(inquiry := Inquiry(claim, sifted(self._sifter, claim, inquiry.candidates)))
+            inquiries.append(inquiry)
+        self._cascade.run(open_ones)
         return [
             without_models(i, Reason.NEEDS_CONTEXT, 1.0) if i.claim in leaning else self._rule(i) for i in inquiries
         ]

@@ -136,17 +136,17 @@ def download(
 @app.command()
 def search(
     words: str,
-    limit: Annotated[int, typer.Option(min=1, max=10, help="How many sentences.")] = 5,
+    limit: Annotated[int, typer.Option(min=1, max=20, help="How many sentences.")] = 5,
     as_json: options.Json = False,
 ) -> None:
     """Show the sentences that the verifier would start from."""
     from claimdesk.settings import load_settings
     from claimdesk.text import claim_text
-    from claimdesk.verify.engines import SHORTLIST_FILE, verifier_folder
-    from claimdesk.verify.shortlist import Shortlister, gather
+    from claimdesk.verify.engines import verifier_folder
+    from claimdesk.verify.shortlist import Shortlister
 
-    shortlister = Shortlister.load(verifier_folder(load_settings()) / SHORTLIST_FILE)
-    candidates = shortlister.best(gather(_corpus(), claim_text(words)))[:limit]
+    shortlister = Shortlister.load(verifier_folder(load_settings()))
+    candidates = shortlister.find(_corpus(), claim_text(words))[:limit]
     for candidate in candidates:
         found = candidate.sentence
         if as_json:

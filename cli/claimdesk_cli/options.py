@@ -1,33 +1,16 @@
 """Arguments that several commands share."""
 
-from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from claimdesk.records import EngineName
 from claimdesk_cli.terminal import counted, say
 
 if TYPE_CHECKING:
     from claimdesk.readers.source import Source
 
-
-class EngineChoice(StrEnum):
-    FAST = "fast"
-    BALANCED = "balanced"
-    ACCURATE = "accurate"
-
-
-class FormatChoice(StrEnum):
-    JSON = "json"
-    CSV = "csv"
-    TEXT = "text"
-    LINES = "lines"
-    MARKDOWN = "markdown"
-    HTML = "html"
-    PDF = "pdf"
-    PARQUET = "parquet"
-    MEDIAWIKI = "mediawiki"
-
+FormatName = Literal["json", "csv", "text", "lines", "markdown", "html", "pdf", "parquet", "mediawiki"]
 
 _FILE_HELP = "A file, compressed or not, a folder, or - for standard input."
 
@@ -36,8 +19,8 @@ Files = Annotated[list[str], typer.Argument(metavar="FILE...", help=_FILE_HELP)]
 OptionalFile = Annotated[str | None, typer.Argument(metavar="[FILE]", help=_FILE_HELP)]
 Text = Annotated[str | None, typer.Option(help="Take this text in place of a file.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
-Engine = Annotated[EngineChoice | None, typer.Option(help="Trade speed for accuracy. The default is balanced.")]
-Format = Annotated[FormatChoice | None, typer.Option(help="If the file's name does not say. lines: one row a line.")]
+Engine = Annotated[EngineName | None, typer.Option(help="Trade speed for accuracy. The default is balanced.")]
+Format = Annotated[FormatName | None, typer.Option(help="If the file's name does not say. lines: one row a line.")]
 Encoding = Annotated[str | None, typer.Option(help="If the file is not Unicode, such as cp1252.")]
 TextField = Annotated[str | None, typer.Option(help="The column or field that holds the text.")]
 

@@ -33,7 +33,8 @@ class ReviewForm(FlaskForm):
 
 def _id(written: str | None) -> int | None:
     with suppress(ValueError):
-        return id if 0 < (id := int(written or "")) <= MAX_ID else None
+        number = int(written or "")
+        return number if 0 < number <= MAX_ID else None
     return None
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, or_, select, update
 from sqlalchemy.dialects.postgresql import insert
 
-from claimdesk.settings import EngineName, Settings
+from claimdesk.records import EngineName
+from claimdesk.settings import Settings
 from claimdesk.verify.engines import model_version
 from claimdesk_db.tables import deployment
 

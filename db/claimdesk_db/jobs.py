@@ -10,7 +10,7 @@ from enum import IntEnum, StrEnum
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import ColumnElement, Connection, Row, case, delete, func, select, text, update
+from sqlalchemy import ColumnElement, Connection, case, delete, func, select, text, update
 
 from claimdesk.text import storable
 from claimdesk_db.bulk import insert_all, one_of
@@ -46,8 +46,10 @@ def add(connection: Connection, stage: Stage, costs: Mapping[int, int], priority
     """A job for each subject. One that is already waiting is lifted to this priority."""
     if costs:
         rows = [{"stage": stage, "subject": s, "priority": priority, "cost": costs[s]} for s in sorted(costs)]
-        lift = {"set_": {"priority": priority}, "where": job.c.priority < priority}
-        connection.execute(insert_all(job, rows).on_conflict_do_update(index_elements=["stage", "subject"], **lift))
+        lifting = insert_all(job, rows).on_conflict_do_update(
+            index_elements=["stage", "subject"], set_={"priority": priority}, where=job.c.priority < priority
+        )
+        connection.execute(lifting)
 
 
 def lease(connection: Connection, stage: Stage, budget: int, duration: timedelta) -> Lease | None:
@@ -74,7 +76,7 @@ def lease(connection: Connection, stage: Stage, budget: int, duration: timedelta
     return Lease(stage, token, subjects, Priority(due[0].priority), more_due=len(due) > len(subjects))
 
 
-def _batch(due: Sequence[Row[Any]], budget: int) -> Iterator[int]:
+def _batch(due: Sequence[Any], budget: int) -> Iterator[int]:
     """A job that has failed before goes alone, so that one poison document strands no others."""
     first, *others = due
     yield first.subject

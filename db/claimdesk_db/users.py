@@ -32,8 +32,10 @@ class User:
 
 
 def _find(connection: Connection, *conditions: ColumnElement[bool]) -> list[User]:
-    columns = select(*desk_user.c["id", "name", "session_key"], desk_user.c.password_hash.is_not(None))
-    return [User(*row) for row in connection.execute(columns.where(*conditions).order_by(desk_user.c.id))]
+    columns = select(
+        *desk_user.c["id", "name", "session_key"], desk_user.c.password_hash.is_not(None).label("has_password")
+    )
+    return [User(**row) for row in connection.execute(columns.where(*conditions).order_by(desk_user.c.id)).mappings()]
 
 
 def _named(name: str) -> ColumnElement[bool]:

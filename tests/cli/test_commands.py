@@ -2,15 +2,16 @@ import re
 import socket
 import subprocess
 import sys
+from typing import get_args
 
 import pytest
-from support import ROOT, json_lines, real_input, run, write_rows
 
 from claimdesk.readers.formats import FORMATS
 from claimdesk.settings import Settings
 from claimdesk.verify.engines import ENGINES
 from claimdesk_cli import options, serving
 from claimdesk_db.jobs import Stage
+from support import ROOT, json_lines, real_input, run, write_rows
 
 
 def test_help_imports_nothing_heavy():
@@ -20,8 +21,8 @@ def test_help_imports_nothing_heavy():
 
 
 def test_the_choices_on_the_command_line_are_those_of_the_library():
-    assert set(options.EngineChoice) == set(ENGINES)
-    assert set(options.FormatChoice) == set(FORMATS)
+    assert set(get_args(options.EngineName)) == set(ENGINES)
+    assert set(get_args(options.FormatName)) == set(FORMATS)
     assert set(serving.Queue) == set(Stage)
 
 

@@ -10,12 +10,12 @@ from contextlib import ExitStack
 import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from support import SAMPLE, json_lines, missing, run
 
 from claimdesk.errors import ServiceMissing
 from claimdesk_cli.launcher import programs
 from claimdesk_cli.launcher.children import Children
 from claimdesk_cli.launcher.servers import Servers
+from support import SAMPLE, json_lines, missing, run
 
 
 def sign_in_link(process):

@@ -3,16 +3,16 @@ import signal
 import subprocess
 
 import pytest
-from support import eventually
 
 from claimdesk import Page, edit_corpus
 from claimdesk.corpus.passages import PASSAGE_SENTENCES
 from claimdesk.corpus.search import Corpus
 from claimdesk.errors import BadInput, CorpusMissing
 from claimdesk.inference.spec import SHIPPED
-from claimdesk.verify.shortlist import Shortlister, gather
+from claimdesk.verify.shortlist import Shortlister
+from support import eventually
 
-SHORTLISTER = Shortlister.load(SHIPPED / "verifier/shortlist.json")
+SHORTLISTER = Shortlister.load(SHIPPED / "verifier")
 
 
 def add(folder, *pages, collection="pages"):
@@ -22,7 +22,7 @@ def add(folder, *pages, collection="pages"):
 
 
 def found(corpus, claim):
-    return [candidate.sentence for candidate in SHORTLISTER.best(gather(corpus, claim))]
+    return [candidate.sentence for candidate in SHORTLISTER.find(corpus, claim)]
 
 
 def texts(corpus, claim):

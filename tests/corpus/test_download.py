@@ -8,10 +8,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from support import json_lines, run
 
 from claimdesk.corpus import download
 from claimdesk.errors import Unavailable
+from support import json_lines, run
 
 
 class Mirror(SimpleHTTPRequestHandler):

@@ -1,12 +1,12 @@
 import re
 
 import pytest
-from support import a_verdict, add, count, detect_whole_texts, query, store_verdict
 
 from claimdesk.records import Document, Label
 from claimdesk_dashboard import desk
 from claimdesk_dashboard.app import create_app
 from claimdesk_db import users
+from support import a_verdict, add, count, detect_whole_texts, query, store_verdict
 
 PASSWORD = "a long enough password"
 

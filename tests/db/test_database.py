@@ -5,7 +5,6 @@ import json
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from support import a_verdict, add, detect_whole_texts, query, store_verdict
 
 from claimdesk.errors import BadInput, ServiceMissing
 from claimdesk.settings import load_settings
@@ -14,6 +13,7 @@ from claimdesk_db.database import Database
 from claimdesk_db.jobs import Stage
 from claimdesk_db.migrations import migrate
 from claimdesk_db.wakeups import Waker
+from support import a_verdict, add, detect_whole_texts, query, store_verdict
 
 
 def test_the_migrations_build_the_tables_as_declared(database):

@@ -4,10 +4,10 @@ from datetime import UTC, datetime, timedelta, timezone
 
 from hypothesis import given
 from hypothesis import strategies as st
-from support import a_verdict, add, count, detect_whole_texts, query, store_verdict
 
 from claimdesk.records import Claim, Document
 from claimdesk_db import claims, documents, identity, results, reviews, users
+from support import a_verdict, add, count, detect_whole_texts, query, store_verdict
 
 POST = Document("The Moon is made of cheese.", id="1", platform="bluesky")
 

@@ -1,9 +1,8 @@
 from datetime import timedelta
 
-from support import add, count, lease, query
-
 from claimdesk_db import jobs
 from claimdesk_db.jobs import MAX_ATTEMPTS, Priority, Stage
+from support import add, count, lease, query
 
 
 def act(database, action, *arguments):

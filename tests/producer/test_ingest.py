@@ -1,10 +1,10 @@
 import subprocess
 
 import pytest
-from support import add, count, eventually, json_lines, query, run, write_rows
 
 from claimdesk.errors import Unavailable
 from claimdesk_producer import waiting
+from support import add, count, eventually, json_lines, query, run, write_rows
 
 
 def test_a_bad_row_is_reported_and_the_others_go_in(database, tmp_path):

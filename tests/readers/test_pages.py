@@ -3,13 +3,13 @@ import json
 import pyarrow
 import pyarrow.parquet
 import pytest
-from support import real_input, write_rows
 
 from claimdesk import Page
 from claimdesk.detect.sentences import split_sentences
 from claimdesk.readers import wikitext
 from claimdesk.readers.formats import find_sources
 from claimdesk.readers.pages import collection_name, read_pages
+from support import real_input, write_rows
 
 
 def pages(path, **options):
@@ -21,7 +21,7 @@ def a_pdf(*lines):
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
         "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
-        "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents 4 0 R /Resources << /Font << /F1 5 0 R >> >> >>",
+        "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents 4 0 R /Resources <</Font<</F1 5 0 R>>>> >>",
         f"<< /Length {len(drawn)} >>\nstream\n{drawn}\nendstream",
         "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
     ]
@@ -40,7 +40,8 @@ def test_a_folder_of_text_markdown_html_and_pdf(tmp_path):
         f"# harbour wall\n\n{wrapped[0]}\n[Quillport](x.html) in **1802**. It ~~fell~~still stands.\n\n```\ncode\n```"
     )
     (folder / "c.html").write_text(
-        f"<html><head><title>harbour wall</title></head><body><nav>Menu</nav><article><p>{' '.join(wrapped)}</p></article></body></html>"
+        "<html><head><title>harbour wall</title></head>"
+        f"<body><nav>Menu</nav><article><p>{' '.join(wrapped)}</p></article></body></html>"
     )
     (folder / "photo.jpg").touch()
     (folder / ".hidden.txt").write_text("Secret.")

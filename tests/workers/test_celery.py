@@ -7,9 +7,9 @@ from pathlib import Path
 
 import psutil
 import pytest
-from support import add, count, eventually, query, run, write_rows
 
 from claimdesk.records import Document
+from support import add, count, eventually, query, run, write_rows
 
 POSTS = 240
 

@@ -6,7 +6,6 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support import add, count, eventually, lease, query
 
 from claimdesk import Page, edit_corpus
 from claimdesk.detect.detector import Detector
@@ -20,6 +19,7 @@ from claimdesk_db.wakeups import Waker
 from claimdesk_workers.drain import Drain
 from claimdesk_workers.presence import Presence
 from claimdesk_workers.stages import WORK
+from support import add, count, eventually, lease, query
 
 NEVER = threading.Event()
 
