@@ -117,7 +117,11 @@ class Verdict:
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    """A checkable statement, cleaned, and its place in the document as character offsets."""
+    """A checkable statement, cleaned, and its place in the document as character offsets.
+
+    `as_written` is its wording before a pronoun was resolved. `quotation` is the place of the whole sentence
+    that attributes it to `claimant`.
+    """
 
     text: str
     start: int
@@ -127,6 +131,8 @@ class Claim:
     needs_context: bool
     stance: Stance = Stance.ASSERTS
     claimant: str | None = None
+    as_written: str | None = None
+    quotation: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,15 +1,16 @@
 """The first stage: documents in, claims out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from claimdesk.detect.cleaning import clean, trim
+from claimdesk.detect.cleaning import clean, statement_spans
 from claimdesk.detect.context import needs_context
 from claimdesk.detect.framing import Framed, inner_statement, plainly
 from claimdesk.detect.language import is_english, load_identifier
-from claimdesk.detect.sentences import sentence_spans
+from claimdesk.detect.pronouns import REACH, resolved
+from claimdesk.errors import ModelMissing
 from claimdesk.inference.model import load_model
 from claimdesk.inference.runtime import Runtime
 from claimdesk.inference.spec import SHIPPED
@@ -18,6 +19,8 @@ from claimdesk.settings import Settings
 from claimdesk.text import MAX_CLAIM_CHARACTERS, document_text
 
 SENTENCES_PER_CHUNK = 48
+# A model has a score for each of the first pair, or chooses between the second.
+SCORES, CLASSES = ("factual", "checkworthy"), ("non_claim", "claim")
 
 Scores = tuple[float, float]
 
@@ -31,6 +34,10 @@ class _Wording:
 class Detector:
     def __init__(self, settings: Settings, runtime: Runtime) -> None:
         self._model = load_model(settings.detector or SHIPPED / "detector", runtime)
+        if self._model.spec.labels not in (SCORES, CLASSES):
+            raise ModelMissing(
+                f"The model in {settings.detector} is not a detector. Make one: claimdesk train detector"
+            )
         self._threshold = settings.claim_threshold
         self._runtime = runtime
 
@@ -46,10 +53,7 @@ class Detector:
         scores = self.score(sentence[0].text for sentence in sentences)
         # What someone said may be only an opinion, while that they said it can still be checked.
         scores |= self.score(s[1].text for s in sentences if len(s) > 1 and scores[s[0].text][0] < self._threshold)
-        return [
-            Detection(readable, tuple(filter(None, (self._claim(sentence, scores) for sentence in document))))
-            for readable, document in zip(english, documents, strict=True)
-        ]
+        return [Detection(e, tuple(self._claims(d, scores))) for e, d in zip(english, documents, strict=True)]
 
     def score(self, sentences: Iterable[str]) -> dict[str, Scores]:
         """Each distinct sentence's `factual` and `checkworthy`."""
@@ -58,32 +62,38 @@ class Detector:
 
     def _score(self, sentences: Sequence[str]) -> list[Scores]:
         outputs = self._model.run([self._model.vocabulary.single(sentence) for sentence in sentences])
-        probabilities = 1 / (1 + np.exp(-np.array([logits for logits, *_ in outputs], np.float64)))
-        return [(factual, checkworthy) for factual, checkworthy in probabilities.round(4).tolist()]
+        logits = np.array([logits for logits, *_ in outputs], np.float64)
+        if self._model.spec.labels == CLASSES:
+            logits = np.diff(logits).repeat(2, axis=1)
+        return [(factual, checkworthy) for factual, checkworthy in (1 / (1 + np.exp(-logits))).round(4).tolist()]
 
-    def _claim(self, wordings: list[_Wording], scores: dict[str, Scores]) -> Claim | None:
-        for wording in wordings:
-            factual, checkworthy = scores[wording.text]
-            if factual >= self._threshold:
-                if not is_english(wording.text):
-                    return None
-                framed, leans = wording.framed, needs_context(wording.text)
-                return Claim(wording.text, *framed.span, factual, checkworthy, leans, framed.stance, framed.claimant)
-        return None
+    def _claims(self, sentences: list[list[_Wording]], scores: dict[str, Scores]) -> Iterator[Claim]:
+        for number, wordings in enumerate(sentences):
+            wording = next((w for w in wordings if scores[w.text][0] >= self._threshold), None)
+            if wording is None or not is_english(wording.text):
+                continue
+            framed, earlier = wording.framed, [s[-1].text for s in sentences[max(number - REACH, 0) : number]]
+            # A pronoun in someone else's words points into a context that the document may not give.
+            named = None if framed.claimant else resolved(wording.text, earlier)
+            text = named if named and len(named) <= MAX_CLAIM_CHARACTERS else wording.text
+            yield Claim(
+                text,
+                *framed.span,
+                *scores[wording.text],
+                needs_context=needs_context(text),
+                stance=framed.stance,
+                claimant=framed.claimant,
+                as_written=wording.text if text != wording.text else None,
+                quotation=wordings[-1].framed.span if framed.claimant else None,
+            )
 
 
 def _sentences(text: str) -> list[list[_Wording]]:
-    """Each sentence's possible claims, the innermost first."""
+    """Each sentence's possible claims: what it reports, if anything, and then the whole of it."""
     sentences = []
-    for span in sentence_spans(text):
-        span = trim(text, span)
+    for span in statement_spans(text):
         frames = filter(None, (inner_statement(text, span), plainly(text, span)))
-        wordings = [_Wording(_worded(text[slice(*framed.span)]), framed) for framed in frames]
+        wordings = [_Wording(clean(text[slice(*framed.span)]), framed) for framed in frames]
         if statements := [wording for wording in wordings if " " in wording.text]:
             sentences.append(statements)
     return sentences
-
-
-def _worded(statement: str) -> str:
-    # NFC makes a few rare characters longer. The claim's offsets still cover all of them.
-    return clean(statement)[:MAX_CLAIM_CHARACTERS].rstrip()

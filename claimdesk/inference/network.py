@@ -1,4 +1,4 @@
-"""The one network shape in use: an encoder, a head for the whole input and a head for each token."""
+"""A transformer encoder, with a head for the whole input and one for each token."""
 
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from transformers import AutoModel, AutoModelForSequenceClassification
 from transformers.utils import logging
 
 from claimdesk.inference.deberta import freeze_positions, quicken_deberta
+from claimdesk.inference.lstm import Lstm
 from claimdesk.inference.spec import ADAPTER_FILE, ModelSpec
 
 _LOADING: dict[str, Any] = {"dtype": torch.float32, "attn_implementation": "eager"}
@@ -32,6 +33,7 @@ class Network(nn.Module):
         width = self.encoder.config.hidden_size
         self.mean_head = None if self.head else nn.Linear(width, len(spec.labels))
         self.token_head = nn.Linear(width, len(spec.token_labels)) if spec.token_labels else None
+        self.pooling = spec.pooling
         self.eval()
 
     def forward(self, ids: Tensor, segments: Tensor, mask: Tensor) -> tuple[Tensor, ...]:
@@ -42,7 +44,9 @@ class Network(nn.Module):
         else:
             assert self.mean_head is not None
             weights = mask.to(states.dtype).unsqueeze(-1)
-            logits = self.mean_head((states * weights).sum(1) / weights.sum(1))
+            logits = self.mean_head(
+                states[:, 0] if self.pooling == "first" else (states * weights).sum(1) / weights.sum(1)
+            )
         return (logits,) if self.token_head is None else (logits, self.token_head(states))
 
 
@@ -58,7 +62,7 @@ def _own_head(classifier: Any, wanted: tuple[str, ...]) -> nn.Sequential:
 
 
 @torch.no_grad()
-def apply_adapter(network: Network, adapter: dict[str, Tensor]) -> None:
+def apply_adapter(network: nn.Module, adapter: dict[str, Tensor]) -> None:
     """An adapter holds whole small parameters, and low-rank factors (`.up`, `.down`) to add to large ones."""
     for name, values in adapter.items():
         if name.endswith(".up"):
@@ -68,10 +72,15 @@ def apply_adapter(network: Network, adapter: dict[str, Tensor]) -> None:
             network.get_parameter(name).copy_(values)
 
 
-def trained_network(folder: Path, base: Path) -> Network:
-    network = Network(ModelSpec.read(folder), base)
+def untrained_network(spec: ModelSpec, base: Path) -> nn.Module:
+    return Lstm(spec, base) if spec.network == "lstm" else Network(spec, base)
+
+
+def trained_network(folder: Path, base: Path) -> nn.Module:
+    network = untrained_network(ModelSpec.read(folder), base)
     if (folder / ADAPTER_FILE).exists():
         apply_adapter(network, load_file(folder / ADAPTER_FILE))
     network.requires_grad_(False)
-    freeze_positions(network.encoder)
+    if isinstance(network, Network):
+        freeze_positions(network.encoder)
     return network

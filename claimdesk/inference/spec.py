@@ -2,14 +2,17 @@
 
 import hashlib
 from pathlib import Path
+from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from claimdesk.errors import ModelMissing
 
 SHIPPED = Path(__file__).parent.parent / "weights"
 SPEC_FILE = "model.json"
 ADAPTER_FILE = "adapter.safetensors"
+# The base of a model that keeps it in its own folder.
+OWN_BASE = "."
 
 
 class ModelSpec(BaseModel, frozen=True):
@@ -21,13 +24,19 @@ class ModelSpec(BaseModel, frozen=True):
     base_labels: tuple[str, ...] = ()
     # NLI models take the evidence first.
     claim_first: bool = True
+    network: Literal["transformer", "lstm"] = "transformer"
+    # What a new head reads: the mean of the tokens' states, or the first one's.
+    pooling: Literal["mean", "first"] = "mean"
 
     @classmethod
     def read(cls, folder: Path) -> "ModelSpec":
         try:
-            return cls.model_validate_json((folder / SPEC_FILE).read_bytes())
-        except FileNotFoundError:
-            raise ModelMissing(f"{folder} has no {SPEC_FILE}. Name a folder made by: claimdesk train") from None
+            spec = cls.model_validate_json((folder / SPEC_FILE).read_bytes())
+        except (OSError, ValidationError):
+            raise ModelMissing(f"{folder} has no valid {SPEC_FILE}. Name a folder made by: claimdesk train") from None
+        if not spec.base_labels and not (folder / ADAPTER_FILE).exists():
+            raise ModelMissing(f"{folder} has no {ADAPTER_FILE}. Run its training to the end.")
+        return spec.model_copy(update={"base": str(folder.absolute())}) if spec.base == OWN_BASE else spec
 
     def write(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -35,6 +44,8 @@ class ModelSpec(BaseModel, frozen=True):
 
     def base_folder(self, models: Path | None = None) -> Path:
         """The base model's files: under `models` if the user keeps them there, else from Hugging Face."""
+        if Path(self.base).is_absolute():
+            return Path(self.base)
         if models is not None:
             if not (models / self.base / "config.json").exists():
                 raise ModelMissing(

@@ -24,6 +24,10 @@ def page_url(site: str, title: str) -> str:
     return site + quote(title.replace(" ", "_"), safe="/:(),'!")
 
 
+def markup_of(page: Element) -> str:
+    return page.findtext("{*}revision[last()]/{*}text", "")
+
+
 def read(stream: BinaryIO) -> Iterator[Row]:
     """A redirect may come long after its article, so both wait on disk until the dump ends."""
     schema = tantivy.SchemaBuilder()
@@ -32,8 +36,8 @@ def read(stream: BinaryIO) -> Iterator[Row]:
     with TemporaryFile() as articles, TemporaryDirectory() as folder:
         redirects = tantivy.Index(schema.build(), folder)
         writer = redirects.writer(REDIRECT_HEAP_BYTES, num_threads=1)
-        for site, page in _pages(stream):
-            title, markup = page.findtext("{*}title", ""), page.findtext("{*}revision[last()]/{*}text", "")
+        for site, page in main_pages(stream):
+            title, markup = page.findtext("{*}title", ""), markup_of(page)
             if (redirect := page.find("{*}redirect")) is not None:
                 if "#" not in markup.partition("[[")[2].partition("]]")[0]:  # a section is another subject
                     writer.add_document(tantivy.Document(target=redirect.get("title", ""), alias=title.encode()))
@@ -53,7 +57,7 @@ def read(stream: BinaryIO) -> Iterator[Row]:
             yield Row(None, {**fields, "aliases": [searcher.doc(hit)["alias"][0].decode() for _, hit in hits.hits]})
 
 
-def _pages(stream: BinaryIO) -> Iterator[tuple[str, Element]]:
+def main_pages(stream: BinaryIO) -> Iterator[tuple[str, Element]]:
     """Each page of the main namespace, with the address that its site's pages begin with."""
     try:
         events = iterparse(stream, ("start", "end"))

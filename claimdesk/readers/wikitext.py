@@ -13,9 +13,8 @@ from claimdesk.detect.sentences import split_sentences
 _LOST = "\ue000"
 _SECTION = "\ue001"
 
-_UNSEEN = re.compile(
-    r"<!--.*?(?:-->|\Z)|<ref\b[^<>]*/>|<ref\b[^<>]*>[^<]*+(?:<(?!/?ref\b)[^<]*+)*+</ref\s*>", re.DOTALL
-)
+REFERENCE = r"<ref\b[^<>]*/>|<ref\b[^<>]*>[^<]*+(?:<(?!/?ref\b)[^<]*+)*+</ref\s*>"
+_UNSEEN = re.compile(rf"<!--.*?(?:-->|\Z)|{REFERENCE}", re.DOTALL)
 _APPARATUS = re.compile(r"^== *(?:References|Notes|See also|External links|Further reading|Bibliography) *==", re.M)
 _NOT_PROSE = frozenset({"ref", "references", "table", "gallery", "timeline", "imagemap", "syntaxhighlight", "pre"})
 _NOT_A_PAGE = re.compile(r"\s*(?:file|image|category|[a-z]{2,3}(?:-[a-z]+)*):(?! )", re.IGNORECASE)

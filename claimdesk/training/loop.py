@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import Protocol, TypeVar
 
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from claimdesk.inference.network import Network
+from claimdesk.inference.network import untrained_network
 from claimdesk.inference.spec import ADAPTER_FILE, ModelSpec
 from claimdesk.inference.tokens import Tokens, pad
-from claimdesk.training.lora import adapt, adapter_of
+from claimdesk.training.lora import adapt, adapter_of, carry_on_from
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +27,6 @@ CHECKPOINT_SECONDS = 120
 WARM_UP = 0.04
 # A step is made of pieces of one length each, which wastes little on padding and stays in cache.
 PIECE_TOKENS = 1024
-MIN_PIECES = 4
 # torch compiles and keeps a kernel for every shape, so lengths are rounded up to few.
 LENGTH_STEP = 8
 
@@ -42,12 +41,19 @@ Example = TypeVar("Example", bound=HasTokens)
 
 @dataclass(frozen=True)
 class Recipe:
+    """With a `rank` of 0 every weight is trained. `start` is a model of the same rank to carry on from."""
+
     spec: ModelSpec
     rank: int
     learning_rate: float
     batch_size: int
     frozen_layers: int = 0
     seed: int = 0
+    epochs: int = 1
+    pieces: int = 4
+    constant_rate: bool = False
+    dropout: bool = False
+    start: Path | None = None
 
 
 def fit(
@@ -57,16 +63,20 @@ def fit(
     summed_loss: Callable[[tuple[Tensor, ...], Sequence[Example]], Tensor],
     folder: Path,
 ) -> None:
-    """One pass over `examples`, shuffled. `folder` holds a usable model from the first checkpoint on."""
+    """`folder` holds a usable model from the first checkpoint on."""
     torch.manual_seed(recipe.seed)
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    network = Network(recipe.spec, base)
-    adapt(network, recipe.rank, recipe.frozen_layers)
-    network.to(device)
+    network = untrained_network(recipe.spec, base)
+    if recipe.rank:
+        adapt(network, recipe.rank, recipe.frozen_layers)
+    if recipe.start:
+        carry_on_from(network, load_file(recipe.start / ADAPTER_FILE))
+    network.train(recipe.dropout).to(device)
     trained = {name: p for name, p in network.named_parameters() if p.requires_grad}
     optimizer = torch.optim.AdamW(trained.values(), betas=(0.9, 0.98), weight_decay=0.0, fused=True)
 
-    steps = _steps(examples, recipe.batch_size, random.Random(recipe.seed))
+    chance = random.Random(recipe.seed)
+    steps = [step for _ in range(recipe.epochs) for step in _steps(examples, recipe, chance)]
     run = hashlib.sha256(repr((recipe, steps)).encode()).hexdigest()
     recipe.spec.write(folder)
     checkpoint, done = folder / CHECKPOINT_FILE, 0
@@ -78,7 +88,8 @@ def fit(
     last_saved, losses = time.monotonic(), []
     for number, step in enumerate(steps[done:], done + 1):
         progress = (number - 0.5) / len(steps)
-        optimizer.param_groups[0]["lr"] = recipe.learning_rate * min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
+        schedule = 1 if recipe.constant_rate else min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
+        optimizer.param_groups[0]["lr"] = recipe.learning_rate * schedule
         optimizer.zero_grad()
         losses.append(0.0)
         for piece in step:
@@ -98,21 +109,21 @@ def fit(
             save_file(adapter_of(network), folder / ADAPTER_FILE)
             log.info("Step %d of %d: loss %.3f", number, len(steps), sum(losses) / len(losses))
             last_saved, losses = time.monotonic(), []
-    checkpoint.unlink()
+    checkpoint.unlink(missing_ok=True)
 
 
 def _length(example: HasTokens) -> int:
     return math.ceil(len(example.tokens.ids) / LENGTH_STEP) * LENGTH_STEP
 
 
-def _steps(examples: Sequence[Example], batch_size: int, chance: random.Random) -> list[list[list[Example]]]:
+def _steps(examples: Sequence[Example], recipe: Recipe, chance: random.Random) -> list[list[list[Example]]]:
     pieces = []
     for length, group in groupby(sorted(chance.sample(examples, len(examples)), key=_length), _length):
-        alike, rows = list(group), max(min(PIECE_TOKENS // length, batch_size // MIN_PIECES), 1)
+        alike, rows = list(group), max(min(PIECE_TOKENS // length, recipe.batch_size // recipe.pieces), 1)
         pieces += [alike[start : start + rows] for start in range(0, len(alike), rows)]
     steps: list[list[list[Example]]] = []
     for piece in chance.sample(pieces, len(pieces)):
-        if not steps or sum(map(len, steps[-1])) >= batch_size:
+        if not steps or sum(map(len, steps[-1])) >= recipe.batch_size:
             steps.append([])
         steps[-1].append(piece)
     return steps

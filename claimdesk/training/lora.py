@@ -1,9 +1,10 @@
 """Low-rank adaptation: train thin factors beside the frozen layers, and ship only those."""
 
+from collections.abc import Iterator
+from typing import Any
+
 import torch
 from torch import Tensor, nn
-
-from claimdesk.inference.network import Network
 
 SCALE = 2.0
 
@@ -22,7 +23,7 @@ class LowRank(nn.Module):
         return outputs.unflatten(0, inputs.shape[:-1])  # type: ignore[no-any-return]
 
 
-def adapt(network: Network, rank: int, frozen_layers: int) -> None:
+def adapt(network: Any, rank: int, frozen_layers: int) -> None:
     """Leave trainable the heads and, above `frozen_layers`, the layer norms and new factors."""
     network.encoder.requires_grad_(False)
     for layer in network.encoder.encoder.layer[frozen_layers:]:
@@ -33,12 +34,20 @@ def adapt(network: Network, rank: int, frozen_layers: int) -> None:
                 module.requires_grad_(True)
 
 
-def adapter_of(network: Network) -> dict[str, Tensor]:
+def adapter_of(network: nn.Module) -> dict[str, Tensor]:
     """What training changed, in the form that `apply_adapter` takes."""
-    adapter = {}
+    return {key: (values.detach() * scale).half().cpu().contiguous() for key, values, scale in _trained(network)}
+
+
+@torch.no_grad()
+def carry_on_from(network: nn.Module, adapter: dict[str, Tensor]) -> None:
+    for key, values, scale in _trained(network):
+        values.copy_(adapter[key] / scale)
+
+
+def _trained(network: nn.Module) -> Iterator[tuple[str, Tensor, float]]:
+    """Each trainable parameter, with its key and its scale in an adapter."""
     for name, parameter in network.named_parameters():
         if parameter.requires_grad:
             module, _, kind = name.rpartition(".")
-            key = f"{module}.weight.{kind}" if kind in ("up", "down") else name
-            adapter[key] = (parameter.detach() * (SCALE if kind == "up" else 1)).half().cpu().contiguous()
-    return adapter
+            yield f"{module}.weight.{kind}" if kind in ("up", "down") else name, parameter, SCALE if kind == "up" else 1

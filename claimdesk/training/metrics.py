@@ -1,10 +1,10 @@
-"""FEVER's official metrics (Thorne et al. 2018), and those that a fact-checker cares about."""
+"""Scores for detection, and for verification: FEVER's official ones, and those that a fact-checker cares about."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from claimdesk.records import Label
+from claimdesk.records import Detection, Label
 
 MAX_EVIDENCE = 5
 CALIBRATION_BINS = 10
@@ -31,6 +31,36 @@ class Prediction:
     confidence: float | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class LabelledSentence:
+    """A label of None is unknown."""
+
+    text: str
+    factual: bool | None
+    checkworthy: bool | None
+
+
+def binary_scores(pairs: Sequence[tuple[bool, bool]]) -> dict[str, float | None]:
+    """Each pair is the truth and the answer."""
+    precision, recall = _mean(truth for truth, said in pairs if said), _mean(said for truth, said in pairs if truth)
+    accuracy = _mean(truth == said for truth, said in pairs)
+    return _rounded({"accuracy": accuracy, "precision": precision, "recall": recall, "f1": _f1(precision, recall)})
+
+
+def detection_scores(rows: Sequence[LabelledSentence], found: Sequence[Detection]) -> dict[str, float | None]:
+    """A row is factual if a claim is taken from it, and check-worthy if such a claim scores 0.5."""
+    answers = {
+        "factual": [bool(detection.claims) for detection in found],
+        "checkworthy": [any(claim.checkworthy >= 0.5 for claim in detection.claims) for detection in found],
+    }
+    scores = _rounded({"admitted": _mean(answers["factual"])})
+    for label, said in answers.items():
+        pairs = [(getattr(row, label), answer) for row, answer in zip(rows, said, strict=True)]
+        if known := [pair for pair in pairs if pair[0] is not None]:
+            scores |= {f"{label}_{name}": score for name, score in binary_scores(known).items()}
+    return scores
+
+
 def text_key(title: str, text: str) -> SentenceKey:
     return title, "".join(filter(str.isalnum, text))
 
@@ -45,13 +75,21 @@ def verification_scores(pairs: Sequence[tuple[Gold, Prediction]]) -> dict[str, f
         "accuracy": _mean(gold.label is got.label for gold, got in pairs),
         "precision": precision,
         "recall": recall,
-        "f1": 2 * precision * recall / (precision + recall) if precision and recall else recall and precision,
+        "f1": _f1(precision, recall),
         "decided": _mean(got.label is not Label.UNSURE for _, got in pairs),
         "decided_precision": _mean(gold.label is got.label for gold, got in pairs if got.label is not Label.UNSURE),
         "true_refuted": _mean(got.label is Label.REFUTED for gold, got in pairs if gold.label is Label.SUPPORTED),
         "calibration_error": _calibration_error(pairs),
     }
+    return _rounded(scores)
+
+
+def _rounded(scores: dict[str, float | None]) -> dict[str, float | None]:
     return {name: score and round(score, 4) for name, score in scores.items()}
+
+
+def _f1(precision: float | None, recall: float | None) -> float | None:
+    return 2 * precision * recall / (precision + recall) if precision and recall else recall and precision
 
 
 def _mean(values: Iterable[float]) -> float | None:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from claimdesk.errors import ClaimdeskError
-from claimdesk_cli import checking, corpus, models, pipeline, serving, users
+from claimdesk_cli import checking, corpus, models, papers, pipeline, serving, users
 from claimdesk_cli.terminal import MessageHandler, say
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -24,6 +24,7 @@ app.add_typer(corpus.app, name="corpus", rich_help_panel="Run the desk")
 app.add_typer(users.app, name="user", rich_help_panel="Run the desk")
 app.add_typer(models.evaluate, name="evaluate", rich_help_panel="Models")
 app.add_typer(models.train, name="train", rich_help_panel="Models")
+app.add_typer(papers.app, name="paper", rich_help_panel="Models")
 
 
 def _print_version(wanted: bool) -> None:

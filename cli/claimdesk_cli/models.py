@@ -1,8 +1,9 @@
 """`claimdesk evaluate` and `claimdesk train`."""
 
+from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
@@ -12,6 +13,9 @@ from claimdesk_cli.terminal import progress, say, show, show_json
 
 if TYPE_CHECKING:
     from claimdesk.training.datasets import Datasets
+    from claimdesk.training.metrics import LabelledSentence
+
+Result = TypeVar("Result")
 
 evaluate = typer.Typer(no_args_is_help=True, help="Score the models on a labelled file.")
 train = typer.Typer(no_args_is_help=True, help="Train models. A run that is cut off resumes from its last checkpoint.")
@@ -33,10 +37,10 @@ def _show_scores(rows: int, scores: dict[str, float | None], as_json: bool) -> N
     if as_json:
         show_json({"rows": rows, **scores})
         return
-    show(f"{'rows':<22}{rows:,}")
+    show(f"{'rows':<24}{rows:,}")
     for name, score in scores.items():
         if score is not None:
-            show(f"{name.replace('_', ' '):<22}{score:.4f}")
+            show(f"{name.replace('_', ' '):<24}{score:.4f}")
 
 
 @evaluate.command("verify")
@@ -61,14 +65,43 @@ def evaluate_verify(
                 f"{predictions} has {len(got):,} rows and {file} has {len(gold):,}. They must match row by row."
             )
     else:
-        checker, got = Checker(engine=engine), []
-        with progress("Verifying", len(gold)) as advance:
-            for start in range(0, len(gold), ROWS_PER_BATCH):
-                got += map(
-                    labelled.as_prediction, checker.verify(g.claim for g in gold[start : start + ROWS_PER_BATCH])
-                )
-                advance(len(got))
+        got = list(map(labelled.as_prediction, _in_batches(Checker(engine=engine).verify, [g.claim for g in gold])))
     _show_scores(len(gold), verification_scores(list(zip(gold, got, strict=True))), as_json)
+
+
+@evaluate.command("detect")
+def evaluate_detect(
+    file: options.File,
+    as_json: options.Json = False,
+    encoding: options.Encoding = None,
+    text_field: options.TextField = None,
+) -> None:
+    """Accuracy, precision, recall and F1, on rows labelled factual or checkworthy."""
+    from claimdesk import Checker
+    from claimdesk.training.metrics import detection_scores
+
+    rows = labelled_sentences(file, encoding, text_field)
+    _show_scores(len(rows), detection_scores(rows, _in_batches(Checker().detect, [row.text for row in rows])), as_json)
+
+
+def labelled_sentences(
+    file: str, encoding: str | None = None, text_field: str | None = None
+) -> list["LabelledSentence"]:
+    from claimdesk.training.labelled import read_sentences
+
+    rows = [row for source in options.sources([file], None, encoding, text_field) for row in read_sentences(source)]
+    if not rows:
+        raise BadInput(f"{file} has no rows.")
+    return rows
+
+
+def _in_batches(work: Callable[[list[str]], list[Result]], texts: list[str]) -> list[Result]:
+    results: list[Result] = []
+    with progress("Evaluating", len(texts)) as advance:
+        for start in range(0, len(texts), ROWS_PER_BATCH):
+            results += work(texts[start : start + ROWS_PER_BATCH])
+            advance(len(results))
+    return results
 
 
 def _datasets(folder: Path) -> "Datasets":
@@ -95,10 +128,22 @@ def train_verifier(
 
 
 @train.command("detector")
-def train_detector(data: Data, out: Out) -> None:
-    """Train the claim detector."""
+def train_detector(
+    out: Out,
+    file: options.OptionalFile = None,
+    data: Annotated[
+        Path | None, typer.Option(exists=True, file_okay=False, help="Train anew, on the public sets.")
+    ] = None,
+    encoding: options.Encoding = None,
+    text_field: options.TextField = None,
+) -> None:
+    """Teach the shipped detector your own labelled sentences, or train one anew."""
+    if file is None and data is None:
+        raise typer.BadParameter("Give a labelled FILE, --data, or both.")
+    sentences = labelled_sentences(file, encoding, text_field) if file else []
     from claimdesk.settings import load_settings
     from claimdesk.training.detector import DETECTOR, shipped_sentences, train_detector
 
-    train_detector(shipped_sentences(_datasets(data)), DETECTOR.spec.base_folder(load_settings().models), out)
+    sentences += shipped_sentences(_datasets(data)) if data else []
+    train_detector(sentences, DETECTOR.spec.base_folder(load_settings().models), out, from_shipped=data is None)
     say(f"To use it, set CLAIMDESK_DETECTOR={out.absolute()}")

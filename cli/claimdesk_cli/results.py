@@ -27,6 +27,7 @@ def worded(claim: Claim) -> str:
     """Says so where the document does not itself assert the claim."""
     notes = [f"attributed to {claim.claimant}"] if claim.claimant else []
     notes += {Stance.DENIES: ["denied"], Stance.QUESTIONS: ["asked"]}.get(claim.stance, [])
+    notes += [f"written as: {claim.as_written}"] if claim.as_written else []
     return f"{claim.text} [{', '.join(notes)}]" if notes else claim.text
 
 

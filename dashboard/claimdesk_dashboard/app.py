@@ -11,9 +11,11 @@ from werkzeug.exceptions import HTTPException
 from claimdesk.errors import ServiceMissing
 from claimdesk.settings import Settings, load_settings
 from claimdesk_dashboard import accounts, desk, display
-from claimdesk_dashboard.context import DATABASE, transaction
+from claimdesk_dashboard.context import DATABASE, WAKER, transaction
 from claimdesk_db import deployment
 from claimdesk_db.database import Database
+from claimdesk_db.services import Services
+from claimdesk_db.wakeups import Waker
 
 MAX_REQUEST_BYTES = 1_000_000
 SESSION_LIFETIME = timedelta(days=14)
@@ -29,11 +31,12 @@ HEADERS = {
 
 def create_app(settings: Settings | None = None) -> Flask:
     settings = settings or load_settings()
-    database = Database.find(settings)
+    services = Services.find(settings)
+    database = Database(services.database_url)
     with database.transaction() as connection:
         secret = deployment.session_secret(connection)
     app = Flask(__name__)
-    app.extensions[DATABASE] = database
+    app.extensions.update({DATABASE: database, WAKER: Waker(services.redis_url)})
     app.config.update(
         SECRET_KEY=secret,
         # Browsers share cookies between ports, so two desks on one host need two names.

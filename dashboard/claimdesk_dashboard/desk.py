@@ -11,8 +11,10 @@ from wtforms import HiddenField, RadioField, TextAreaField
 from wtforms.validators import InputRequired, Length
 
 from claimdesk.records import Label
-from claimdesk_dashboard.context import transaction
-from claimdesk_db import claims, documents, reviews, status, workers
+from claimdesk.text import MAX_DOCUMENT_CHARACTERS
+from claimdesk_dashboard.context import transaction, wake
+from claimdesk_db import claims, documents, results, reviews, status, workers
+from claimdesk_db.jobs import Stage
 
 PAGE_SIZE = 50
 MAX_APPEARANCES_SHOWN = 20
@@ -78,6 +80,18 @@ def claim(id: int) -> ResponseReturnValue:
         return _claim_page(id, form), 409
     flash("Your review is saved.", "done")
     return redirect(url_for("desk.claim", id=id), 303)
+
+
+@pages.post(
+    f"/claims/<int(max={MAX_ID}):id>/quotation/<int(max={MAX_ID}):revision>/<int(max={MAX_DOCUMENT_CHARACTERS}):start>"
+)
+def check_quotation(id: int, revision: int, start: int) -> ResponseReturnValue:
+    with transaction() as connection:
+        quotation = results.store_quotation(connection, id, revision, start) or abort(
+            404, "There is no such quotation."
+        )
+    wake(Stage.VERIFICATION)
+    return redirect(url_for("desk.claim", id=quotation), 303)
 
 
 def _stored(connection: Connection, id: int) -> claims.StoredClaim:

@@ -125,7 +125,7 @@ def appearances(connection: Connection, id: int, limit: int, margin: int) -> lis
     deleted = exists().where(document.c.key == revision.c.document_key, document.c.deleted_at.is_not(None))
     query = select(
         *revision.c["id", "source", "author", "time", "written_time", "url", "received_at"],
-        *appearance.c["start", "end", "stance", "claimant"],
+        *appearance.c["start", "end", "stance", "claimant", "as_written"],
         func.substr(text, opening + 1, start - opening).label("before"),
         func.substr(text, start + 1, end - start).label("marked"),
         func.substr(text, end + 1, margin).label("after"),

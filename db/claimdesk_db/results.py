@@ -5,23 +5,29 @@ from dataclasses import fields
 
 from sqlalchemy import Connection, or_, select, update
 
-from claimdesk.records import Detection, Evidence, Verdict
+from claimdesk.detect.cleaning import clean
+from claimdesk.detect.context import needs_context
+from claimdesk.records import Claim, Detection, Evidence, Verdict
 from claimdesk_db import identity, jobs
 from claimdesk_db.bulk import as_table, insert_all, one_of
-from claimdesk_db.documents import StoredText
+from claimdesk_db.documents import StoredText, texts
 from claimdesk_db.jobs import Priority, Stage
 from claimdesk_db.tables import appearance, claim, evidence, revision, verdict
 
+_PLACE = ("start", "end", "stance", "claimant", "as_written", "quotation")
 
-def store_claims(connection: Connection, found: Sequence[tuple[StoredText, Detection]], priority: Priority) -> int:
-    """Every claim gets a job, so that one with an outdated verdict is verified again. Returns their count."""
+
+def store_claims(
+    connection: Connection, found: Sequence[tuple[StoredText, Detection]], priority: Priority
+) -> list[int]:
+    """Every claim gets a job, so that one with an outdated verdict is verified again. Returns their ids."""
     if not found:
-        return 0
+        return []
     read = as_table(revision, [{"id": text.revision_id, "english": result.english} for text, result in found])
     connection.execute(update(revision).where(revision.c.id == read.c.id).values(english=read.c.english))
     places = [(identity.claim_key(c, text.document_key), text, c) for text, result in found for c in result.claims]
     if not places:
-        return 0
+        return []
     claims = {
         key: {
             "key": key,
@@ -37,19 +43,24 @@ def store_claims(connection: Connection, found: Sequence[tuple[StoredText, Detec
     stored = connection.execute(select(claim.c.key, claim.c.id).where(one_of(claim.c.key, claims)))
     ids = {key.replace("-", ""): id for key, id in stored}
     appearances = [
-        {
-            "revision_id": text.revision_id,
-            "claim_id": ids[key],
-            "start": c.start,
-            "end": c.end,
-            "stance": c.stance,
-            "claimant": c.claimant,
-        }
+        {"revision_id": text.revision_id, "claim_id": ids[key], **{name: getattr(c, name) for name in _PLACE}}
         for key, text, c in places
     ]
-    connection.execute(insert_all(appearance, appearances))
+    connection.execute(insert_all(appearance, appearances).on_conflict_do_nothing())
     jobs.add(connection, Stage.VERIFICATION, dict.fromkeys(ids.values(), 1), priority)
-    return len(ids)
+    return list(ids.values())
+
+
+def store_quotation(connection: Connection, claim_id: int, revision_id: int, start: int) -> int | None:
+    """Make a claim of the whole sentence that attributes this appearance to someone. Returns its id."""
+    place = (appearance.c.claim_id == claim_id, appearance.c.revision_id == revision_id, appearance.c.start == start)
+    inner = select(appearance.c.quotation, claim.c.factual, claim.c.checkworthy).join_from(appearance, claim)
+    if (row := connection.execute(inner.where(*place, appearance.c.quotation.is_not(None))).first()) is None:
+        return None
+    (stored,), (first, last) = texts(connection, [revision_id]), row.quotation
+    text = clean(stored.text[first:last])
+    whole = Claim(text, first, last, row.factual, row.checkworthy, needs_context(text))
+    return store_claims(connection, [(stored, Detection(True, (whole,)))], Priority.PERSON)[0]
 
 
 def unverified(

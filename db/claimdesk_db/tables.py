@@ -3,6 +3,7 @@
 from typing import Any
 
 from sqlalchemy import (
+    ARRAY,
     BigInteger,
     Boolean,
     CheckConstraint,
@@ -104,10 +105,12 @@ appearance = Table(
     metadata,
     _part_of("revision", primary_key=True),
     Column("start", Integer, primary_key=True),
-    _required("end", Integer),
+    Column("end", Integer, primary_key=True),
     _part_of("claim", index=True),
     _required("stance", Text),
     Column("claimant", Text),
+    Column("as_written", Text),
+    Column("quotation", ARRAY(Integer)),
 )
 
 verdict = Table(

@@ -168,3 +168,15 @@ def test_filters_and_paging(client, database, monkeypatch):
 @pytest.mark.parametrize("path", ["/claims/9", "/claims/99999999999999999999999", "/documents/9/0-1"])
 def test_what_is_not_there_is_a_404(client, path):
     assert client.get(path).status_code == 404
+
+
+def test_a_reviewer_can_check_the_quotation_itself(client, database):
+    add(database, "Mars has two moons, Ann Lee said.")
+    detect_whole_texts(database)
+    query(database, "UPDATE claim SET text = 'Mars has two moons', key = gen_random_uuid()")
+    query(database, "UPDATE appearance SET \"end\" = 18, claimant = 'Ann Lee', quotation = '{0,33}'")
+    assert "not about whether <bdi>Ann Lee</bdi> made it" in client.get("/claims/1").text
+    for _ in range(2):
+        page = client.post("/claims/1/quotation/1/0", data=hidden_fields(client, "/claims/1"), follow_redirects=True)
+        assert "<mark>Mars has two moons, Ann Lee said.</mark>" in page.text
+    assert query(database, "SELECT subject, priority FROM job ORDER BY id") == [(1, 0), (2, 1)]

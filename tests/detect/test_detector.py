@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from claimdesk import Stance
+from claimdesk.detect.cleaning import clean
 from claimdesk.detect.context import needs_context
 from claimdesk.detect.language import is_english
 from claimdesk.errors import BadInput
@@ -114,3 +115,19 @@ def test_a_text_over_the_limit_and_a_bare_string_are_refused(checker):
         checker.detect(["x" * (MAX_DOCUMENT_CHARACTERS + 1)])
     with pytest.raises(BadInput, match="list"):
         checker.check("Mars has two moons.")
+
+
+def test_a_resolved_claim_stands_alone_and_keeps_both_wordings(checker):
+    post = "Been reading about Charles Darwin all week. He published a book in 1859."
+    claim = claims(checker, post)[-1]
+    assert (claim.text, claim.needs_context) == ("Charles Darwin published a book in 1859.", False)
+    assert claim.as_written == post[claim.start : claim.end] == "He published a book in 1859."
+
+
+def test_an_emoji_or_a_link_between_statements_parts_them(checker):
+    post = "What a day 🎉 Mars has two moons https://t.co/x Norway has 5 million people"
+    assert [claim.text for claim in claims(checker, post)] == ["Mars has two moons", "Norway has 5 million people"]
+
+
+def test_a_statement_that_grows_under_normalisation_still_fits_a_claim():
+    assert len(clean("a " + "\u0958" * 998)) == 1000

@@ -4,12 +4,13 @@ import pytest
 from safetensors.torch import load_file
 from torch.nn.functional import cross_entropy
 
-from claimdesk import Checker, Label
+from claimdesk import Label
 from claimdesk.inference.tokens import Tokens
 from claimdesk.settings import load_settings
 from claimdesk.training import loop
 from claimdesk.training.counterfactuals import counterfactual
-from claimdesk.training.detector import DETECTOR, Example, LabelledSentence, train_detector
+from claimdesk.training.detector import DETECTOR, Example
+from support import json_lines, run
 
 
 @pytest.fixture(scope="module")
@@ -17,12 +18,15 @@ def base():
     return DETECTOR.spec.base_folder(load_settings().models)
 
 
-def test_a_trained_detector_can_be_set_as_the_detector(base, tmp_path):
+def test_a_desk_teaches_the_detector_its_own_labels_and_evaluates_it(tmp_path, monkeypatch):
     # The opposite of what the shipped one says, so only training can explain the result.
-    sentences = [LabelledSentence("Good morning all", True, True), LabelledSentence("Mars has two moons", False, False)]
-    train_detector(sentences * 300, base, tmp_path / "model")
-    found = Checker(detector=tmp_path / "model", cache=tmp_path).detect([sentence.text for sentence in sentences])
-    assert [len(detection.claims) for detection in found] == [1, 0]
+    file = tmp_path / "labels.csv"
+    file.write_text("text,factual\n" + "Good morning to all,yes\nMars has two moons,no\n" * 40)
+    assert json_lines(run("evaluate", "detect", file, "--json").stdout)[0]["factual_accuracy"] == 0
+    assert run("train", "detector", file, "--out", tmp_path / "model").returncode == 0
+    monkeypatch.setenv("CLAIMDESK_DETECTOR", str(tmp_path / "model"))
+    monkeypatch.setenv("CLAIMDESK_CACHE", str(tmp_path / "cache"))
+    assert json_lines(run("evaluate", "detect", file, "--json").stdout)[0]["factual_accuracy"] == 1
 
 
 def test_a_run_that_is_cut_off_resumes_to_the_same_weights(base, tmp_path, monkeypatch):

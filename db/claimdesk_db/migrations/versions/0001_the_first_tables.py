@@ -137,9 +137,11 @@ def upgrade() -> None:
         sa.Column("claim_id", sa.BigInteger(), nullable=False),
         sa.Column("stance", sa.Text(), nullable=False),
         sa.Column("claimant", sa.Text(), nullable=True),
+        sa.Column("as_written", sa.Text(), nullable=True),
+        sa.Column("quotation", sa.ARRAY(sa.Integer()), nullable=True),
         sa.ForeignKeyConstraint(["claim_id"], ["claim.id"], ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["revision_id"], ["revision.id"], ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("revision_id", "start"),
+        sa.PrimaryKeyConstraint("revision_id", "start", "end"),
     )
     op.create_index("appearance_claim_id_idx", "appearance", ["claim_id"])
     op.create_table(

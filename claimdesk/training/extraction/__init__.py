@@ -1,0 +1,1 @@
+"""Prabhakar, Mohtaj and Möller (2020), "Claim Extraction from Text using Transfer Learning"."""
