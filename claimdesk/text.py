@@ -10,11 +10,17 @@ MAX_DOCUMENT_CHARACTERS = 2_000_000
 MAX_CLAIM_CHARACTERS = 1000
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_OTHER_SPACE = re.compile("[\t\xa0\u2000-\u200a\u202f\u3000]")
 
 
 def storable(text: str) -> str:
     """Postgres takes neither NUL nor lone surrogates. They are replaced one for one, which keeps offsets."""
     return _UNSTORABLE.sub(lambda found: " " if found[0] == "\x00" else "\ufffd", text)
+
+
+def plain_spaces(text: str) -> str:
+    """Tabs and no-break spaces as ordinary ones, one for one."""
+    return text if text.isascii() and "\t" not in text else _OTHER_SPACE.sub(" ", text)
 
 
 def canonical(claim: str) -> str:

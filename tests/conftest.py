@@ -47,6 +47,9 @@ def server_urls(tmp_path_factory):
         servers = Servers(folder, children, cleanup)
         try:
             postgres, broker = servers.start_postgres(), servers.start_redis()
+            with psycopg.connect(postgres, autocommit=True) as connection:  # no test cuts the power
+                connection.execute("ALTER SYSTEM SET fsync = off")
+                connection.execute("SELECT pg_reload_conf()")
             template = Database(_created(postgres, "migrated"))
             migrate(template, load_settings())
             template.engine.dispose()

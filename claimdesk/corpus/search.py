@@ -44,25 +44,25 @@ class Corpus:
     """The version that is current when this is made. Later imports do not change it."""
 
     def __init__(self, folder: Path | str) -> None:
-        self._folder = Path(folder)
-        version = current_version(self._folder)
+        self.folder = Path(folder)
+        version = current_version(self.folder)
         if version is None:
             raise CorpusMissing("There is no corpus to check claims against. Add one: claimdesk corpus add FILE")
         self.version = version
-        self._searcher = open_version(self._folder / version)
+        self._searcher = open_version(self.folder / version)
         self.rarity = lru_cache(maxsize=100_000)(self._rarity)
         frequency = partial(self._searcher.doc_freq, "body")
         self._correction = lru_cache(maxsize=100_000)(lambda word: nearest_word(word, frequency))
 
     def latest(self) -> "Corpus":
-        return self if current_version(self._folder) == self.version else Corpus(self._folder)
+        return self if current_version(self.folder) == self.version else Corpus(self.folder)
 
     def collections(self) -> dict[str, int]:
         """Each collection's number of pages."""
         return dict(sorted(self._searcher.terms_with_prefix("opens", "", Query.all_query())))
 
     def size_in_bytes(self) -> int:
-        return sum(file.stat().st_size for file in (self._folder / self.version).iterdir())
+        return sum(file.stat().st_size for file in (self.folder / self.version).iterdir())
 
     def respelt(self, text: str) -> str:
         return respelt(text, self._correction)

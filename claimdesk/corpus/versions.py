@@ -62,6 +62,8 @@ def next_version(folder: Path) -> Iterator[Path]:
         except BaseException:
             shutil.rmtree(draft, ignore_errors=True)
             raise
+        for file in draft.glob("*.json"):  # Tantivy makes these private, and workers may be other users
+            file.chmod(draft.stat().st_mode & 0o666)
         _point_at(draft)
 
 

@@ -19,6 +19,8 @@ _LEADING = re.compile(
 )
 _TRAILING_WORD = re.compile(rf"{_LINK}|(?:{_EMOJI})+|[#@][^\W\d]\w*")
 _INSIDE = re.compile(rf"{_LINK}|{_EMOJI}")
+# Colour codes, soft hyphens, zero-width spaces and marks of direction.
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _HASH = re.compile(r"(?<!\w)#(?=[^\W\d])")
 _ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
 _ENTITY = re.compile("|".join(_ENTITIES))
@@ -49,6 +51,7 @@ def _trimmed(text: str, start: int, end: int) -> Span:
 
 
 def clean(statement: str) -> str:
+    statement = _INVISIBLE.sub("", statement)
     statement = _ENTITY.sub(lambda entity: _ENTITIES[entity[0]], _HASH.sub("", _INSIDE.sub(" ", statement)))
     cleaned = canonical(statement)
     # NFC writes a few rare characters as two or three. A statement that would outgrow a claim loses their marks.

@@ -16,7 +16,7 @@ from claimdesk.inference.runtime import Runtime
 from claimdesk.inference.spec import SHIPPED
 from claimdesk.records import Claim, Detection
 from claimdesk.settings import Settings
-from claimdesk.text import MAX_CLAIM_CHARACTERS, document_text
+from claimdesk.text import MAX_CLAIM_CHARACTERS, document_text, plain_spaces
 
 SENTENCES_PER_CHUNK = 48
 # A model has a score for each of the first pair, or chooses between the second.
@@ -46,7 +46,7 @@ class Detector:
         load_identifier()
 
     def detect(self, texts: Sequence[str]) -> list[Detection]:
-        texts = [document_text(text) for text in texts]
+        texts = [plain_spaces(document_text(text)) for text in texts]
         english = [is_english(text) for text in texts]
         documents = [_sentences(text) if readable else [] for text, readable in zip(texts, english, strict=True)]
         sentences = [sentence for document in documents for sentence in document]

@@ -1,13 +1,13 @@
 """Sentence boundaries, as offsets into the original text.
 
-Only the words around a full stop are examined. That is far quicker than spaCy's sentencizer and
-finds more boundaries (benchmarks/sentences.py), and it respects the line breaks of posts.
+Only the words around a full stop are examined. That is far quicker than tokenising everything
+(benchmarks/sentences.py), and it respects the line breaks of posts.
 """
 
 import re
 from collections.abc import Iterator
 
-from claimdesk.text import MAX_CLAIM_CHARACTERS
+from claimdesk.text import MAX_CLAIM_CHARACTERS, plain_spaces
 
 Span = tuple[int, int]
 
@@ -51,6 +51,7 @@ def sentence_spans(text: str) -> Iterator[Span]:
 
 
 def split_sentences(text: str) -> list[str]:
+    text = plain_spaces(text)
     return [text[start:end] for start, end in sentence_spans(text)]
 
 

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 Logits = NDArray[np.float32]
 
 # Raise this when a change to the network, the export or the quantiser makes cached conversions stale.
-CONVERSION = 1
+CONVERSION = 2
 
 
 class Backend(Protocol):

@@ -12,6 +12,8 @@ from onnx import helper, numpy_helper
 WEIGHT_LIMIT = 63
 # Heads are too small to gain from it.
 MIN_WIDTH = 64
+# The table of word embeddings is most of a small model, and of the time that it takes to load.
+MIN_HALVED_ROWS = 10_000
 
 
 def quantize(model: onnx.ModelProto) -> None:
@@ -26,6 +28,10 @@ def quantize(model: onnx.ModelProto) -> None:
     nodes: list[onnx.NodeProto] = []
     quantized: set[str] = set()
     for node in graph.node:
+        table = constants.get(node.input[0]) if node.op_type == "Gather" else None
+        if table is not None and len(table.dims) == 2 and table.dims[0] >= MIN_HALVED_ROWS:
+            nodes += _in_half_precision(node, table)
+            continue
         weights = constants.get(node.input[1]) if node.op_type == "MatMul" else None
         if weights is None or len(weights.dims) != 2 or min(weights.dims) < MIN_WIDTH:
             nodes.append(node)
@@ -47,6 +53,15 @@ def quantize(model: onnx.ModelProto) -> None:
     graph.node.extend(nodes)
     graph.initializer.extend(numpy_helper.from_array(np.asarray(values), name) for name, values in added.items())
     model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
+
+
+def _in_half_precision(gather: onnx.NodeProto, table: onnx.TensorProto) -> list[onnx.NodeProto]:
+    table.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(table).astype(np.float16), table.name))
+    (result,) = gather.output
+    return [
+        helper.make_node("Gather", gather.input, [f"{result}/half"]),
+        helper.make_node("Cast", [f"{result}/half"], [result], to=onnx.TensorProto.FLOAT),
+    ]
 
 
 def _quantize_rows(source: str) -> list[onnx.NodeProto]:

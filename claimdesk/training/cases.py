@@ -83,8 +83,7 @@ class CaseMaker:
     def two_parts(self, pair: tuple[LabelledClaim, LabelledClaim]) -> Case | None:
         """A supported claim joined to another about the same subject takes the other's label."""
         supported, other = pair
-        first, second = self._chance.sample([supported.text, other.text], 2)
-        claim = f"{first.rstrip('.')} and {_SUBJECT.sub('', second, count=1)}"
+        claim = joined(pair, self._chance)
         sentences = tuple(
             (s, BEARING[other.label])
             if is_gold(s.text, other.evidence)
@@ -95,7 +94,14 @@ class CaseMaker:
         return Case(claim, other.label, sentences) if complete else None
 
 
-def _pairs(claims: Sequence[LabelledClaim], chance: random.Random) -> Iterator[tuple[LabelledClaim, LabelledClaim]]:
+def joined(pair: tuple[LabelledClaim, LabelledClaim], chance: random.Random) -> str:
+    first, second = chance.sample([claim.text for claim in pair], 2)
+    return f"{first.rstrip('.')} and {_SUBJECT.sub('', second, count=1)}"
+
+
+def same_subject_pairs(
+    claims: Sequence[LabelledClaim], chance: random.Random
+) -> Iterator[tuple[LabelledClaim, LabelledClaim]]:
     by_subject: dict[str, list[LabelledClaim]] = defaultdict(list)
     for claim in claims:
         if (subject := _SUBJECT.match(claim.text)) and len(claim.evidence) <= 1:
@@ -124,7 +130,7 @@ def training_cases(data: Datasets, shortlister: Shortlister, count: int, seed: i
         (0.06, map(maker.page_removed, (claim for claim in reversed(claims) if claim.evidence))),
         (0.03, map(maker.plain, off_subject)),
         (0.07, map(maker.edited, reversed(labelled[Label.SUPPORTED]))),
-        (0.05, map(maker.two_parts, _pairs(claims, chance))),
+        (0.05, map(maker.two_parts, same_subject_pairs(claims, chance))),
     ]
     cases = [case for share, made in shares for case in islice(filter(None, made), round(share * count))]
     science, papers = data.scifact()

@@ -14,9 +14,9 @@ def _hash(*parts: str | None) -> str:
 
 
 def digest(document: Document) -> str:
-    """Tells one revision from another. The file that it came in plays no part."""
+    """Tells one revision from another. The file that it came in, and how that spaced it, play no part."""
     time = document.time.astimezone(UTC).isoformat() if document.time else document.written_time
-    return _hash("row", document.id, document.author, time, document.url, document.text.strip())
+    return _hash("row", document.id, document.author, time, document.url, canonical(document.text))
 
 
 def platform_key(platform: str, id: str) -> str:

@@ -124,3 +124,7 @@ def test_a_claim_is_verified_again_only_under_another_corpus_or_model(database):
 def test_text_that_postgres_refuses_is_replaced_one_for_one(database):
     add(database, Document("a\0b\ud83dc 🎉", id="\0", author="\udc00", url="x" * 10_000))
     assert query(database, "SELECT text FROM revision") == [("a b\ufffdc 🎉",)]
+
+
+def test_a_text_that_was_saved_with_other_spacing_is_the_same_row(database):
+    assert add(database, "One.\n\nTwo words.\n", "One. \r\n\r\nTwo\xa0words.") == 1

@@ -131,3 +131,14 @@ def test_an_emoji_or_a_link_between_statements_parts_them(checker):
 
 def test_a_statement_that_grows_under_normalisation_still_fits_a_claim():
     assert len(clean("a " + "\u0958" * 998)) == 1000
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "Dr.\xa0Lee\xa0said\xa0that\xa0Mars\xa0has\xa0two\xa0moons.",
+        "Dr. Lee said that \x1b[1mMars\x1b[0m has two mo\xadons.\u200b",
+    ],
+)
+def test_odd_spaces_and_invisible_marks_change_no_claim(checker, saved):
+    assert [(claim.text, claim.claimant) for claim in claims(checker, saved)] == [("Mars has two moons.", "Dr. Lee")]

@@ -1,5 +1,6 @@
 import subprocess
 
+import psycopg
 import pytest
 
 from claimdesk.errors import Unavailable
@@ -48,3 +49,18 @@ def test_waiting_gives_up_and_says_why_when_no_worker_runs(database, monkeypatch
     add(database, "one")
     with pytest.raises(Unavailable, match="claimdesk worker --queue detection"):
         list(waiting.wait_until_verified(database))
+
+
+def test_rows_of_a_pipe_outlast_an_outage_of_the_database(database, server_urls, start):
+    producer = start("ingest", "-", stdin=subprocess.PIPE, stderr=subprocess.PIPE)
+    print("before", file=producer.stdin, flush=True)
+    eventually(lambda: count(database, "job"))
+    name = database.engine.url.database
+    with psycopg.connect(server_urls[0], autocommit=True) as server:
+        server.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+        server.execute("SELECT pg_terminate_backend(pid, 9000) FROM pg_stat_activity WHERE datname = %s", [name])
+        print("during", file=producer.stdin, flush=True)
+        assert "The rows wait for it." in producer.stderr.readline()
+        server.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+    producer.stdin.close()
+    assert (producer.wait(60), count(database, "job")) == (0, 2)

@@ -11,6 +11,7 @@ from typing import Protocol
 from sqlalchemy import Connection
 
 from claimdesk.errors import ServiceMissing, Unavailable
+from claimdesk.text import storable
 from claimdesk_db import jobs
 from claimdesk_db.database import Database
 from claimdesk_db.jobs import Lease, Stage
@@ -54,13 +55,15 @@ class Drain:
             while not stopping.is_set() and time.monotonic() < deadline:
                 if not self._batch():
                     return False
-        except Unavailable as problem:
-            if str(problem) != self._last_problem:
-                log.warning("Taking no %s work. %s", self.stage, problem)
-            self._last_problem = str(problem)
+        except Exception as error:
+            foreseen = isinstance(error, Unavailable)
+            problem = storable(str(error) if foreseen else f"{type(error).__name__}: {error}")
+            if problem != self._last_problem:
+                log.warning("Taking no %s work. %s", self.stage, problem, exc_info=not foreseen)
+            self._last_problem = problem
             with suppress(ServiceMissing), self._database.transaction() as connection:
                 self._give_back(connection)
-                self._presence.report(connection, busy=False, problem=str(problem))
+                self._presence.report(connection, busy=False, problem=problem)
             return False
         return True
 

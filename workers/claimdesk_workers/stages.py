@@ -52,7 +52,7 @@ class DetectionWork(_Work):
 
 
 class VerificationWork(_Work):
-    cpu_budget = 128
+    cpu_budget = 96
 
     _verifier: Verifier | None = None
     _corpus: Corpus | None = None

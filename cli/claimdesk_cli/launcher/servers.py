@@ -1,6 +1,7 @@
 """A Postgres and a Redis of our own, on sockets that only this user can reach."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -22,13 +23,17 @@ ROLE = "claimdesk"
 LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
 POSTGRES_SETTINGS = {"listen_addresses": "", "port": 5432, "shared_buffers": "256MB", "jit": "off"}
 
+# A socket's path must be short, and goes into URLs and lists.
+_FITS_A_SOCKET = re.compile(r"[\w/.-]{,85}", re.ASCII)
+
 
 class Servers:
     def __init__(self, home: Path, children: Children, cleanup: ExitStack) -> None:
         self._home, self._children, self._cleanup = home, children, cleanup
 
     def start_redis(self) -> str:
-        socket = self._private_folder() / "redis.sock"
+        socket = self._socket_folder("redis") / "redis.sock"
+        socket.unlink(missing_ok=True)
         command: list[str | Path] = [find_redis(), "--port", "0", "--unixsocket", socket, "--save", ""]
         self._children.start(Child("Redis", command, {"cwd": socket.parent}, self._log("redis"))).wait_until(
             socket.exists
@@ -37,15 +42,15 @@ class Servers:
 
     def start_postgres(self) -> str:
         data = self._home / "postgres"
-        account, scratch = Account.for_postgres(data), self._private_folder()
+        account, scratch = Account.for_postgres(data), self._temporary_folder()
         scratch.chmod(0o755)
         major = int((data / "PG_VERSION").read_text()) if data.exists() else None
         programs = find_postgres(major, account, scratch)
         if major is None:
             _create(data, programs, account)
-        sockets = self._private_folder(account)
-        path, options = self._cleanup.enter_context(_reachable(data, account))
-        settings = POSTGRES_SETTINGS | {"unix_socket_directories": sockets}
+        sockets = self._socket_folder("postgres", account)
+        (path, socket_path), options = self._cleanup.enter_context(_reachable([data, sockets], account))
+        settings = POSTGRES_SETTINGS | {"unix_socket_directories": socket_path}
         command = [str(programs / "postgres"), "-D", path, *(f"--{name}={value}" for name, value in settings.items())]
         url = f"postgresql://{ROLE}@/postgres?host={quote(str(sockets))}&port=5432"
         # SIGINT is its fast shutdown. SIGTERM would wait for every client to leave.
@@ -53,12 +58,18 @@ class Servers:
         self._children.start(postgres).wait_until(lambda: _answers(url))
         return url
 
-    def _private_folder(self, account: Account | None = None) -> Path:
-        # A socket's path must be short, which the home's may not be.
-        folder = Path(self._cleanup.enter_context(TemporaryDirectory(prefix="claimdesk-", dir="/tmp")))
+    def _socket_folder(self, server: str, account: Account | None = None) -> Path:
+        """In the home where that can be, so that clients find a restarted server at the same address."""
+        folder = self._home / f"{server}-socket"
+        if not _FITS_A_SOCKET.fullmatch(str(folder)):
+            folder = self._temporary_folder()
+        folder.mkdir(mode=0o700, exist_ok=True)
         if account:
             os.chown(folder, account.uid, account.gid)
         return folder
+
+    def _temporary_folder(self) -> Path:
+        return Path(self._cleanup.enter_context(TemporaryDirectory(prefix="claimdesk-", dir="/tmp")))
 
     def _log(self, name: str) -> Path:
         (self._home / "logs").mkdir(mode=0o700, exist_ok=True)
@@ -71,7 +82,7 @@ def _create(data: Path, programs: Path, account: Account | None) -> None:
     draft.mkdir(mode=0o700)
     if account:
         os.chown(draft, account.uid, account.gid)
-    with _reachable(draft, account) as (path, options):
+    with _reachable([draft], account) as ((path,), options):
         command = [
             str(programs / "initdb"),
             "-D",
@@ -89,16 +100,17 @@ def _create(data: Path, programs: Path, account: Account | None) -> None:
 
 
 @contextmanager
-def _reachable(folder: Path, account: Account | None) -> Iterator[tuple[str, dict[str, Any]]]:
-    """A path to the folder, and options for Popen. A descriptor takes another account past root's folders."""
+def _reachable(folders: list[Path], account: Account | None) -> Iterator[tuple[list[str], dict[str, Any]]]:
+    """Paths to the folders, and options for Popen. Descriptors take another account past root's own folders."""
     if account is None or sys.platform != "linux":
-        yield str(folder), run_as(account)
+        yield list(map(str, folders)), run_as(account)
         return
-    descriptor = os.open(folder, os.O_RDONLY)
+    descriptors = [os.open(folder, os.O_RDONLY) for folder in folders]
     try:
-        yield f"/proc/self/fd/{descriptor}", {**run_as(account), "pass_fds": [descriptor]}
+        yield [f"/proc/self/fd/{number}" for number in descriptors], {**run_as(account), "pass_fds": descriptors}
     finally:
-        os.close(descriptor)
+        for number in descriptors:
+            os.close(number)
 
 
 def _answers(url: str) -> bool:
