@@ -36,10 +36,21 @@ DETECTOR = Recipe(
     epochs=2,
 )
 EXAMPLES = Path(__file__).with_name("examples")
-FEVER_CLAIMS = 2500
+FEVER_CLAIMS = 3500
 ENCYCLOPEDIA_SENTENCES = 400
 # The project's own examples are its only posts, so they count for more.
 OWN_EXAMPLE_REPEATS = 2
+# What a claim weighs against a non-claim. ClaimBuster's crowd passed over many that experts count, and speeches
+# bury theirs in rhetoric. Posts are so many that a false alarm costs more there.
+SPOKEN_WEIGHT, POSTED_WEIGHT, WRITTEN_WEIGHT = 3.5, 0.8, 1.4
+OWN_EXAMPLES = {
+    "addresses": SPOKEN_WEIGHT,
+    "speeches": SPOKEN_WEIGHT,
+    "announcements": POSTED_WEIGHT,
+    "commentary": POSTED_WEIGHT,
+    "campaigns": WRITTEN_WEIGHT,
+    "posts": WRITTEN_WEIGHT,
+}
 # One sentence in this many is kept back, to calibrate the scores.
 KEPT_BACK = 16
 MIN_CALIBRATION_LABELS = 200
@@ -51,6 +62,7 @@ MIN_EXAMPLES_SEEN, MAX_EPOCHS = 4000, 10
 class Example:
     tokens: Tokens
     labels: tuple[bool | None, bool | None]
+    yes_weight: float = 1
 
 
 def shipped_sentences(data: Datasets) -> list[LabelledSentence]:
@@ -59,10 +71,17 @@ def shipped_sentences(data: Datasets) -> list[LabelledSentence]:
     claims = chance.sample([row["claim"] for row in data.rows("fever/train")], FEVER_CLAIMS)
     articles = islice(data.rows("wikipedia/articles-*"), 0, 10_000, 10)
     prose = [sentence for row in articles for sentence in split_sentences(row["text"])[1:4] if 50 < len(sentence) < 220]
-    own = [row for file in sorted(EXAMPLES.glob("*.tsv")) for row in read_sentences(Source(str(file)))]
+    own = [
+        replace(row, yes_weight=weight)
+        for name, weight in OWN_EXAMPLES.items()
+        for row in read_sentences(Source(str(EXAMPLES / f"{name}.tsv")))
+    ]
     return [
-        *(LabelledSentence(row["text"], row["factual"], row["checkworthy"]) for row in debates),
-        *(LabelledSentence(text, True, None) for text in claims + chance.sample(prose, ENCYCLOPEDIA_SENTENCES)),
+        *(LabelledSentence(row["text"], row["factual"], row["checkworthy"], SPOKEN_WEIGHT) for row in debates),
+        *(
+            LabelledSentence(text, True, None, WRITTEN_WEIGHT)
+            for text in claims + chance.sample(prose, ENCYCLOPEDIA_SENTENCES)
+        ),
         *own * OWN_EXAMPLE_REPEATS,
     ]
 
@@ -75,7 +94,7 @@ def train_detector(sentences: Sequence[LabelledSentence], base: Path, folder: Pa
     kept_back = set(chance.sample(distinct, len(distinct) // KEPT_BACK) if enough else ())
     train, calibration = (
         [
-            Example(vocabulary.single(_either_ending(s.text, chance)), (s.factual, s.checkworthy))
+            Example(vocabulary.single(_either_ending(s.text, chance)), (s.factual, s.checkworthy), s.yes_weight)
             for s in sentences
             if (s.text in kept_back) is held
         ]
@@ -99,8 +118,10 @@ def _either_ending(text: str, chance: random.Random) -> str:
 def _loss(outputs: tuple[Tensor, ...], examples: Sequence[Example]) -> Tensor:
     (logits,) = outputs
     wanted = logits.new_tensor([[bool(label) for label in example.labels] for example in examples])
-    known = logits.new_tensor([[label is not None for label in example.labels] for example in examples])
-    return binary_cross_entropy_with_logits(logits, wanted, weight=known, reduction="sum")
+    weights = logits.new_tensor(
+        [[e.yes_weight if label else label is not None for label in e.labels] for e in examples]
+    )
+    return binary_cross_entropy_with_logits(logits, wanted, weight=weights, reduction="sum")
 
 
 def _calibrate(examples: Sequence[Example], base: Path, folder: Path) -> None:

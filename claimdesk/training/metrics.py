@@ -33,11 +33,12 @@ class Prediction:
 
 @dataclass(frozen=True, slots=True)
 class LabelledSentence:
-    """A label of None is unknown."""
+    """A label of None is unknown. In training, a yes counts `yes_weight` times."""
 
     text: str
     factual: bool | None
     checkworthy: bool | None
+    yes_weight: float = 1
 
 
 def binary_scores(pairs: Sequence[tuple[bool, bool]]) -> dict[str, float | None]:
