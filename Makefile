@@ -9,7 +9,7 @@ demo: install
 
 install: $(VENV)/installed
 
-test: $(VENV)/installed-dev
+test: $(VENV)/installed-pipeline
 	$(VENV)/bin/python -m pytest
 
 lint: $(VENV)/installed-dev
@@ -28,7 +28,17 @@ $(VENV)/installed: pyproject.toml constraints.txt
 	@touch $@
 
 $(VENV)/installed-dev: $(VENV)/installed
-	$(PIP) --editable '.[dev,embedded]'
+	$(PIP) --editable '.[dev,embedded,papers]'
+	@touch $@
+
+# The surface engine's spaCy pipeline is not on PyPI. It comes from conda-forge, or else from its makers' releases.
+$(VENV)/installed-pipeline: $(VENV)/installed-dev
+ifneq ($(shell command -v micromamba),)
+	micromamba create --yes --quiet --prefix $(abspath $(VENV))/conda --channel conda-forge --no-deps spacy-model-en_core_web_md=3.8
+	cp -R $(VENV)/conda/en_core_web_md* "$$($(VENV)/bin/python -c 'import site; print(site.getsitepackages()[0])')"
+else
+	$(VENV)/bin/python -m spacy download en_core_web_md || echo "Without it, the surface engine is not tested."
+endif
 	@touch $@
 
 # New passwords for docker-compose.yml.

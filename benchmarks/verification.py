@@ -10,19 +10,14 @@ from statistics import fmean
 from tempfile import TemporaryDirectory
 
 from claimdesk import Checker, Label, Page, Reason, Verdict, edit_corpus
-from claimdesk.readers.source import Source
 from claimdesk.settings import load_settings
 from claimdesk.training.cases import joined, same_subject_pairs
 from claimdesk.training.datasets import SCIFACT_HELD_OUT, Datasets
-from claimdesk.training.labelled import as_prediction, read_gold
+from claimdesk.training.labelled import as_prediction
 from claimdesk.training.metrics import Gold, verification_scores
 
 WIKIPEDIA = ("fever/pages", "wikipedia/articles-*")
 TWO_PART_CLAIMS = 600
-
-
-def gold(name: str) -> list[Gold]:
-    return read_gold(Source(str(next(data.folder.glob(f"{name}.jsonl*")))))
 
 
 def verify(claims: Sequence[str], *pages: str) -> list[Verdict]:
@@ -64,7 +59,7 @@ def liar() -> object:
 
 def symmetric() -> object:
     cases = [(claim.text, claim.evidence) for claim in data.claims("symmetric/dev")]
-    return scores(gold("symmetric/dev"), Checker(engine=options.engine).verify_given(cases))
+    return scores(data.gold("symmetric/dev"), Checker(engine=options.engine).verify_given(cases))
 
 
 def two_parts() -> object:
@@ -79,12 +74,12 @@ def two_parts() -> object:
 
 
 MEASURES: dict[str, Callable[[], object]] = {
-    "fever": lambda: scored(gold("fever/dev"), *WIKIPEDIA),
+    "fever": lambda: scored(data.gold("fever/dev"), *WIKIPEDIA),
     "pages-removed": pages_removed,
     "two-parts": two_parts,
     "liar": liar,
-    "fm2": lambda: scored(gold("fm2/dev"), "fm2/dev_pages"),
-    "scifact": lambda: scored(gold("scifact/train")[-SCIFACT_HELD_OUT:], "scifact/pages"),
+    "fm2": lambda: scored(data.gold("fm2/dev"), "fm2/dev_pages"),
+    "scifact": lambda: scored(data.gold("scifact/train")[-SCIFACT_HELD_OUT:], "scifact/pages"),
     "symmetric": symmetric,
 }
 

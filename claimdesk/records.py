@@ -1,11 +1,12 @@
 """What passes between the stages."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from typing import Literal
 
-EngineName = Literal["fast", "balanced", "accurate"]
+EngineName = Literal["fast", "balanced", "accurate", "surface"]
 
 
 class Label(StrEnum):
@@ -86,7 +87,10 @@ class Sentence:
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    """`score` is the probability that the sentence is evidence for or against its claim."""
+    """`score`, from 0 to 1, is how likely the sentence is to be needed as evidence for or against its claim.
+
+    `frames` are the FrameNet frames that it shares with the claim. Only the `surface` engine gives them.
+    """
 
     title: str
     text: str
@@ -96,11 +100,12 @@ class Evidence:
     before: str
     after: str
     position: int
+    frames: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, sentence: Sentence, score: float, bearing: Bearing) -> "Evidence":
+    def of(cls, sentence: Sentence, score: float, bearing: Bearing, frames: Iterable[str] = ()) -> "Evidence":
         s = sentence
-        return cls(s.title, s.text, s.url, round(score, 4), bearing, s.before, s.after, s.position)
+        return cls(s.title, s.text, s.url, round(score, 4), bearing, s.before, s.after, s.position, tuple(frames))
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,6 +27,7 @@ class Settings(BaseSettings):
     models: Folder | None = None
     detector: Folder | None = None
     verifier: Folder | None = None
+    surface: Folder | None = None
     engine: EngineName = "balanced"
     claim_threshold: float = Field(0.5, ge=0, le=1)
     device: str = Field("auto", pattern=r"^(auto|cpu|cuda(:\d+)?)$")

@@ -12,10 +12,12 @@ import pytest
 import redis
 
 from claimdesk import Checker, edit_corpus
-from claimdesk.errors import ServiceMissing
+from claimdesk.errors import ModelMissing, ServiceMissing
+from claimdesk.inference.vectors import load_pipeline
 from claimdesk.readers.pages import read_pages
 from claimdesk.readers.source import Source
 from claimdesk.settings import load_settings
+from claimdesk.surface.files import PIPELINE
 from claimdesk_cli.launcher.children import Children
 from claimdesk_cli.launcher.servers import Servers
 from claimdesk_db.database import Database
@@ -126,3 +128,11 @@ def start():
             process.wait(45)
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
+
+
+@pytest.fixture(scope="session")
+def pipeline():
+    try:
+        return load_pipeline(PIPELINE)
+    except ModelMissing as error:
+        missing(str(error))

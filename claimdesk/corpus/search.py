@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 from tantivy import Occur, Query
@@ -101,6 +101,21 @@ class Corpus:
         named = _any([_term("name", name, 0.1) for name in names])
         relevant = [(Occur.Should, _term("body", term, 1.0)) for term in claim_terms]
         return self._hits(Query.boolean_query([(Occur.Must, named), *relevant]), limit)
+
+    def namesakes(self, name: str, context: str, limit: int) -> list[Hit]:
+        """The first passages of the pages of this name, those that are most like `context` first."""
+        likeness = [(Occur.Should, _term("body", term, 1.0)) for term in dict.fromkeys(terms(context))]
+        named = [(Occur.Must, _term("name", name, 0.1)), (Occur.Must, self._opens_page)]
+        return self._hits(Query.boolean_query(named + likeness), limit)
+
+    def page(self, key: str, limit: int) -> list[Passage]:
+        """Up to `limit` of a page's passages, in order."""
+        hits = self._hits(Query.term_query(SCHEMA, "page", key), limit)
+        return sorted((hit.passage for hit in hits), key=lambda passage: passage.offset)
+
+    @cached_property
+    def _opens_page(self) -> Query:
+        return _any([_term("opens", collection, 0) for collection in self.collections()])
 
     def _name_boost(self, mention: Mention) -> float:
         # Every name is rare as a name, so weigh it by its words instead: "Film" is not "Colombiana".

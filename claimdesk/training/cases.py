@@ -10,7 +10,7 @@ from itertools import islice
 from claimdesk.corpus.search import Corpus
 from claimdesk.corpus.terms import terms, unqualified
 from claimdesk.records import Bearing, Label, Sentence
-from claimdesk.training.counterfactuals import counterfactual
+from claimdesk.training.counterfactuals import counterfactual, denial
 from claimdesk.training.datasets import Datasets, LabelledClaim
 from claimdesk.verify.layout import worth_ranking
 from claimdesk.verify.shortlist import Allow, Shortlister
@@ -80,6 +80,13 @@ class CaseMaker:
         )
         return Case(edit.claim, edit.label, sentences)
 
+    def denied(self, claim: LabelledClaim) -> Case | None:
+        """To deny a refuted claim is to be right. FEVER has almost no true claim with a "not" in it."""
+        if not (text := denial(claim.text)) or not (case := self.plain(claim)):
+            return None
+        label = Label.SUPPORTED if claim.label is Label.REFUTED else Label.UNSURE
+        return Case(text, label, tuple((s, b if b is Bearing.CONTEXT else Bearing.FOR) for s, b in case.sentences))
+
     def two_parts(self, pair: tuple[LabelledClaim, LabelledClaim]) -> Case | None:
         """A supported claim joined to another about the same subject takes the other's label."""
         supported, other = pair
@@ -124,12 +131,14 @@ def training_cases(data: Datasets, shortlister: Shortlister, count: int, seed: i
     debates = [row["text"] for row in data.rows("detection/claimbuster_train") if row["checkworthy"]]
     off_subject = [LabelledClaim(text, Label.UNSURE) for text in chance.sample(debates, len(debates))]
     shares: list[tuple[float, Iterable[Case | None]]] = [
-        (0.27, map(maker.plain, labelled[Label.SUPPORTED])),
-        (0.27, map(maker.plain, labelled[Label.REFUTED])),
-        (0.25, map(maker.plain, labelled[Label.UNSURE])),
-        (0.06, map(maker.page_removed, (claim for claim in reversed(claims) if claim.evidence))),
-        (0.03, map(maker.plain, off_subject)),
-        (0.07, map(maker.edited, reversed(labelled[Label.SUPPORTED]))),
+        (0.23, map(maker.plain, labelled[Label.SUPPORTED])),
+        (0.29, map(maker.plain, labelled[Label.REFUTED])),
+        (0.19, map(maker.plain, labelled[Label.UNSURE])),
+        (0.04, map(maker.denied, reversed(labelled[Label.REFUTED]))),
+        (0.01, map(maker.denied, reversed(labelled[Label.UNSURE]))),
+        (0.05, map(maker.page_removed, (claim for claim in reversed(claims) if claim.evidence))),
+        (0.02, map(maker.plain, off_subject)),
+        (0.12, map(maker.edited, reversed(labelled[Label.SUPPORTED]))),
         (0.05, map(maker.two_parts, same_subject_pairs(claims, chance))),
     ]
     cases = [case for share, made in shares for case in islice(filter(None, made), round(share * count))]

@@ -17,6 +17,8 @@ NATIONALITIES = (
     "American British French German Indian Canadian Australian Italian Spanish Japanese Chinese Russian "
     "Mexican Brazilian Swedish Dutch Irish Polish Turkish Nigerian"
 ).split()
+GIVEN_NAMES = "Anna Carlos David Elena Frank Grace Hiro Irene James Leila Mark Nora Omar Paul Ruth Simon".split()
+SURNAMES = "Adler Brooks Castro Dunn Evans Fischer Grant Hayes Ito Khan Lund Moreau Novak Price Rossi Walsh".split()
 
 # Things that happen once, so that another date contradicts the claim.
 _ONCE = re.compile(r"\b(born|died|released|founded|premiered|published|formed|established|began|ended|opened)\b")
@@ -26,6 +28,9 @@ _NATIONALITY = re.compile(
     rf"(?:(?<=is a )|(?<=is an )|(?<=was a )|(?<=was an )|(?<=is ))(?:{'|'.join(NATIONALITIES)})\b"
 )
 _AMOUNT = re.compile(r"(?<![\d,.])\d{1,3}(?:,\d{3})*(?= [a-z]{4})")
+_NAME = re.compile(r"(?<=ed by |en by )[A-Z][a-z]+(?: [A-Z][a-z]+)+")
+_COPULA = re.compile(r"\b(?:is|was|are|were)\b")
+_HEDGED = re.compile(r"\b(?:not|no|never|only|and|or|who|that|which|there|yet|incapable|un\w+)\b|n't", re.IGNORECASE)
 _PREDICATE = re.compile(r"\b(is|was|are|were) (\w+ \w+)\b")
 
 
@@ -45,6 +50,13 @@ def counterfactual(claim: str, evidence: str, chance: random.Random) -> Edit | N
     return chance.choice(possible) if possible else None
 
 
+def denial(claim: str) -> str | None:
+    """The claim with "not" put in, where that plainly says the opposite."""
+    if _HEDGED.search(claim) or len(_COPULA.findall(claim)) != 1:
+        return None
+    return _COPULA.sub(r"\g<0> not", claim)
+
+
 def _shared(pattern: re.Pattern[str], claim: str, evidence: str) -> re.Match[str] | None:
     return next((m for m in pattern.finditer(claim) if claim.count(m[0]) == evidence.count(m[0]) == 1), None)
 
@@ -59,6 +71,7 @@ def _other_value(claim: str, evidence: str, chance: random.Random) -> Edit | Non
     kinds: dict[re.Pattern[str], Callable[[str], str]] = {
         _AMOUNT: lambda old: f"{round(int(old.replace(',', '')) * chance.choice([0.3, 0.6, 1.5, 2, 10])):,}",
         _NATIONALITY: lambda _: chance.choice(NATIONALITIES),
+        _NAME: lambda _: f"{chance.choice(GIVEN_NAMES)} {chance.choice(SURNAMES)}",
     }
     if _ONCE.search(claim):
         kinds[_MONTH] = lambda _: chance.choice(MONTHS)

@@ -13,7 +13,10 @@ from claimdesk.corpus.search import Corpus
 from claimdesk.corpus.versions import current_version
 from claimdesk.corpus.writer import edit_corpus
 from claimdesk.errors import BadInput
+from claimdesk.readers.source import Source
 from claimdesk.records import Label, Page, Sentence
+from claimdesk.training.labelled import read_gold
+from claimdesk.training.metrics import Gold
 
 # The last claims of SciFact's training set are kept for measuring.
 SCIFACT_HELD_OUT = 200
@@ -38,11 +41,17 @@ class Datasets:
         files = sorted((str(file.absolute()), file.stat().st_mtime) for file in folder.rglob("*.jsonl*"))
         return cls(folder, cache / "training" / sha256(orjson.dumps(files)).hexdigest()[:16])
 
-    def rows(self, pattern: str) -> Iterator[dict[str, Any]]:
+    def files(self, pattern: str) -> list[Path]:
         files = sorted(self.folder.glob(f"{pattern}.jsonl*"))
         if not files:
             raise BadInput(f"{self.folder} has no {pattern}.jsonl. See docs/training.md for the files it needs.")
-        for file in files:
+        return files
+
+    def gold(self, name: str) -> list[Gold]:
+        return [claim for file in self.files(name) for claim in read_gold(Source(str(file)))]
+
+    def rows(self, pattern: str) -> Iterator[dict[str, Any]]:
+        for file in self.files(pattern):
             with xopen(file, "rb") as lines:
                 yield from map(orjson.loads, lines)
 

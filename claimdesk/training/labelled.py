@@ -12,7 +12,7 @@ from claimdesk.readers.rows import Rejected, Row, TextField
 from claimdesk.readers.source import Source
 from claimdesk.records import Label, Verdict
 from claimdesk.text import claim_text, document_text
-from claimdesk.training.metrics import Gold, LabelledSentence, Prediction, SentenceKey, text_key
+from claimdesk.training.metrics import Gold, LabelledSentence, Prediction, SentenceKey, sentence_keys, text_key
 
 _LABELS = {"SUPPORTS": Label.SUPPORTED, "REFUTES": Label.REFUTED, "NOT ENOUGH INFO": Label.UNSURE} | {
     label.value: label for label in Label
@@ -58,8 +58,7 @@ def read_predictions(source: Source) -> list[Prediction]:
 
 
 def as_prediction(verdict: Verdict) -> Prediction:
-    keys = (frozenset({text_key(item.title, item.text), (item.title, item.position)}) for item in verdict.evidence)
-    return Prediction(verdict.label, tuple(keys), verdict.confidence)
+    return Prediction(verdict.label, tuple(map(sentence_keys, verdict.evidence)), verdict.confidence)
 
 
 def all_or_error(records: Iterable[Any]) -> Iterator[Any]:

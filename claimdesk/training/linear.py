@@ -11,15 +11,17 @@ from torch.nn.functional import cross_entropy
 from claimdesk.verify.calibration import Linear
 
 WEIGHT_DECAY = 1e-3
+# On the summed loss, so that more rows can overrule it.
+LOGISTIC_DECAY = 1.0
 
 
-def minimise(loss: Callable[[Tensor], Tensor], *shape: int) -> Tensor:
+def minimise(loss: Callable[[Tensor], Tensor], *shape: int, decay: float = WEIGHT_DECAY) -> Tensor:
     weights = torch.zeros(shape, requires_grad=True)
     optimizer = torch.optim.LBFGS([weights], max_iter=300, line_search_fn="strong_wolfe")
 
     def step() -> Tensor:
         optimizer.zero_grad()
-        value = loss(weights) + WEIGHT_DECAY * weights.square().sum()
+        value = loss(weights) + decay * weights.square().sum()
         value.backward()  # type: ignore[no-untyped-call]
         return value
 
@@ -27,7 +29,12 @@ def minimise(loss: Callable[[Tensor], Tensor], *shape: int) -> Tensor:
     return weights.detach().double().round(decimals=4)
 
 
-def logistic(features: ArrayLike, labels: ArrayLike, classes: int) -> Linear:
+def logistic(features: ArrayLike, labels: ArrayLike, classes: int, row_weights: ArrayLike = 1) -> Linear:
     inputs, wanted = torch.tensor(np.array(features), dtype=torch.float32), torch.tensor(np.array(labels)).long()
-    fitted = minimise(lambda w: cross_entropy(inputs @ w[:, 1:].T + w[:, 0], wanted), classes, inputs.shape[1] + 1)
+    scale = torch.tensor(np.array(row_weights), dtype=torch.float32)
+
+    def loss(weights: Tensor) -> Tensor:
+        return (scale * cross_entropy(inputs @ weights[:, 1:].T + weights[:, 0], wanted, reduction="none")).mean()
+
+    fitted = minimise(loss, classes, inputs.shape[1] + 1, decay=LOGISTIC_DECAY / len(wanted))
     return Linear(weights=fitted[:, 1:].tolist(), bias=fitted[:, 0].tolist())

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from claimdesk.records import Detection, Label
+from claimdesk.records import Detection, Evidence, Label, Sentence
 
 MAX_EVIDENCE = 5
 CALIBRATION_BINS = 10
@@ -64,6 +64,10 @@ def detection_scores(rows: Sequence[LabelledSentence], found: Sequence[Detection
 
 def text_key(title: str, text: str) -> SentenceKey:
     return title, "".join(filter(str.isalnum, text))
+
+
+def sentence_keys(sentence: Sentence | Evidence) -> frozenset[SentenceKey]:
+    return frozenset({text_key(sentence.title, sentence.text), (sentence.title, sentence.position)})
 
 
 def verification_scores(pairs: Sequence[tuple[Gold, Prediction]]) -> dict[str, float | None]:

@@ -12,7 +12,7 @@ from claimdesk.training.datasets import Datasets
 from claimdesk.training.detector import DETECTOR
 from claimdesk.training.related import related_terms
 from claimdesk.training.shortlist import fit_shortlist
-from claimdesk.training.verifier import ARBITER, JUDGE, RANKER, SIFTER, train_reader
+from claimdesk.training.verifier import ARBITER, JUDGE, RANKER, REFEREE, SIFTER, train_reader
 from claimdesk.verify.engines import CALIBRATION_FILE, RELATED_FILE, SHORTLIST_FILE
 from claimdesk.verify.shortlist import Shortlister
 
@@ -24,6 +24,7 @@ READERS = {"ranker": (RANKER, 45_000), "judge": (JUDGE, 115_000)}
 def train_verifier(data: Datasets, folder: Path, runtime: Runtime, parts: Collection[str], share: float) -> None:
     """`share` scales the number of examples, for a quicker and weaker model."""
     SIFTER.write(folder / "sifter")
+    REFEREE.write(folder / "referee")
     ARBITER.write(folder / "arbiter")
     if "shortlist" in parts:
         log.info("Fitting the shortlist.")

@@ -48,8 +48,15 @@ JUDGE = Recipe(
     frozen_layers=2,
     seed=2,
 )
-# These two are used as their makers published them.
+# These three are used as their makers published them.
 SIFTER = ModelSpec(base=RANKER.spec.base, revision=RANKER.spec.revision, labels=("relevant",), base_labels=("label_0",))
+REFEREE = ModelSpec(
+    base="MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+    revision="6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+    labels=LABELS,
+    base_labels=NLI_LABELS,
+    claim_first=False,
+)
 ARBITER = ModelSpec(
     base="MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
     revision="b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
@@ -88,7 +95,7 @@ def _narrowed(case: Case, chance: random.Random) -> Case:
     """What the judge is given: the few sentences that a good ranker would pass on."""
     deciding = [item for item in case.sentences if item[1] is not Bearing.CONTEXT]
     deciding.sort(key=lambda item: item[1] is not Bearing.AGAINST)
-    count = max(chance.choices([1, 2, 3], [25, 50, 25])[0], min(len(deciding), 2))
+    count = max(chance.choices([1, 2, 3], [40, 40, 20])[0], min(len(deciding), 2))
     kept = [*deciding, *(item for item in case.sentences if item not in deciding)][:count]
     return replace(case, sentences=tuple(item for item in case.sentences if item in kept))
 
@@ -97,7 +104,7 @@ def _roughened(case: Case, chance: random.Random) -> Case:
     """Posts lack capitals and full stops, and evidence that a user gives may lack its title."""
     claim = case.claim.lower() if chance.random() < 0.05 else case.claim
     claim = claim.rstrip(".") if chance.random() < 0.1 else claim
-    if len(case.sentences) == 1 and chance.random() < 0.2:
+    if len(case.sentences) == 1 and chance.random() < 0.4:
         ((sentence, bearing),) = case.sentences
         return Case(claim, case.label, ((replace(sentence, title=""), bearing),))
     return replace(case, claim=claim)

@@ -16,7 +16,7 @@ MIN_COVERAGE = 0.55
 MAX_COVERAGE_GAP = 0.35
 MAX_RIVALS = 2
 SUSPECTED = 0.3
-CONFIRMED = 0.85
+CONFIRMED = 0.7
 
 
 def find_conflicts(inquiries: Sequence[Inquiry], screen: Model, judge: Model) -> None:
@@ -40,7 +40,8 @@ def _each_alone(model: Model, inquiry: Inquiry, indices: list[int]) -> Probabili
 def _contenders(inquiry: Inquiry) -> list[int]:
     """The best sentence, and the best of each other page that is about the same thing."""
     best, *others = inquiry.ranked()
-    if inquiry.utility[best] < MIN_UTILITY:
+    # Any sentence will do: read beside one that contradicts it, the best may itself seem of no use.
+    if inquiry.utility.max() < MIN_UTILITY:
         return []
     pages: dict[str, int] = {}
     for index in others:

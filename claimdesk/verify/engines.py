@@ -1,4 +1,4 @@
-"""An engine is a cascade of models. A claim ends at the first that is sure enough of it."""
+"""Every engine but `surface` is a cascade of models. A claim ends at the first that is sure enough of it."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +7,7 @@ from claimdesk.errors import ModelMissing
 from claimdesk.inference.spec import SHIPPED, fingerprint
 from claimdesk.records import EngineName
 from claimdesk.settings import Settings
+from claimdesk.surface import files as surface
 
 SHORTLIST_FILE = "shortlist.json"
 RELATED_FILE = "related.json"
@@ -18,17 +19,20 @@ RULES = 1
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """`sure` has, for SUPPORTED, REFUTED and UNSURE, the probability at which a claim goes no further."""
+    """`sure` has, for SUPPORTED, REFUTED and UNSURE, the probability at which a claim goes no further.
+
+    `say` is this model's share of the verdict. The rest is that of the steps before it.
+    """
 
     model: str
     sure: tuple[float, float, float] = (0, 0, 0)
+    say: float = 1
 
 
-# Every engine begins as the longer ones do, so they share one calibration.
-ENGINES: dict[EngineName, tuple[Step, ...]] = {
+CASCADES: dict[EngineName, tuple[Step, ...]] = {
     "fast": (Step("ranker", (0.6, 0.9, 0.5)), Step("judge")),
-    "balanced": (Step("ranker", (0.93, 0.96, 0.75)), Step("judge")),
-    "accurate": (Step("ranker", (1, 1, 0.9)), Step("judge", (0.95, 0.95, 0.85)), Step("arbiter")),
+    "balanced": (Step("ranker", (0.92, 1, 0.9)), Step("judge", (0.6, 0.65, 0.65)), Step("referee", say=0.6)),
+    "accurate": (Step("ranker", (1, 1, 0.9)), Step("judge", (0.9, 0.9, 0.8)), Step("arbiter")),
 }
 
 
@@ -38,8 +42,12 @@ def verifier_folder(settings: Settings) -> Path:
 
 def model_version(settings: Settings) -> str:
     """Changes whenever the same claim and corpus could get another verdict."""
-    folder = verifier_folder(settings)
-    parts = (SHORTLIST_FILE, RELATED_FILE, CALIBRATION_FILE, SIFTER, *(step.model for step in ENGINES[settings.engine]))
+    if settings.engine == "surface":
+        folder, parts, trained = surface.surface_folder(settings), list(surface.FILES), "surface"
+    else:
+        models = [step.model for step in CASCADES[settings.engine]]
+        parts = [SHORTLIST_FILE, RELATED_FILE, CALIBRATION_FILE, SIFTER, *models]
+        folder, trained = verifier_folder(settings), "verifier"
     if absent := [part for part in parts if not (folder / part).exists()]:
-        raise ModelMissing(f"{folder} has no {absent[0]}. Name a folder made by: claimdesk train verifier")
+        raise ModelMissing(f"{folder} has no {absent[0]}. Name a folder made by: claimdesk train {trained}")
     return f"{settings.engine}-{RULES}-{fingerprint(*(folder / part for part in parts))}"

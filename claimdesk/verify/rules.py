@@ -1,12 +1,11 @@
 """The rules for verdicts: from what the models found to a label, its reason and its evidence."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from claimdesk.records import Bearing, Evidence, Label, Reason
-from claimdesk.verify.inquiry import MAX_CITED, Inquiry
+from claimdesk.verify.inquiry import Inquiry
 from claimdesk.verify.reader import AGAINST, BEARINGS, CONTEXT, FOR, LABELS
 
 MAX_EVIDENCE = 5
@@ -17,8 +16,6 @@ DECIDING_UTILITY = 0.15
 MARKED_UTILITY = 0.5
 # Sentences with less of the claim than this, and no bearing on it, are not about it.
 RELATED_COVERAGE = 0.5
-
-_JOINS_PARTS = re.compile(r"\b(?:and|but|while|whereas|as well as)\b|;")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,23 +31,26 @@ def without_models(inquiry: Inquiry, reason: Reason, confidence: float) -> Rulin
     return Ruling(Label.UNSURE, confidence, reason, _evidence(inquiry, {}))
 
 
+def decided(inquiry: Inquiry) -> Label | None:
+    label = LABELS[inquiry.verdict.argmax()]
+    clears_bar = label in BARS and inquiry.verdict.max() >= BARS[label]
+    return label if clears_bar and inquiry.utility[inquiry.read].max() >= DECIDING_UTILITY else None
+
+
 def rule(inquiry: Inquiry) -> Ruling:
     if conflict := inquiry.conflict:
         sides = {conflict.supporting: Bearing.FOR, conflict.refuting: Bearing.AGAINST}
         return Ruling(Label.UNSURE, conflict.probability, Reason.CONFLICTING_EVIDENCE, _evidence(inquiry, sides))
-    likeliest = int(inquiry.verdict.argmax())
-    label, confidence = LABELS[likeliest], float(inquiry.verdict[likeliest])
-    read = inquiry.cited() if len(inquiry.readings) > 1 else inquiry.ranked()[:MAX_CITED]
-    if label in BARS and confidence >= BARS[label] and inquiry.utility[read].max() >= DECIDING_UTILITY:
-        deciding = max(read, key=lambda index: inquiry.bearings[index, likeliest] + 0.1 * inquiry.utility[index])
-        return Ruling(label, confidence, None, _evidence(inquiry, {deciding: BEARINGS[likeliest]}))
-    evidence = _evidence(inquiry, {})
-    return Ruling(Label.UNSURE, float(inquiry.verdict[CONTEXT]), _reason(inquiry, evidence), evidence)
+    if label := decided(inquiry):
+        column = LABELS.index(label)
+        deciding = max(inquiry.read, key=lambda index: inquiry.bearings[index, column] + 0.1 * inquiry.utility[index])
+        return Ruling(label, float(inquiry.verdict[column]), None, _evidence(inquiry, {deciding: BEARINGS[column]}))
+    evidence = _evidence(inquiry, dict.fromkeys(inquiry.supports_part, Bearing.FOR))
+    return Ruling(Label.UNSURE, float(inquiry.verdict[CONTEXT]), _reason(inquiry), evidence)
 
 
-def _reason(inquiry: Inquiry, evidence: tuple[Evidence, ...]) -> Reason:
-    bearings = {item.bearing for item in evidence} - {Bearing.CONTEXT}
-    if bearings == {Bearing.FOR} and _JOINS_PARTS.search(inquiry.claim):
+def _reason(inquiry: Inquiry) -> Reason:
+    if inquiry.supports_part:
         return Reason.PARTLY_SUPPORTED
     related = max(candidate.coverage for candidate in inquiry.candidates) >= RELATED_COVERAGE
     return Reason.WEAK_EVIDENCE if related or inquiry.utility.max() >= DECIDING_UTILITY else Reason.NO_EVIDENCE

@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from claimdesk.errors import BadInput
+from claimdesk.surface.files import PIPELINE
 from claimdesk_cli import options
 from claimdesk_cli.terminal import progress, say, show, show_json
 
 if TYPE_CHECKING:
     from claimdesk.training.datasets import Datasets
-    from claimdesk.training.metrics import LabelledSentence
+    from claimdesk.training.metrics import Gold, LabelledSentence
+    from claimdesk.training.surface.encoding import Retriever
 
 Result = TypeVar("Result")
 
@@ -55,7 +57,7 @@ def evaluate_verify(
     from claimdesk.training import labelled
     from claimdesk.training.metrics import verification_scores
 
-    gold = [claim for source in options.sources([file], None, None, None) for claim in labelled.read_gold(source)]
+    gold = gold_claims(file)
     if predictions:
         got = [
             p for source in options.sources([predictions], None, None, None) for p in labelled.read_predictions(source)
@@ -82,6 +84,22 @@ def evaluate_detect(
 
     rows = labelled_sentences(file, encoding, text_field)
     _show_scores(len(rows), detection_scores(rows, _in_batches(Checker().detect, [row.text for row in rows])), as_json)
+
+
+def gold_claims(file: str) -> list["Gold"]:
+    from claimdesk.training.labelled import read_gold
+
+    return [claim for source in options.sources([file], None, None, None) for claim in read_gold(source)]
+
+
+def surface_retriever(frames: Path) -> "Retriever":
+    from claimdesk.inference.vectors import load_pipeline
+    from claimdesk.settings import load_settings
+
+    load_pipeline(PIPELINE)  # its message names the extra that the next import needs
+    from claimdesk.training.surface.encoding import Retriever
+
+    return Retriever(frames, load_settings().cache / "training" / "surface")
 
 
 def labelled_sentences(
@@ -147,3 +165,20 @@ def train_detector(
     sentences += shipped_sentences(_datasets(data)) if data else []
     train_detector(sentences, DETECTOR.spec.base_folder(load_settings().models), out, from_shipped=data is None)
     say(f"To use it, set CLAIMDESK_DETECTOR={out.absolute()}")
+
+
+@train.command("surface")
+def train_surface(
+    data: Data,
+    out: Out,
+    framenet: Annotated[
+        Path | None, typer.Option(help="FrameNet 1.7's folder. Without it, the shipped frame model is kept.")
+    ] = None,
+    vectors: options.Vectors = PIPELINE,
+) -> None:
+    """Train the surface engine's frame model and network."""
+    retriever, datasets = surface_retriever(out), _datasets(data)
+    from claimdesk.training.surface.recipe import train_surface
+
+    train_surface(datasets, framenet, retriever, vectors, out)
+    say(f"To use it, set CLAIMDESK_SURFACE={out.absolute()}")

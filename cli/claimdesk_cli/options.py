@@ -1,5 +1,6 @@
 """Arguments that several commands share."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -19,10 +20,19 @@ Files = Annotated[list[str], typer.Argument(metavar="FILE...", help=_FILE_HELP)]
 OptionalFile = Annotated[str | None, typer.Argument(metavar="[FILE]", help=_FILE_HELP)]
 Text = Annotated[str | None, typer.Option(help="Take this text in place of a file.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
-Engine = Annotated[EngineName | None, typer.Option(help="Trade speed for accuracy. The default is balanced.")]
+Engine = Annotated[EngineName | None, typer.Option(help="The default is balanced. See docs/verdicts.md.")]
 Format = Annotated[FormatName | None, typer.Option(help="If the file's name does not say. lines: one row a line.")]
 Encoding = Annotated[str | None, typer.Option(help="If the file is not Unicode, such as cp1252.")]
 TextField = Annotated[str | None, typer.Option(help="The column or field that holds the text.")]
+
+
+def _file_or_name(given: str) -> str:
+    return str(Path(given).absolute()) if Path(given).exists() else given
+
+
+Vectors = Annotated[
+    str, typer.Option(callback=_file_or_name, help="A GloVe or word2vec text file, or a spaCy pipeline.")
+]
 
 
 def sources(names: list[str], format: str | None, encoding: str | None, text_field: str | None) -> list["Source"]:

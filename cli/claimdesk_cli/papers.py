@@ -6,13 +6,17 @@ from typing import Annotated
 
 import typer
 
+from claimdesk.surface.files import PIPELINE
 from claimdesk_cli import options
-from claimdesk_cli.models import labelled_sentences
-from claimdesk_cli.terminal import counted, show, show_json
+from claimdesk_cli.models import gold_claims, labelled_sentences, surface_retriever
+from claimdesk_cli.terminal import counted, say, show, show_json
 
-app = typer.Typer(no_args_is_help=True, help="Repeat the experiments of the claim-extraction paper.")
+app = typer.Typer(no_args_is_help=True, help="Repeat the experiments of the two papers.")
 
 COLUMNS = ("accuracy", "precision", "recall", "f1")
+SURFACE_TABLES = {"train": "Tables 3 and 4: five folds", "dev": "Tables 5 and 6: dev", "mapping": "Whole articles"}
+# Each holds the encoded training set, about 2 GB of FEVER's.
+MAX_PROCESSES = 4
 
 
 @app.command("extraction-dataset")
@@ -50,9 +54,7 @@ def extraction_dataset(
 def extraction(
     dataset: Annotated[str, typer.Argument(help="From extraction-dataset, or the authors' combined_dataset.csv.")],
     out: Annotated[Path, typer.Option(file_okay=False, help="Where the models go. A second run carries on from it.")],
-    vectors: Annotated[
-        str, typer.Option(help="A GloVe or word2vec text file, or a spaCy pipeline.")
-    ] = "en_core_web_md",
+    vectors: options.Vectors = PIPELINE,
     test_size: Annotated[int, typer.Option(min=2, help="How many sentences the transformers are tested on.")] = 4000,
     also: Annotated[list[str] | None, typer.Option(help="Score the balanced models on this file too.")] = None,
     as_json: options.Json = False,
@@ -79,3 +81,43 @@ def extraction(
                 if label.endswith(("admitted", "accuracy", "f1"))
             )
             show(f"    on {name}: {', '.join(shown).replace('_', ' ')}")
+
+
+@app.command()
+def surface(
+    train: Annotated[str, typer.Argument(help="Labelled claims, as for evaluate verify, to train on.")],
+    dev: Annotated[str, typer.Argument(help="Those to test on.")],
+    out: Annotated[Path, typer.Option(file_okay=False, help="Where the results go. A second run carries on from it.")],
+    train_corpus: Annotated[Path | None, typer.Option(help="For TRAIN, if not the current corpus.")] = None,
+    long_corpus: Annotated[Path | None, typer.Option(help="Whole articles, for the mapping and the grid.")] = None,
+    vectors: options.Vectors = PIPELINE,
+    epochs: Annotated[int, typer.Option(min=1, help="For the tables. The grid has at most 3.")] = 50,
+    as_json: options.Json = False,
+) -> None:
+    """Train SURFACE's models, print its Tables 3 to 6, and draw its Figure 2."""
+    from claimdesk.inference.runtime import usable_cores
+    from claimdesk.settings import load_settings
+    from claimdesk.surface.files import surface_folder
+
+    settings = load_settings()
+    retriever = surface_retriever(surface_folder(settings))
+    from claimdesk.surface.embedding import Embedding
+    from claimdesk.training.surface.experiments import MEASURES, Experiments, Row, Split
+    from claimdesk.training.surface.figure import draw_grid
+
+    trained = Split(gold_claims(train), train_corpus or settings.corpus_folder)
+    tested = Split(gold_claims(dev), settings.corpus_folder)
+    whole_pages = tested.covered_by(long_corpus) if long_corpus else tested
+    processes = settings.threads or min(usable_cores(), MAX_PROCESSES)
+    rows: list[Row] = []
+    for row in Experiments(trained, tested, whole_pages, retriever, Embedding(vectors), out, processes, epochs).rows():
+        if as_json:
+            show_json(row)
+        elif row["table"] != "grid":
+            if not rows or rows[-1]["table"] != row["table"]:
+                show(f"\n{SURFACE_TABLES[row['table']]:<36}" + "".join(f"{n.replace('_', ' '):>13}" for n in MEASURES))
+            name = row["model"] + (", filtered" if row["filtered"] else "")
+            show(f"{name:<36}" + "".join(f"{row[measure]:>13.4f}" for measure in MEASURES))
+        rows.append(row)
+    draw_grid([row for row in rows if row["table"] == "grid"], out / "grid.png")
+    say(f"Figure 2, over {counted(len(whole_pages.gold), 'claim')}, is {out / 'grid.png'}")

@@ -140,6 +140,7 @@ evidence = Table(
     _required("before", Text),
     _required("after", Text),
     _required("position", Integer),
+    _required("frames", ARRAY(Text, as_tuple=True)),
 )
 
 # Rows are only ever added. `verdict_id` is the suggestion that the reviewer saw.

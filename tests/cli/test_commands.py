@@ -8,7 +8,7 @@ import pytest
 
 from claimdesk.readers.formats import FORMATS
 from claimdesk.settings import Settings
-from claimdesk.verify.engines import ENGINES
+from claimdesk.verify.engines import CASCADES
 from claimdesk_cli import options, serving
 from claimdesk_db.jobs import Stage
 from support import ROOT, json_lines, real_input, run, write_rows
@@ -21,7 +21,7 @@ def test_help_imports_nothing_heavy():
 
 
 def test_the_choices_on_the_command_line_are_those_of_the_library():
-    assert set(get_args(options.EngineName)) == set(ENGINES)
+    assert set(get_args(options.EngineName)) == {*CASCADES, "surface"}
     assert set(get_args(options.FormatName)) == set(FORMATS)
     assert set(serving.Queue) == set(Stage)
 

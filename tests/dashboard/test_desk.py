@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -180,3 +181,10 @@ def test_a_reviewer_can_check_the_quotation_itself(client, database):
         page = client.post("/claims/1/quotation/1/0", data=hidden_fields(client, "/claims/1"), follow_redirects=True)
         assert "<mark>Mars has two moons, Ann Lee said.</mark>" in page.text
     assert query(database, "SELECT subject, priority FROM job ORDER BY id") == [(1, 0), (2, 1)]
+
+
+def test_shared_frames_are_shown_with_their_sentence(client, claim, database):
+    assert "Frames shared" not in client.get("/claims/1").text
+    verdict = a_verdict(corpus="c2")
+    store_verdict(database, 1, replace(verdict, evidence=(replace(verdict.evidence[0], frames=("Natural_features",)),)))
+    assert re.search(r"Frames shared with the claim: <[^>]+>Natural features<", client.get("/claims/1").text)

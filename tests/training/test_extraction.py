@@ -12,13 +12,13 @@ from transformers import AutoModel, BertConfig, DistilBertConfig
 
 from claimdesk import Checker
 from claimdesk.errors import BadInput, Unavailable
+from claimdesk.inference.vectors import load_vectors
 from claimdesk.readers.source import Source
 from claimdesk.settings import load_settings
 from claimdesk.training.extraction import api, experiments
 from claimdesk.training.extraction.nonclaims import is_protected, uncited_sentences
 from claimdesk.training.labelled import read_sentences
 from claimdesk.training.metrics import LabelledSentence
-from claimdesk.training.vectors import WordVectors
 from support import run, write_rows
 
 
@@ -126,8 +126,8 @@ def test_a_label_that_is_not_understood_stops_the_reading(tmp_path):
 @pytest.mark.parametrize("header", ["", "2 2\n"])
 def test_vectors_load_from_glove_and_word2vec_text(tmp_path, header):
     (tmp_path / "vectors.txt").write_text(f"{header}the 1 2\n. . . 3 4\n")
-    loaded = WordVectors.load(str(tmp_path / "vectors.txt"))
-    assert (loaded.words, loaded.vectors.tolist()) == (["the", ". . ."], [[1, 2], [3, 4]])
+    loaded = load_vectors(str(tmp_path / "vectors.txt"))
+    assert loaded.of(["The", ". . .", "unknown"]).tolist() == [[1, 2], [3, 4], [0, 0]]
 
 
 def test_the_table_has_a_row_for_each_model_and_any_of_them_serves_as_the_detector(tmp_path, monkeypatch):

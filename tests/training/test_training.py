@@ -8,7 +8,7 @@ from claimdesk import Label
 from claimdesk.inference.tokens import Tokens
 from claimdesk.settings import load_settings
 from claimdesk.training import loop
-from claimdesk.training.counterfactuals import counterfactual
+from claimdesk.training.counterfactuals import counterfactual, denial
 from claimdesk.training.detector import DETECTOR, Example
 from support import json_lines, run
 
@@ -54,3 +54,16 @@ def test_an_edited_year_is_labelled_by_whether_claim_and_evidence_still_agree(se
     edit = counterfactual("Quill opened during 1802.", "The port of Quill opened in 1802.", random.Random(seed))
     assert "1802" not in edit.evidence
     assert edit.label is (Label.SUPPORTED if edit.claim[-5:] in edit.evidence else Label.REFUTED)
+
+
+@pytest.mark.parametrize(
+    ("claim", "denied"),
+    [
+        ("Quill is a port.", "Quill is not a port."),
+        ("Quill is not a port.", None),
+        ("Quill is a port and a spa.", None),
+        ("Quill is where Ada was born.", None),
+    ],
+)
+def test_a_claim_is_denied_only_where_not_plainly_reverses_it(claim, denied):
+    assert denial(claim) == denied

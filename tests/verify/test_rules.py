@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from claimdesk import Bearing, Label, Sentence
-from claimdesk.verify.engines import ENGINES
+from claimdesk.verify.engines import CASCADES
 from claimdesk.verify.inquiry import Inquiry
 from claimdesk.verify.reader import Reading
 from claimdesk.verify.rules import rule
@@ -40,6 +40,5 @@ def test_lack_of_evidence_refutes_nothing():
     assert ruling([0, 0.99, 0.01], [[0, 0.01, 0.99]]).label is Label.UNSURE
 
 
-def test_every_engine_begins_as_the_longest_does():
-    longest = [step.model for step in ENGINES["accurate"]]
-    assert all([step.model for step in steps] == longest[: len(steps)] for steps in ENGINES.values())
+def test_every_engine_begins_with_the_two_models_that_mark_sentences():
+    assert all([step.model for step in steps[:2]] == ["ranker", "judge"] for steps in CASCADES.values())

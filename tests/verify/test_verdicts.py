@@ -108,3 +108,21 @@ def test_a_claim_that_leaves_the_models_no_room_is_unsure_and_a_longer_one_is_re
     assert checker.verify(["Mars has two moons " + "%$" * 480])[0].label is Label.UNSURE
     with pytest.raises(BadInput, match="1,000"):
         checker.verify(["Mars has two moons " * 100])
+
+
+@pytest.mark.parametrize(
+    "claim", ["Quillport was founded in 1802 and has a jazz festival.", "Quillport has a zoo, but was founded in 1802."]
+)
+def test_the_part_that_holds_is_marked(folder, claim):
+    verdict = verify(folder, claim)
+    marked = [item.text for item in verdict.evidence if item.bearing is Bearing.FOR]
+    assert (verdict.reason, marked) == (Reason.PARTLY_SUPPORTED, ["It was founded in 1802."])
+
+
+def test_a_page_that_the_best_sentence_names_is_shown(tmp_path):
+    films = [Page(f"Film {n}", f"Film {n} is a film that was directed by a newcomer.") for n in range(10)]
+    director = Page("Ida Marsh", "Ida Marsh is a painter from Lisbon.")
+    with edit_corpus(tmp_path) as writer:
+        writer.add([Page("Low Tide", "Low Tide is a film directed by Ida Marsh."), director, *films], "films")
+    evidence = verify(tmp_path, "The film Low Tide was directed by a woman.").evidence
+    assert [item.title for item in evidence[:2]] == ["Low Tide", "Ida Marsh"]

@@ -87,3 +87,11 @@ def test_a_worker_finds_unannounced_work_loads_only_its_own_stage_and_leaves_cle
     worker.terminate()
     assert worker.wait(60) == 0
     assert (count(database, "worker"), count(database, "verdict")) == (0, 0)
+
+
+def test_a_worker_runs_the_surface_engine_and_stores_its_frames(pipeline, database, start):
+    assert run("migrate", "--engine", "surface").returncode == 0
+    start_workers(start, database)
+    run("ingest", "-", "--wait", stdin="The Eiffel Tower was completed in 1889.")
+    assert query(database, "SELECT model_version LIKE 'surface-%' FROM verdict") == [(True,)]
+    assert count(database, "evidence WHERE text LIKE '%1889%' AND frames <> '{}'")

@@ -19,11 +19,12 @@ from claimdesk.errors import BadInput
 from claimdesk.inference.runtime import Runtime
 from claimdesk.inference.spec import OWN_BASE, ModelSpec
 from claimdesk.inference.tokens import Vocabulary
+from claimdesk.inference.vectors import load_vectors
 from claimdesk.settings import Settings
 from claimdesk.training.detector import Example
+from claimdesk.training.extraction.vocabulary import save_as_base
 from claimdesk.training.loop import Recipe, fit
 from claimdesk.training.metrics import LabelledSentence, binary_scores, detection_scores
-from claimdesk.training.vectors import WordVectors
 
 log = logging.getLogger(__name__)
 
@@ -125,7 +126,7 @@ class Experiments:
 
     def _train(self, run: Run, folder: Path) -> None:
         if run.recipe is LSTM:
-            WordVectors.load(self.vectors).save_as_base(folder)
+            save_as_base(load_vectors(self.vectors), folder)
         base = folder if run.recipe is LSTM else run.recipe.spec.base_folder(self.settings.models)
         vocabulary = Vocabulary(base / "tokenizer.json")
         examples = [Example(vocabulary.single(row.text), (row.factual, None)) for row in run.train]

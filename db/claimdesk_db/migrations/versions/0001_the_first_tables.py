@@ -156,6 +156,7 @@ def upgrade() -> None:
         sa.Column("before", sa.Text(), nullable=False),
         sa.Column("after", sa.Text(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("frames", sa.ARRAY(sa.Text()), nullable=False),
         sa.ForeignKeyConstraint(["verdict_id"], ["verdict.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("verdict_id", "rank"),
     )

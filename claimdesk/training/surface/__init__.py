@@ -1,0 +1,1 @@
+"""Training of SURFACE's models, and its paper's experiments."""
