@@ -29,9 +29,10 @@ class Step:
     say: float = 1
 
 
+# The ranker is all but blind to who did what to whom, so only `fast` lets it decide a claim.
 CASCADES: dict[EngineName, tuple[Step, ...]] = {
     "fast": (Step("ranker", (0.6, 0.9, 0.5)), Step("judge")),
-    "balanced": (Step("ranker", (0.92, 1, 0.9)), Step("judge", (0.6, 0.65, 0.65)), Step("referee", say=0.6)),
+    "balanced": (Step("ranker", (1, 1, 0.9)), Step("judge", (0.6, 0.65, 0.65)), Step("referee", say=0.6)),
     "accurate": (Step("ranker", (1, 1, 0.9)), Step("judge", (0.9, 0.9, 0.8)), Step("arbiter")),
 }
 

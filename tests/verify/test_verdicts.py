@@ -126,3 +126,16 @@ def test_a_page_that_the_best_sentence_names_is_shown(tmp_path):
         writer.add([Page("Low Tide", "Low Tide is a film directed by Ida Marsh."), director, *films], "films")
     evidence = verify(tmp_path, "The film Low Tide was directed by a woman.").evidence
     assert [item.title for item in evidence[:2]] == ["Low Tide", "Ida Marsh"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "swapped"),
+    [
+        ("The Earth is larger than Mars.", "Mars is larger than the Earth."),
+        ("France beat Spain in the final.", "Spain beat France in the final."),
+        ("Google bought YouTube.", "YouTube bought Google."),
+    ],
+)
+def test_a_claim_with_its_roles_swapped_is_not_supported(checker, claim, swapped):
+    verdicts = checker.verify_given([(text, [Sentence("", claim)]) for text in (claim, swapped)])
+    assert [verdict.label for verdict in verdicts] == [Label.SUPPORTED, Label.REFUTED]
