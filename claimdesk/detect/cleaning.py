@@ -13,8 +13,8 @@ _ALARM = r"(?i:breaking(?: news)?|just in|update|exclusive|icymi|alert|urgent|wa
 _ADDRESSEE = r"@\w+:?(?=\s)(?!\s+(?:is|was|has|had|says|said|[a-z]+ed)\b)"
 
 _LEADING = re.compile(
-    rf"""(?:\s|{_EMOJI}|{_LINK}|RT\s+@\w+:?|\.?{_ADDRESSEE}|\#?{_ALARM}\s?(?:[:|]|[-–—]\s)|\#?BREAKING\b
-         |[•·▪►→]|[-–—*>](?=\s+\D)|\d{{1,2}}[.)/](?=\s))*+""",
+    rf"""(?>(?:\s|{_EMOJI}|{_LINK}|RT\s+@\w+:?|\.?{_ADDRESSEE}|\#?{_ALARM}\s?(?:[:|]|[-–—]\s)|\#?BREAKING\b
+         |[•·▪►→]|[-–—*>](?=\s+\D)|\d{{1,2}}[.)/](?=\s))*)""",
     re.VERBOSE,
 )
 _TRAILING_WORD = re.compile(rf"{_LINK}|(?:{_EMOJI})+|[#@][^\W\d]\w*")
@@ -27,7 +27,7 @@ _ENTITY = re.compile("|".join(_ENTITIES))
 # After these words a hashtag or mention is part of the sentence.
 _NEEDS_MORE = frozenset("a an the of in on at to for from by with and or is are was were than cause causes".split())
 # Posts use a link or an emoji as a full stop. A flag is more often part of a name.
-_STOP = re.compile(rf"(?<=[a-z0-9:]) ?(?:{_LINK}|(?![\U0001f1e6-\U0001f1ff])(?:{_EMOJI})++) ++(?=[A-Z])")
+_STOP = re.compile(rf"(?<=[a-z0-9:]) ?(?:{_LINK}|(?![\U0001f1e6-\U0001f1ff])(?>{_EMOJI}+)) ++(?=[A-Z])")
 
 
 def statement_spans(text: str) -> Iterator[Span]:

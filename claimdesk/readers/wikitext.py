@@ -13,7 +13,7 @@ from claimdesk.detect.sentences import split_sentences
 _LOST = "\ue000"
 _SECTION = "\ue001"
 
-REFERENCE = r"<ref\b[^<>]*/>|<ref\b[^<>]*>[^<]*+(?:<(?!/?ref\b)[^<]*+)*+</ref\s*>"
+REFERENCE = r"<ref\b[^<>]*/>|<ref\b[^<>]*>[^<]*+(?>(?:<(?!/?ref\b)[^<]*+)*)</ref\s*>"
 _UNSEEN = re.compile(rf"<!--.*?(?:-->|\Z)|{REFERENCE}", re.DOTALL)
 _APPARATUS = re.compile(r"^== *(?:References|Notes|See also|External links|Further reading|Bibliography) *==", re.M)
 _NOT_PROSE = frozenset({"ref", "references", "table", "gallery", "timeline", "imagemap", "syntaxhighlight", "pre"})

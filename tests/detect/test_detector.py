@@ -142,3 +142,8 @@ def test_a_statement_that_grows_under_normalisation_still_fits_a_claim():
 )
 def test_odd_spaces_and_invisible_marks_change_no_claim(checker, saved):
     assert [(claim.text, claim.claimant) for claim in claims(checker, saved)] == [("Mars has two moons.", "Dr. Lee")]
+
+
+@pytest.mark.parametrize("text", ["5G masts spread the virus.", "12 people died in the flood.", "-5% is the new rate."])
+def test_a_leading_number_is_not_taken_for_a_bullet(checker, text):
+    assert [claim.text for claim in claims(checker, text)] == [text]
