@@ -15,7 +15,7 @@ app = typer.Typer(no_args_is_help=True, help="Repeat the experiments of the two 
 
 COLUMNS = ("accuracy", "precision", "recall", "f1")
 SURFACE_TABLES = {"train": "Tables 3 and 4: five folds", "dev": "Tables 5 and 6: dev", "mapping": "Whole articles"}
-# Each holds the encoded training set, about 2 GB of FEVER's.
+# Each holds the encoded training set, about 1.2 GB of FEVER's.
 MAX_PROCESSES = 4
 
 
@@ -91,7 +91,7 @@ def surface(
     train_corpus: Annotated[Path | None, typer.Option(help="For TRAIN, if not the current corpus.")] = None,
     long_corpus: Annotated[Path | None, typer.Option(help="Whole articles, for the mapping and the grid.")] = None,
     vectors: options.Vectors = PIPELINE,
-    epochs: Annotated[int, typer.Option(min=1, help="For the tables. The grid has at most 3.")] = 50,
+    epochs: Annotated[int, typer.Option(min=1, help="For the tables. The grid has at most 15.")] = 50,
     as_json: options.Json = False,
 ) -> None:
     """Train SURFACE's models, print its Tables 3 to 6, and draw its Figure 2."""

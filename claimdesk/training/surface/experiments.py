@@ -31,7 +31,7 @@ FOLDS = 5
 # The paper names no K and M for its tables. Of those that add up to five, these find most on FEVER's tuning claims.
 K, M = 2, 3
 GRID = (0, 1, 2, 3, 5)
-GRID_EPOCHS = 3
+GRID_EPOCHS = 15
 MEASURES = ("precision", "recall", "f1", "accuracy", "fever_score")
 
 # Each model's shape and L2 penalty. The paper gives dropout and a penalty to its plain verifier alone.
