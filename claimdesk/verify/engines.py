@@ -7,7 +7,7 @@ from claimdesk.errors import ModelMissing
 from claimdesk.inference.spec import SHIPPED, fingerprint
 from claimdesk.records import EngineName
 from claimdesk.settings import Settings
-from claimdesk.surface import files as surface
+from claimdesk.surface.files import FILES as SURFACE_FILES
 
 SHORTLIST_FILE = "shortlist.json"
 RELATED_FILE = "related.json"
@@ -41,10 +41,14 @@ def verifier_folder(settings: Settings) -> Path:
     return settings.verifier or SHIPPED / "verifier"
 
 
+def surface_folder(settings: Settings) -> Path:
+    return settings.surface or SHIPPED / "surface"
+
+
 def model_version(settings: Settings) -> str:
     """Changes whenever the same claim and corpus could get another verdict."""
     if settings.engine == "surface":
-        folder, parts, trained = surface.surface_folder(settings), list(surface.FILES), "surface"
+        folder, parts, trained = surface_folder(settings), list(SURFACE_FILES), "surface"
     else:
         models = [step.model for step in CASCADES[settings.engine]]
         parts = [SHORTLIST_FILE, RELATED_FILE, CALIBRATION_FILE, SIFTER, *models]

@@ -8,10 +8,10 @@ from claimdesk.inference.runtime import Runtime
 from claimdesk.inference.vectors import load_pipeline
 from claimdesk.records import Sentence, Verdict
 from claimdesk.settings import Settings
-from claimdesk.surface.files import PIPELINE, surface_folder
+from claimdesk.surface.files import PIPELINE
 from claimdesk.text import claim_text
 from claimdesk.verify.cascade import CascadeEngine
-from claimdesk.verify.engines import model_version
+from claimdesk.verify.engines import model_version, surface_folder
 from claimdesk.verify.rules import Ruling
 
 Given = tuple[str, Sequence[Sentence]]

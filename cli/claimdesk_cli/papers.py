@@ -97,7 +97,7 @@ def surface(
     """Train SURFACE's models, print its Tables 3 to 6, and draw its Figure 2."""
     from claimdesk.inference.runtime import usable_cores
     from claimdesk.settings import load_settings
-    from claimdesk.surface.files import surface_folder
+    from claimdesk.verify.engines import surface_folder
 
     settings = load_settings()
     retriever = surface_retriever(surface_folder(settings))
