@@ -1,7 +1,7 @@
 """Search in one version of the corpus: BM25 over passages, joined with title linking."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
@@ -32,6 +32,11 @@ class Mention:
 
     def within(self, other: "Mention") -> bool:
         return other != self and other.first <= self.first and self.last <= other.last
+
+
+def outermost(mentions: Sequence[Mention]) -> list[Mention]:
+    """Those that are not part of a longer name."""
+    return [mention for mention in mentions if not any(map(mention.within, mentions))]
 
 
 @dataclass(frozen=True, slots=True)

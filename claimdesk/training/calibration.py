@@ -14,6 +14,7 @@ from claimdesk.records import Label
 from claimdesk.training.cases import is_gold, without_own_pages
 from claimdesk.training.datasets import Datasets, LabelledClaim
 from claimdesk.training.linear import logistic
+from claimdesk.training.metrics import smoothed_share
 from claimdesk.verify.calibration import Calibration, Linear, evidence_features, shown_features, verdict_features
 from claimdesk.verify.cascade import CascadeEngine, consult, has_leads
 from claimdesk.verify.engines import CASCADES, SIFTER
@@ -82,4 +83,4 @@ def _unread_confidence(cases: Sequence[Labelled], corpus: Corpus, shortlister: S
         if claim.evidence:
             found = shortlister.find(corpus, claim.text, without_own_pages(claim))
             right += [] if has_leads(Inquiry(claim.text, found)) else [True]
-    return round((sum(right) + 1) / (len(right) + 2), 4)
+    return smoothed_share(right)

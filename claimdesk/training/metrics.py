@@ -62,6 +62,11 @@ def detection_scores(rows: Sequence[LabelledSentence], found: Sequence[Detection
     return scores
 
 
+def smoothed_share(outcomes: Sequence[bool]) -> float:
+    """By Laplace's rule, so that a few outcomes give no certainty."""
+    return round((sum(outcomes) + 1) / (len(outcomes) + 2), 4)
+
+
 def text_key(title: str, text: str) -> SentenceKey:
     return title, "".join(filter(str.isalnum, text))
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from claimdesk.corpus.passages import Passage
-from claimdesk.corpus.search import Corpus, Hit, Mention
+from claimdesk.corpus.search import Corpus, Hit, Mention, outermost
 from claimdesk.corpus.terms import page_names, terms
 
 Matrix = NDArray[np.float32]
@@ -34,8 +34,7 @@ class Query:
         self.mentions = corpus.mentions(claim)
         rarity = np.array([corpus.rarity(term) for term in self.terms], np.float32)
         self.weights = rarity / max(rarity.sum(), 1e-6)
-        longest = [m for m in self.mentions if not any(m.within(other) for other in self.mentions)]
-        self._named = {m.name: m for m in reversed(longest)}
+        self._named = {m.name: m for m in reversed(outermost(self.mentions))}
         self._has_number = any(term[0].isdigit() for term in self.terms)
         self._columns: dict[str, list[tuple[int, float]]] = defaultdict(list)
         for column, term in enumerate(self.terms):

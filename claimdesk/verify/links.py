@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from claimdesk.corpus.search import Corpus
+from claimdesk.corpus.search import Corpus, outermost
 from claimdesk.corpus.terms import terms
 from claimdesk.verify.inquiry import Inquiry, Link
 from claimdesk.verify.shortlist import Candidate
@@ -29,9 +29,8 @@ def _links(corpus: Corpus, inquiry: Inquiry, source: int) -> Iterator[tuple[Cand
     sentence = inquiry.candidates[source].sentence
     claim, title = set(terms(inquiry.claim)), set(terms(sentence.title))
     known = title.union(terms(sentence.text))
-    mentions = corpus.mentions(sentence.text)
-    longest = [m for m in mentions if not any(map(m.within, mentions)) and not title.issuperset(terms(m.name))]
-    for mention in sorted(longest, key=lambda mention: not mention.capitalised)[:MAX_NAMES]:
+    others = [m for m in outermost(corpus.mentions(sentence.text)) if not title.issuperset(terms(m.name))]
+    for mention in sorted(others, key=lambda mention: not mention.capitalised)[:MAX_NAMES]:
         for hit in corpus.namesakes(mention.name, f"{inquiry.claim} {sentence.title} {sentence.text}", 1):
             name, supplied = set(terms(mention.name)), (claim - known).intersection(hit.passage.terms[0].split())
             link = Link(

@@ -14,6 +14,7 @@ from claimdesk.surface.files import ENGINE_FILE, FRAMES_FILE, LEXICON_FILE, NETW
 from claimdesk.surface.networks import Shape
 from claimdesk.training.datasets import Datasets
 from claimdesk.training.linear import logistic
+from claimdesk.training.metrics import smoothed_share
 from claimdesk.training.surface.encoding import Retriever, encoded
 from claimdesk.training.surface.fitting import Selection, Training, fit
 from claimdesk.training.surface.framenet import FrameNet
@@ -51,7 +52,7 @@ def _train_network(data: Datasets, retriever: Retriever, embedding: Embedding, f
     readings = network(tune.batch(read)[0]).labels.log_softmax(1)
     calibration = logistic(readings.numpy(), tune.labels[read].numpy(), len(LABELS))
     unread = [gold.label is Label.UNSURE for gold, rows in zip(tune.encoded.gold, tune.taken, strict=True) if not rows]
-    confidence = round((sum(unread) + 1) / (len(unread) + 2), 4)
+    confidence = smoothed_share(unread)
     spec = SurfaceSpec(shape=SHAPE, embedding=embedding, k=K, m=M, calibration=calibration, unread=confidence)
     (folder / ENGINE_FILE).write_text(spec.model_dump_json(indent=2) + "\n")
     save_file(network.state_dict(), folder / NETWORK_FILE)
