@@ -61,7 +61,7 @@ class Detector:
         return dict(zip(distinct, self._runtime.in_chunks(self._score, distinct, SENTENCES_PER_CHUNK), strict=True))
 
     def _score(self, sentences: Sequence[str]) -> list[Scores]:
-        outputs = self._model.run([self._model.vocabulary.single(sentence) for sentence in sentences])
+        outputs = self._model.run(self._model.vocabulary.each_alone(sentences))
         logits = np.array([logits for logits, *_ in outputs], np.float64)
         if self._model.spec.labels == CLASSES:
             logits = np.diff(logits).repeat(2, axis=1)

@@ -9,6 +9,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import scaled_dot_product_attention
 from transformers.models.deberta_v2.modeling_deberta_v2 import (
     DisentangledSelfAttention,
     make_log_bucket_position,
@@ -68,8 +69,10 @@ def _attend(
         keys, queries = _project(self, rel_embeddings[self.distance_rows[window]])
     scale = (3 * self.attention_head_size) ** -0.5
     query = query * scale
-    scores = query @ key.transpose(2, 3) + _by_pair(query @ keys, length)
-    scores = scores + _by_pair((key * scale) @ queries, length).transpose(2, 3)
-    padding = (1 - attention_mask[:, :, :1].to(scores.dtype)) * -1e4
-    attended = (scores + padding).softmax(-1) @ value
+    padding = (1 - attention_mask[:, :, :1].to(query.dtype)) * -1e4
+    bias = _by_pair(query @ keys, length) + _by_pair((key * scale) @ queries, length).transpose(2, 3) + padding
+    if query.is_cuda:
+        attended = scaled_dot_product_attention(query, key, value, bias, scale=1)
+    else:
+        attended = (query @ key.transpose(2, 3) + bias).softmax(-1) @ value
     return attended.transpose(1, 2).flatten(2), None

@@ -1,4 +1,4 @@
-"""A model that is ready to run: ONNX Runtime on a CPU, torch in half precision on a GPU."""
+"""A model that is ready to run, in batches by token count."""
 
 import hashlib
 import logging
@@ -8,69 +8,19 @@ import threading
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Protocol
 
-import numpy as np
 from filelock import FileLock
-from numpy.typing import NDArray
 
 from claimdesk.errors import ModelMissing
+from claimdesk.inference.backends import Backend, Logits, OnnxBackend, TorchBackend
 from claimdesk.inference.runtime import Runtime
 from claimdesk.inference.spec import ModelSpec, fingerprint
-from claimdesk.inference.tokens import INPUT_NAMES, Batch, Tokens, Vocabulary, batches_by_length, pad
+from claimdesk.inference.tokens import Tokens, batches_by_length
 
 log = logging.getLogger(__name__)
 
-Logits = NDArray[np.float32]
-
 # Raise this when a change to the network, the export or the quantiser makes cached conversions stale.
 CONVERSION = 2
-
-
-class Backend(Protocol):
-    batch_tokens: int
-    vocabulary: Vocabulary
-
-    def run(self, batch: Batch) -> list[Logits]: ...
-
-
-class OnnxBackend:
-    # Larger batches fall out of a core's cache, and add padding.
-    batch_tokens = 192
-
-    def __init__(self, converted: Path) -> None:
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.enable_mem_pattern = False  # it keeps a plan for every shape of input
-        options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(converted / "model.onnx", options, ["CPUExecutionProvider"])
-        self._inputs = {node.name for node in self._session.get_inputs()}
-        self.vocabulary = Vocabulary(converted / "tokenizer.json")
-
-    def run(self, batch: Batch) -> list[Logits]:
-        feed = {name: values for name, values in zip(INPUT_NAMES, batch, strict=True) if name in self._inputs}
-        return list(self._session.run(None, feed))
-
-
-class TorchBackend:
-    batch_tokens = 16_384
-
-    def __init__(self, folder: Path, base: Path, device: str) -> None:
-        from claimdesk.inference.network import trained_network
-
-        network = trained_network(folder, base).to(device)
-        self._network = network if device == "cpu" else network.half()
-        self._device = device
-        self.vocabulary = Vocabulary(base / "tokenizer.json")
-
-    def run(self, batch: Batch) -> list[Logits]:
-        import torch
-
-        with torch.inference_mode():
-            outputs = self._network(*(torch.from_numpy(values).to(self._device) for values in batch))
-            return [output.float().cpu().numpy() for output in outputs]
 
 
 class Model:
@@ -78,15 +28,25 @@ class Model:
         self.spec = spec
         self.vocabulary = backend.vocabulary
         self._backend = backend
+        self._batch_tokens = backend.batch_tokens
 
     def run(self, inputs: Sequence[Tokens]) -> list[tuple[Logits, ...]]:
         """For each input, in order: its logits and, where the model has that head, its tokens' logits."""
-        results: list[tuple[Logits, ...]] = [()] * len(inputs)
-        for indices in batches_by_length(inputs, self._backend.batch_tokens):
-            outputs = self._backend.run(pad([inputs[index] for index in indices]))
-            for index, *rows in zip(indices, *outputs, strict=True):
-                results[index] = tuple(rows)
-        return results
+        batches = list(batches_by_length(inputs, self._batch_tokens))
+        try:
+            outputs = self._backend.run([inputs[index] for index in batch] for batch in batches)
+        except MemoryError:
+            if all(len(batch) == 1 for batch in batches):
+                raise
+            self._batch_tokens = max(len(batch) * len(inputs[batch[-1]].ids) for batch in batches if batch[1:]) // 2
+            log.warning("The model ran out of memory. Its batches now hold %d tokens.", self._batch_tokens)
+        else:
+            results: list[tuple[Logits, ...]] = [()] * len(inputs)
+            for batch, heads in zip(batches, outputs, strict=True):
+                for index, rows in zip(batch, zip(*heads, strict=True), strict=True):
+                    results[index] = rows
+            return results
+        return self.run(inputs)  # outside the handler, whose traceback holds the failed batch's memory
 
 
 _loading = threading.Lock()

@@ -38,7 +38,9 @@ class Network(nn.Module):
 
     def forward(self, ids: Tensor, segments: Tensor, mask: Tensor) -> tuple[Tensor, ...]:
         """Logits of each input and, if there is a token head, of each token."""
-        states = self.encoder(input_ids=ids, token_type_ids=segments, attention_mask=mask).last_hidden_state
+        # Given a flat mask, BERT's fused attention waits for the card, to see whether it could do without one.
+        shaped = mask[:, None, None].bool() if self.encoder.config._attn_implementation == "sdpa" else mask
+        states = self.encoder(input_ids=ids, token_type_ids=segments, attention_mask=shaped).last_hidden_state
         if self.head is not None:
             logits = self.head(states[:, 0])
         else:
@@ -84,3 +86,12 @@ def trained_network(folder: Path, base: Path) -> nn.Module:
     if isinstance(network, Network):
         freeze_positions(network.encoder)
     return network
+
+
+def for_gpu(network: nn.Module, device: str) -> nn.Module:
+    """In half precision, with fused attention."""
+    # cuDNN's attention builds a plan for every new shape, which takes longer than the batch.
+    torch.backends.cuda.enable_cudnn_sdp(False)
+    if isinstance(network, Network) and network.encoder._supports_sdpa:
+        network.encoder.set_attn_implementation("sdpa")
+    return network.half().to(device)

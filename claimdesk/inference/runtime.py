@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 
 # One thread prepares a chunk while the other waits for the card.
 GPU_THREADS = 2
-GPU_CHUNK = 256
+GPU_CHUNK_FACTOR = 64
 
 
 def usable_cores() -> int:
@@ -66,7 +66,7 @@ class Runtime:
         self, work: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item], cpu_chunk: int
     ) -> list[Result]:
         """Each thread takes whole chunks through a stage. That scales better than splitting every matrix."""
-        size = cpu_chunk if self.device == "cpu" else GPU_CHUNK
+        size = cpu_chunk if self.device == "cpu" else cpu_chunk * GPU_CHUNK_FACTOR
         if len(items) <= size:
             return work(items) if items else []
         pool = ThreadPoolExecutor(self.threads)

@@ -1,7 +1,8 @@
 """Token sequences, and batches of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,8 @@ from tokenizers import Tokenizer
 MAX_TOKENS = 512
 INPUT_NAMES = ("ids", "segments", "mask")
 
-Batch = tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]
+# One matrix for each of INPUT_NAMES.
+Batch = NDArray[np.int64]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,11 +33,15 @@ class Vocabulary:
         self._tokenizer.encode_special_tokens = True
         self.start, self.separator = self._tokenizer.encode("").ids
 
-    def encode(self, text: str) -> list[int]:
-        return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
+    def encode(self, texts: Iterable[str]) -> dict[str, list[int]]:
+        """Each distinct text's ids. The tokenizer takes them in one call, during which other threads run."""
+        distinct = list(dict.fromkeys(texts))
+        encodings = self._tokenizer.encode_batch_fast(distinct, add_special_tokens=False)
+        return {text: encoding.ids for text, encoding in zip(distinct, encodings, strict=True)}
 
-    def single(self, text: str) -> Tokens:
-        return Tokens([self.start, *self.encode(text)[: MAX_TOKENS - 2], self.separator])
+    def each_alone(self, texts: Sequence[str]) -> list[Tokens]:
+        ids = self.encode(texts)
+        return [Tokens([self.start, *ids[text][: MAX_TOKENS - 2], self.separator]) for text in texts]
 
 
 def batches_by_length(inputs: Sequence[Tokens], max_tokens: int) -> Iterator[list[int]]:
@@ -50,13 +56,12 @@ def batches_by_length(inputs: Sequence[Tokens], max_tokens: int) -> Iterator[lis
         yield batch
 
 
-def pad(inputs: Sequence[Tokens], width: int | None = None) -> Batch:
-    """Token ids, segment ids and the attention mask."""
-    width = width or max(len(tokens.ids) for tokens in inputs)
-    ids, segments, mask = np.zeros((3, len(inputs), width), np.int64)
-    for row, tokens in enumerate(inputs):
-        length = len(tokens.ids)
-        ids[row, :length] = tokens.ids
-        segments[row, tokens.split : length] = 1
-        mask[row, :length] = 1
-    return ids, segments, mask
+def pad(inputs: Sequence[Tokens], multiple: int = 1) -> Batch:
+    """Token ids, segment ids and the attention mask, in a width that is a multiple of `multiple`."""
+    lengths, splits = np.array([(len(tokens.ids), tokens.split) for tokens in inputs]).T[..., None]
+    columns = np.arange(-(-lengths.max() // multiple) * multiple)
+    filled = columns < lengths
+    batch = np.zeros((3, *filled.shape), np.int64)
+    batch[0, filled] = np.fromiter(chain.from_iterable(tokens.ids for tokens in inputs), np.int64)
+    batch[1], batch[2] = filled & (columns >= splits), filled
+    return batch

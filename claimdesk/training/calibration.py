@@ -22,7 +22,7 @@ from claimdesk.verify.inquiry import Inquiry
 from claimdesk.verify.links import follow_links
 from claimdesk.verify.reader import LABELS, Probabilities
 from claimdesk.verify.shortlist import Shortlister
-from claimdesk.verify.sifter import sifted
+from claimdesk.verify.sifter import sift
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +38,8 @@ def calibrate(data: Datasets, folder: Path, runtime: Runtime) -> Calibration:
     claims, corpus = data.fever_tune()
     shortlister = Shortlister.load(folder)
     sifter = load_model(folder / SIFTER, runtime)
-    every = [(Inquiry(c.text, sifted(sifter, c.text, shortlister.find(corpus, c.text))), c) for c in claims]
+    every = [(Inquiry(c.text, shortlister.find(corpus, c.text)), c) for c in claims]
+    sift(sifter, [inquiry for inquiry, _ in every])
     cases = [case for case in every if has_leads(case[0])]
     with_evidence = [case for case in cases if case[1].evidence]
 

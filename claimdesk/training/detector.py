@@ -14,7 +14,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from claimdesk.detect.detector import SCORES
 from claimdesk.detect.sentences import split_sentences
-from claimdesk.inference.model import Model, TorchBackend
+from claimdesk.inference.backends import TorchBackend
+from claimdesk.inference.model import Model
 from claimdesk.inference.spec import ADAPTER_FILE, SHIPPED, ModelSpec
 from claimdesk.inference.tokens import Tokens, Vocabulary
 from claimdesk.readers.source import Source
@@ -94,7 +95,9 @@ def train_detector(sentences: Sequence[LabelledSentence], base: Path, folder: Pa
     kept_back = set(chance.sample(distinct, len(distinct) // KEPT_BACK) if enough else ())
     train, calibration = (
         [
-            Example(vocabulary.single(_either_ending(s.text, chance)), (s.factual, s.checkworthy), s.yes_weight)
+            Example(
+                vocabulary.each_alone([_either_ending(s.text, chance)])[0], (s.factual, s.checkworthy), s.yes_weight
+            )
             for s in sentences
             if (s.text in kept_back) is held
         ]

@@ -93,7 +93,7 @@ def fit(
         optimizer.zero_grad()
         losses.append(0.0)
         for piece in step:
-            arrays = pad([example.tokens for example in piece], _length(piece[0]))
+            arrays = pad([example.tokens for example in piece], LENGTH_STEP)
             inputs = (torch.from_numpy(array).to(device) for array in arrays)
             with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
                 outputs = network(*inputs)

@@ -45,7 +45,7 @@ def related_terms(data: Datasets, encoder_folder: Path) -> dict[str, dict[str, f
 @torch.inference_mode()
 def _embed(words: list[str], encoder_folder: Path) -> torch.Tensor:
     encoder, vocabulary = AutoModel.from_pretrained(encoder_folder), Vocabulary(encoder_folder / "tokenizer.json")
-    inputs = [vocabulary.single(word) for word in words]
+    inputs = vocabulary.each_alone(words)
     vectors = torch.zeros(len(words), encoder.config.hidden_size)
     for indices in batches_by_length(inputs, BATCH_TOKENS):
         ids, _, mask = map(torch.from_numpy, pad([inputs[index] for index in indices]))

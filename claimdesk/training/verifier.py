@@ -81,9 +81,8 @@ def train_reader(
     examples = []
     for case in training_cases(data, shortlister, count, recipe.seed):
         case = _roughened(_narrowed(case, chance) if recipe is JUDGE else case, chance)
-        layout = lay_out(
-            vocabulary, case.claim, [sentence for sentence, _ in case.sentences], claim_first=recipe.spec.claim_first
-        )
+        sentences = [sentence for sentence, _ in case.sentences]
+        (layout,) = lay_out(vocabulary, [(case.claim, sentences)], claim_first=recipe.spec.claim_first)
         placed = zip(layout.spans, case.sentences, strict=True)
         bearings = [(*span, BEARINGS.index(bearing)) for span, (_, bearing) in placed if span]
         if bearings:

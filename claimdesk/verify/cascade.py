@@ -7,19 +7,19 @@ from claimdesk.detect.context import needs_context
 from claimdesk.detect.language import is_english
 from claimdesk.inference.model import Model, load_model
 from claimdesk.inference.runtime import Runtime
-from claimdesk.records import Reason, Sentence
+from claimdesk.records import Reason
 from claimdesk.settings import Settings
 from claimdesk.verify.calibration import Calibration
 from claimdesk.verify.conflicts import find_conflicts
 from claimdesk.verify.engines import CALIBRATION_FILE, CASCADES, SIFTER, verifier_folder
 from claimdesk.verify.inquiry import Inquiry
-from claimdesk.verify.layout import worth_ranking
+from claimdesk.verify.layout import Case, worth_ranking
 from claimdesk.verify.links import follow_links
 from claimdesk.verify.parts import find_supported_parts
 from claimdesk.verify.reader import read
 from claimdesk.verify.rules import Ruling, rule, without_models
 from claimdesk.verify.shortlist import Shortlister, shortlist_given
-from claimdesk.verify.sifter import sifted
+from claimdesk.verify.sifter import sift
 
 # Where no sentence has this much of a claim, no model is asked.
 MIN_COVERAGE = 0.3
@@ -50,12 +50,9 @@ class CascadeEngine:
 
     def search(self, claims: Sequence[str], corpus: Corpus) -> list[Ruling]:
         leaning = {claim for claim in claims if needs_context(claim)}
-        inquiries, open_ones = [], []
-        for claim in claims:
-            inquiry = Inquiry(claim, self._shortlister.find(corpus, claim))
-            if claim not in leaning and has_leads(inquiry) and is_english(claim):
-                open_ones.append(inquiry := Inquiry(claim, sifted(self._sifter, claim, inquiry.candidates)))
-            inquiries.append(inquiry)
+        inquiries = [Inquiry(claim, self._shortlister.find(corpus, claim)) for claim in claims]
+        open_ones = [i for i in inquiries if i.claim not in leaning and has_leads(i) and is_english(i.claim)]
+        sift(self._sifter, open_ones)
         self._run(open_ones)
         for inquiry in open_ones:
             follow_links(corpus, inquiry)
@@ -64,7 +61,7 @@ class CascadeEngine:
             without_models(i, Reason.NEEDS_CONTEXT, 1.0) if i.claim in leaning else self._rule(i) for i in inquiries
         ]
 
-    def judge(self, cases: Sequence[tuple[str, Sequence[Sentence]]]) -> list[Ruling]:
+    def judge(self, cases: Sequence[Case]) -> list[Ruling]:
         inquiries = [Inquiry(claim, shortlist_given(claim, sentences)) for claim, sentences in cases]
         self._run([inquiry for inquiry in inquiries if inquiry.candidates and is_english(inquiry.claim)])
         return [self._rule(inquiry) for inquiry in inquiries]

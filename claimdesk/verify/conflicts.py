@@ -7,7 +7,7 @@ import numpy as np
 from claimdesk.corpus.terms import unqualified
 from claimdesk.inference.model import Model
 from claimdesk.verify.inquiry import Conflict, Inquiry
-from claimdesk.verify.reader import AGAINST, FOR, Probabilities, read
+from claimdesk.verify.reader import AGAINST, FOR, Probabilities, read_each
 from claimdesk.verify.shortlist import Candidate
 
 MIN_UTILITY = 0.3
@@ -21,20 +21,20 @@ CONFIRMED = 0.7
 
 def find_conflicts(inquiries: Sequence[Inquiry], screen: Model, judge: Model) -> None:
     """The quick model screens the pages, and the judge confirms both sides."""
-    for inquiry in inquiries:
-        if len(contenders := _contenders(inquiry)) < 2:
-            continue
-        screened = _each_alone(screen, inquiry, contenders)
+    contested = [(inquiry, contenders) for inquiry in inquiries if len(contenders := _contenders(inquiry)) > 1]
+    suspected = []
+    for (inquiry, contenders), screened in zip(contested, _each_alone(screen, contested), strict=True):
         sides = [contenders[screened[:, column].argmax()] for column in (FOR, AGAINST)]
-        if sides[0] == sides[1] or min(screened[:, FOR].max(), screened[:, AGAINST].max()) < SUSPECTED:
-            continue
-        supporting, refuting = _each_alone(judge, inquiry, sides)
+        if sides[0] != sides[1] and min(screened[:, FOR].max(), screened[:, AGAINST].max()) >= SUSPECTED:
+            suspected.append((inquiry, sides))
+    for (inquiry, sides), (supporting, refuting) in zip(suspected, _each_alone(judge, suspected), strict=True):
         if min(supporting[FOR], refuting[AGAINST]) >= CONFIRMED:
             inquiry.conflict = Conflict(sides[0], sides[1], float(supporting[FOR] * refuting[AGAINST]))
 
 
-def _each_alone(model: Model, inquiry: Inquiry, indices: list[int]) -> Probabilities:
-    return np.array([r.verdict for r in read(model, [(inquiry.claim, inquiry.sentences([i])) for i in indices])])
+def _each_alone(model: Model, chosen: Sequence[tuple[Inquiry, list[int]]]) -> list[Probabilities]:
+    groups = [[(inquiry.claim, inquiry.sentences([index])) for index in indices] for inquiry, indices in chosen]
+    return [np.array([reading.verdict for reading in readings]) for readings in read_each(model, groups)]
 
 
 def _contenders(inquiry: Inquiry) -> list[int]:

@@ -43,6 +43,10 @@ class Inquiry:
     links: dict[int, Link] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        self.begin_with(self.candidates)
+
+    def begin_with(self, candidates: list[Candidate]) -> None:
+        self.candidates = candidates
         self.scores = np.array([candidate.likelihood for candidate in self.candidates], np.float64)
         self.bearings = np.tile(np.eye(3)[CONTEXT], (len(self.candidates), 1))
 

@@ -1,6 +1,6 @@
 """How a claim and its candidate sentences are laid out as one model input."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from claimdesk.inference.tokens import MAX_TOKENS, Tokens, Vocabulary
@@ -11,6 +11,8 @@ MAX_TITLE_TOKENS = 32
 # The ranker reads the candidates that are at least this likely, beside the likeliest.
 MIN_RELATIVE_LIKELIHOOD = 0.025
 MAX_RANKED = 8
+
+Case = tuple[str, Sequence[Sentence]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,16 +27,23 @@ def worth_ranking(candidates: Sequence[Candidate]) -> list[Candidate]:
     return [c for c in candidates[:MAX_RANKED] if c.likelihood >= MIN_RELATIVE_LIKELIHOOD * candidates[0].likelihood]
 
 
-def lay_out(vocabulary: Vocabulary, claim: str, sentences: Sequence[Sentence], *, claim_first: bool) -> Layout:
+def lay_out(vocabulary: Vocabulary, cases: Sequence[Case], *, claim_first: bool) -> list[Layout]:
     """Sentences are grouped under their titles. One that does not fit is left out whole, never cut."""
-    claim_ids = vocabulary.encode(claim)
+    cited = (text for _, sentences in cases for s in sentences for text in (s.text, f"{s.title}:"))
+    encoded = vocabulary.encode([*(claim for claim, _ in cases), *cited])
+    return [_layout(vocabulary, encoded, case, claim_first) for case in cases]
+
+
+def _layout(vocabulary: Vocabulary, encoded: Mapping[str, list[int]], case: Case, claim_first: bool) -> Layout:
+    claim, sentences = case
+    claim_ids = encoded[claim]
     room = MAX_TOKENS - len(claim_ids) - 3
     headings: dict[str, list[int]] = {}
     pages: dict[str, dict[int, list[int]]] = {}
     for index, sentence in enumerate(sentences):
-        title, ids = sentence.title, vocabulary.encode(sentence.text)
+        title, ids = sentence.title, encoded[sentence.text]
         if title not in headings:
-            headings[title] = vocabulary.encode(f"{title}:")[:MAX_TITLE_TOKENS] if title else []
+            headings[title] = encoded[f"{title}:"][:MAX_TITLE_TOKENS] if title else []
         needed = len(ids) + (0 if title in pages else len(headings[title]))
         if ids and needed <= room:
             room -= needed

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from claimdesk.corpus.terms import terms
 from claimdesk.inference.model import Model
 from claimdesk.verify.inquiry import Inquiry
-from claimdesk.verify.reader import FOR, read
+from claimdesk.verify.layout import Case
+from claimdesk.verify.reader import FOR, read_each
 from claimdesk.verify.rules import DECIDING_UTILITY, decided
 
 SUPPORTED = 0.85
@@ -17,12 +18,14 @@ _JOINS_PARTS = re.compile(r",? (?:and|but|while|whereas|as well as) |; ")
 
 
 def find_supported_parts(inquiries: Sequence[Inquiry], model: Model) -> None:
-    for inquiry in inquiries:
-        parts = _JOINS_PARTS.split(inquiry.claim)
-        if len(parts) < 2 or decided(inquiry) or inquiry.utility.max() < DECIDING_UTILITY:
-            continue
-        statements = [part for part in parts if len(part.split()) >= MIN_WORDS and len(terms(part)) >= MIN_TERMS]
-        cited = inquiry.cited()
-        readings = read(model, [(statement, inquiry.sentences(cited)) for statement in statements])
+    for inquiry, readings in zip(inquiries, read_each(model, list(map(_parts, inquiries))), strict=True):
         held = [r.bearings for r in readings if r.verdict[FOR] >= SUPPORTED and r.bearings is not None]
-        inquiry.supports_part = [cited[bearings[:, FOR].argmax()] for bearings in held]
+        inquiry.supports_part = [inquiry.cited()[bearings[:, FOR].argmax()] for bearings in held]
+
+
+def _parts(inquiry: Inquiry) -> list[Case]:
+    parts = _JOINS_PARTS.split(inquiry.claim)
+    if len(parts) < 2 or decided(inquiry) or inquiry.utility.max() < DECIDING_UTILITY:
+        return []
+    cited = inquiry.sentences(inquiry.cited())
+    return [(part, cited) for part in parts if len(part.split()) >= MIN_WORDS and len(terms(part)) >= MIN_TERMS]

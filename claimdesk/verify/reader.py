@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from claimdesk.inference.model import Logits, Model
-from claimdesk.records import Bearing, Label, Sentence
-from claimdesk.verify.layout import Layout, lay_out
+from claimdesk.inference.backends import Logits
+from claimdesk.inference.model import Model
+from claimdesk.records import Bearing, Label
+from claimdesk.verify.layout import Case, Layout, lay_out
 
 Probabilities = NDArray[np.float64]
 
@@ -31,9 +32,14 @@ def softmax(logits: Logits | Probabilities) -> Probabilities:
     return powers / powers.sum(-1, keepdims=True)  # type: ignore[no-any-return]
 
 
-def read(model: Model, cases: Sequence[tuple[str, Sequence[Sentence]]]) -> list[Reading]:
-    claim_first = model.spec.claim_first
-    layouts = [lay_out(model.vocabulary, claim, sentences, claim_first=claim_first) for claim, sentences in cases]
+def read_each(model: Model, groups: Sequence[Sequence[Case]]) -> list[list[Reading]]:
+    """Several claims' cases, in one batch."""
+    readings = iter(read(model, [case for group in groups for case in group]))
+    return [[next(readings) for _ in group] for group in groups]
+
+
+def read(model: Model, cases: Sequence[Case]) -> list[Reading]:
+    layouts = lay_out(model.vocabulary, cases, claim_first=model.spec.claim_first)
     outputs = iter(model.run([layout.tokens for layout in layouts if any(layout.spans)]))
     return [_reading(layout, *next(outputs)) if any(layout.spans) else Reading(_UNREAD, None) for layout in layouts]
 
@@ -41,5 +47,9 @@ def read(model: Model, cases: Sequence[tuple[str, Sequence[Sentence]]]) -> list[
 def _reading(layout: Layout, logits: Logits, token_logits: Logits | None = None) -> Reading:
     if token_logits is None:
         return Reading(softmax(logits), None)
-    bearings = [softmax(token_logits[slice(*span)].mean(0)) if span else _UNREAD for span in layout.spans]
-    return Reading(softmax(logits), np.array(bearings))
+    read = [index for index, span in enumerate(layout.spans) if span]
+    starts, ends = np.array([span for span in layout.spans if span]).T
+    sums = token_logits.cumsum(0, np.float64)
+    bearings = np.tile(_UNREAD, (len(layout.spans), 1))
+    bearings[read] = softmax((sums[ends - 1] - sums[starts - 1]) / (ends - starts)[:, None])
+    return Reading(softmax(logits), bearings)

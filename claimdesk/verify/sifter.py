@@ -6,7 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from claimdesk.inference.backends import Logits
 from claimdesk.inference.model import Model
+from claimdesk.verify.inquiry import Inquiry
 from claimdesk.verify.layout import lay_out
 from claimdesk.verify.reader import softmax
 from claimdesk.verify.shortlist import Candidate
@@ -18,11 +20,15 @@ ONE_PAGE = 0.8
 MIN_COVERAGE = 0.35
 
 
-def sifted(model: Model, claim: str, candidates: list[Candidate]) -> list[Candidate]:
-    if not _worth_sifting(candidates):
-        return candidates
-    inputs = [lay_out(model.vocabulary, claim, [c.sentence], claim_first=True).tokens for c in candidates]
-    relevance = np.array([logits[0] for logits, *_ in model.run(inputs)])
+def sift(model: Model, inquiries: Sequence[Inquiry]) -> None:
+    unclear = [inquiry for inquiry in inquiries if _worth_sifting(inquiry.candidates)]
+    cases = [(inquiry.claim, [c.sentence]) for inquiry in unclear for c in inquiry.candidates]
+    outputs = iter(model.run([layout.tokens for layout in lay_out(model.vocabulary, cases, claim_first=True)]))
+    for inquiry in unclear:
+        inquiry.begin_with(_reordered(inquiry.candidates, np.array([next(outputs)[0][0] for _ in inquiry.candidates])))
+
+
+def _reordered(candidates: Sequence[Candidate], relevance: Logits) -> list[Candidate]:
     likelihoods = softmax((relevance + np.log([candidate.likelihood + 1e-9 for candidate in candidates])) / 2)
     order = np.argsort(-likelihoods, kind="stable")
     return [replace(candidates[index], likelihood=float(likelihoods[index])) for index in order]

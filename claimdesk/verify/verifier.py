@@ -6,15 +6,14 @@ from typing import Protocol
 from claimdesk.corpus.search import Corpus
 from claimdesk.inference.runtime import Runtime
 from claimdesk.inference.vectors import load_pipeline
-from claimdesk.records import Sentence, Verdict
+from claimdesk.records import Verdict
 from claimdesk.settings import Settings
 from claimdesk.surface.files import PIPELINE
 from claimdesk.text import claim_text
 from claimdesk.verify.cascade import CascadeEngine
 from claimdesk.verify.engines import model_version, surface_folder
+from claimdesk.verify.layout import Case
 from claimdesk.verify.rules import Ruling
-
-Given = tuple[str, Sequence[Sentence]]
 
 
 class Engine(Protocol):
@@ -22,7 +21,7 @@ class Engine(Protocol):
 
     def search(self, claims: Sequence[str], corpus: Corpus) -> list[Ruling]: ...
 
-    def judge(self, cases: Sequence[Given]) -> list[Ruling]: ...
+    def judge(self, cases: Sequence[Case]) -> list[Ruling]: ...
 
 
 class Verifier:
@@ -38,7 +37,7 @@ class Verifier:
         verdicts = {claim: self._verdict(r, corpus.version) for claim, r in zip(distinct, rulings, strict=True)}
         return [verdicts[claim] for claim in claims]
 
-    def verify_given(self, cases: Sequence[Given]) -> list[Verdict]:
+    def verify_given(self, cases: Sequence[Case]) -> list[Verdict]:
         """Judge each claim against its own sentences, which are its context too."""
         cases = [(claim_text(claim), sentences) for claim, sentences in cases]
         rulings = self._runtime.in_chunks(self._engine.judge, cases, self._engine.claims_per_chunk)

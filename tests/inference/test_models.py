@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 from transformers import AutoModel, DebertaV2Config
 
 from claimdesk.inference import runtime as runtimes
+from claimdesk.inference.backends import TorchBackend
 from claimdesk.inference.deberta import freeze_positions, quicken_deberta
-from claimdesk.inference.model import Model, TorchBackend, load_model
+from claimdesk.inference.model import Model, load_model
 from claimdesk.inference.runtime import Runtime, choose_device
 from claimdesk.inference.spec import SHIPPED
 from claimdesk.inference.tokens import Tokens, batches_by_length

@@ -128,8 +128,8 @@ class Experiments:
         if run.recipe is LSTM:
             save_as_base(load_vectors(self.vectors), folder)
         base = folder if run.recipe is LSTM else run.recipe.spec.base_folder(self.settings.models)
-        vocabulary = Vocabulary(base / "tokenizer.json")
-        examples = [Example(vocabulary.single(row.text), (row.factual, None)) for row in run.train]
+        inputs = Vocabulary(base / "tokenizer.json").each_alone([row.text for row in run.train])
+        examples = [Example(tokens, (row.factual, None)) for tokens, row in zip(inputs, run.train, strict=True)]
         fit(run.recipe, base, examples, _negative_log_likelihood, folder)
 
 

@@ -1,0 +1,75 @@
+"""ONNX Runtime on a CPU, and torch in half precision on a GPU. Both raise MemoryError when a batch is too large."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from claimdesk.inference.tokens import INPUT_NAMES, Tokens, Vocabulary, pad
+
+Logits = NDArray[np.float32]
+
+
+class Backend(Protocol):
+    batch_tokens: int
+    vocabulary: Vocabulary
+
+    def run(self, batches: Iterable[Sequence[Tokens]]) -> list[list[Logits]]:
+        """For each batch, what each head gave."""
+
+
+class OnnxBackend:
+    # Larger batches fall out of a core's cache, and add padding.
+    batch_tokens = 192
+
+    def __init__(self, converted: Path) -> None:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # it keeps a plan for every shape of input
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(converted / "model.onnx", options, ["CPUExecutionProvider"])
+        self._inputs = {node.name for node in self._session.get_inputs()}
+        self.vocabulary = Vocabulary(converted / "tokenizer.json")
+
+    def run(self, batches: Iterable[Sequence[Tokens]]) -> list[list[Logits]]:
+        feeds = ({n: v for n, v in zip(INPUT_NAMES, pad(batch), strict=True) if n in self._inputs} for batch in batches)
+        try:
+            return [self._session.run(None, feed) for feed in feeds]
+        except Exception as error:  # its errors have no class for this
+            if "Failed to allocate" in str(error) or "bad_alloc" in str(error):
+                raise MemoryError(str(error)) from None
+            raise
+
+
+class TorchBackend:
+    batch_tokens = 32_768
+    # The fused attention kernels want rows of this alignment.
+    width_multiple = 8
+
+    def __init__(self, folder: Path, base: Path, device: str) -> None:
+        from claimdesk.inference.network import for_gpu, trained_network
+
+        network = trained_network(folder, base)
+        self._network = network if device == "cpu" else for_gpu(network, device)
+        self._device = device
+        self.vocabulary = Vocabulary(base / "tokenizer.json")
+
+    def run(self, batches: Iterable[Sequence[Tokens]]) -> list[list[Logits]]:
+        """Nothing is read back until all is launched, so each batch is padded while the card runs the one before."""
+        import torch
+
+        launched = []
+        try:
+            with torch.inference_mode():
+                for batch in batches:
+                    inputs = torch.from_numpy(pad(batch, self.width_multiple))
+                    if self._device != "cpu":
+                        inputs = inputs.pin_memory().to(self._device, non_blocking=True)
+                    launched.append([output.float() for output in self._network(*inputs)])
+        except torch.OutOfMemoryError as error:
+            raise MemoryError(str(error)) from None
+        return [[output.cpu().numpy() for output in outputs] for outputs in launched]
