@@ -10,7 +10,7 @@ from tantivy import Occur, Query
 
 from claimdesk.corpus.passages import SCHEMA, Passage
 from claimdesk.corpus.spelling import nearest_word, respelt
-from claimdesk.corpus.terms import STOP_WORDS, fold, terms, word_runs, words
+from claimdesk.corpus.terms import MAX_NAME_WORDS, STOP_WORDS, fold, terms, words
 from claimdesk.corpus.versions import current_version, open_version
 from claimdesk.errors import CorpusMissing
 
@@ -56,6 +56,7 @@ class Corpus:
         self.version = version
         self._searcher = open_version(self.folder / version)
         self.rarity = lru_cache(maxsize=100_000)(self._rarity)
+        self._opens_a_name = lru_cache(maxsize=100_000)(partial(self._searcher.terms_with_prefix, "name", limit=1))
         frequency = partial(self._searcher.doc_freq, "body")
         self._correction = lru_cache(maxsize=100_000)(lambda word: nearest_word(word, frequency))
 
@@ -82,13 +83,16 @@ class Corpus:
         folded = [fold(word) for word in written]
         caseless = text[1:].islower()
         found = []
-        for first, last in word_runs(len(written)):
+        for first, word in enumerate(folded):
             capitalised = caseless or not written[first].islower()
-            if folded[first] in STOP_WORDS and (not capitalised or first == last - 1 == 0):
+            if word in STOP_WORDS and not capitalised:
                 continue
-            name = " ".join(folded[first:last])
-            if self._searcher.doc_freq("name", name):
-                found.append(Mention(name, first, last, capitalised))
+            for last in range(first + 1, min(first + MAX_NAME_WORDS, len(folded)) + 1):
+                name = " ".join(folded[first:last])
+                if last - first == 2 and not self._opens_a_name(name):
+                    break
+                if not (last == 1 and word in STOP_WORDS) and self._searcher.doc_freq("name", name):
+                    found.append(Mention(name, first, last, capitalised))
         return found
 
     def search(self, claim_terms: Iterable[str], mentions: Iterable[Mention], limit: int) -> list[Hit]:

@@ -1,7 +1,7 @@
 """Text as the index sees it: stemmed terms for ranking, and names for linking to titles."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
@@ -53,10 +53,3 @@ def page_names(title: str, aliases: Sequence[str] = ()) -> list[str]:
     forms = (fold(" ".join(words(form))) for form in (plain, plain.partition(", ")[0], *aliases))
     names = (form.removeprefix("the ") for form in forms)
     return [name for name in dict.fromkeys(names) if name and name.count(" ") < MAX_NAME_WORDS]
-
-
-def word_runs(count: int) -> Iterator[tuple[int, int]]:
-    """Every run of words that is short enough to be a name."""
-    for first in range(count):
-        for last in range(first + 1, min(first + MAX_NAME_WORDS, count) + 1):
-            yield first, last

@@ -25,7 +25,10 @@ def is_english(text: str) -> bool:
     # Names are spelt alike in every language, and mislead the model.
     common = [word for word in words if not word.istitle()]
     sample, margin = (common, MARGIN) if len(common) > 1 else (words, NAMES_MARGIN)
-    scores = dict(load_identifier().rank(" ".join(sample).lower()))
+    identifier, text = load_identifier(), " ".join(sample).lower()
+    if identifier.classify(text)[0] == "en":  # twice as quick as ranking every language
+        return True
+    scores = dict(identifier.rank(text))
     return bool(max(scores.values()) - scores["en"] < margin)
 
 

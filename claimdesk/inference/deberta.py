@@ -8,7 +8,7 @@ from types import MethodType
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
 from transformers.models.deberta_v2.modeling_deberta_v2 import (
     DisentangledSelfAttention,
@@ -18,7 +18,7 @@ from transformers.models.deberta_v2.modeling_deberta_v2 import (
 from claimdesk.inference.tokens import MAX_TOKENS
 
 
-def quicken_deberta(encoder: nn.Module) -> None:
+def quicken_deberta(encoder: Any) -> None:
     for layer in encoder.modules():
         if isinstance(layer, DisentangledSelfAttention) and _is_v3(layer):
             distances = torch.arange(MAX_TOKENS, -MAX_TOKENS - 1, -1)
@@ -26,6 +26,8 @@ def quicken_deberta(encoder: nn.Module) -> None:
             rows = (buckets.long() + layer.pos_ebd_size).clamp(0, 2 * layer.pos_ebd_size - 1)
             layer.register_buffer("distance_rows", rows, persistent=False)
             layer.forward = MethodType(_attend, layer)  # type: ignore[method-assign]
+            # The stock table of positions is no longer read, and building it waits for the card.
+            encoder.encoder.get_rel_pos = lambda *_: None
 
 
 def freeze_positions(encoder: Any) -> None:
@@ -45,11 +47,18 @@ def _project(layer: Any, embeddings: Tensor) -> tuple[Tensor, Tensor]:
     """Keys from the furthest distance ahead to the furthest behind, and queries the other way."""
     shape = (-1, layer.num_attention_heads, layer.attention_head_size)
     keys, queries = layer.key_proj(embeddings), layer.query_proj(embeddings.flip(0))
-    return keys.view(shape).permute(1, 2, 0), queries.view(shape).permute(1, 2, 0)
+    # No pair is at the last distance, and without it the width suits the GPU's matrix units.
+    return keys[:-1].view(shape).permute(1, 2, 0), queries[:-1].view(shape).permute(1, 2, 0)
 
 
-def _by_pair(by_distance: Tensor, length: int) -> Tensor:
-    """From [..., token, 2 * length + 1 distances] to [..., token, other token]."""
+def _by_pair(tokens: Tensor, positions: Tensor) -> Tensor:
+    """Scores each token against 2 * length distances, and lines them up as [..., token, other token]."""
+    batch, heads, length, _size = tokens.shape
+    if tokens.is_cuda:  # one product a head, which spares copying the positions for each row
+        by_head = tokens.transpose(0, 1).flatten(1, 2) @ positions
+        by_distance = by_head.view(heads, batch, length, -1).transpose(0, 1)
+    else:
+        by_distance = tokens @ positions
     shifted = by_distance.flatten(2)[..., length:]
     return shifted.reshape(*by_distance.shape[:3], -1)[..., :length]
 
@@ -62,17 +71,17 @@ def _attend(
         project(hidden_states).view(batch, length, self.num_attention_heads, self.attention_head_size).transpose(1, 2)
         for project in (self.query_proj, self.key_proj, self.value_proj)
     )
-    window = slice(MAX_TOKENS - length, MAX_TOKENS + length + 1)
+    first, last = MAX_TOKENS - length, MAX_TOKENS + length
     if hasattr(self, "position_keys"):
-        keys, queries = self.position_keys[..., window], self.position_queries[..., window]
+        keys, queries = self.position_keys[..., first:last], self.position_queries[..., first:last]
     else:
-        keys, queries = _project(self, rel_embeddings[self.distance_rows[window]])
+        keys, queries = _project(self, rel_embeddings[self.distance_rows[first : last + 1]])
     scale = (3 * self.attention_head_size) ** -0.5
     query = query * scale
     padding = (1 - attention_mask[:, :, :1].to(query.dtype)) * -1e4
-    bias = _by_pair(query @ keys, length) + _by_pair((key * scale) @ queries, length).transpose(2, 3) + padding
+    bias = _by_pair(query, keys) + _by_pair(key, queries * scale).transpose(2, 3) + padding
     if query.is_cuda:
-        attended = scaled_dot_product_attention(query, key, value, bias, scale=1)
+        attended = scaled_dot_product_attention(query, key, value, bias.contiguous(), scale=1)
     else:
         attended = (query @ key.transpose(2, 3) + bias).softmax(-1) @ value
     return attended.transpose(1, 2).flatten(2), None

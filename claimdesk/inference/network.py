@@ -31,7 +31,7 @@ class Network(nn.Module):
         self.encoder.pooler = None
         quicken_deberta(self.encoder)
         width = self.encoder.config.hidden_size
-        self.mean_head = None if self.head else nn.Linear(width, len(spec.labels))
+        self.mean_head = None if self.head else nn.Linear(width, len(spec.labels)) if spec.labels else nn.Identity()
         self.token_head = nn.Linear(width, len(spec.token_labels)) if spec.token_labels else None
         self.pooling = spec.pooling
         self.eval()

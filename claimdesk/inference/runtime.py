@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,9 +14,7 @@ from claimdesk.settings import Settings
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# One thread prepares a chunk while the other waits for the card.
-GPU_THREADS = 2
-GPU_CHUNK_FACTOR = 64
+GPU_CHUNK = 8192
 
 
 def usable_cores() -> int:
@@ -59,19 +57,22 @@ class Runtime:
     @classmethod
     def from_settings(cls, settings: Settings, process: int = 0) -> "Runtime":
         device = choose_device(settings.device, process)
-        threads = settings.threads or (usable_cores() if device == "cpu" else GPU_THREADS)
-        return cls(device, threads, settings.cache, settings.models)
+        return cls(device, settings.threads or usable_cores(), settings.cache, settings.models)
 
     def in_chunks(
-        self, work: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item], cpu_chunk: int
+        self, work: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item], size: int
     ) -> list[Result]:
         """Each thread takes whole chunks through a stage. That scales better than splitting every matrix."""
-        size = cpu_chunk if self.device == "cpu" else cpu_chunk * GPU_CHUNK_FACTOR
+        if self.device != "cpu":  # a GPU waits for Python, which more threads only slow down
+            return [result for chunk in _chunks(items, GPU_CHUNK) for result in work(chunk)]
         if len(items) <= size:
             return work(items) if items else []
         pool = ThreadPoolExecutor(self.threads)
         try:
-            chunks = pool.map(work, (items[start : start + size] for start in range(0, len(items), size)))
-            return [result for chunk in chunks for result in chunk]
+            return [result for chunk in pool.map(work, _chunks(items, size)) for result in chunk]
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def _chunks(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
+    return (items[start : start + size] for start in range(0, len(items), size))

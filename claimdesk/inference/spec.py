@@ -18,6 +18,7 @@ OWN_BASE = "."
 class ModelSpec(BaseModel, frozen=True):
     base: str
     revision: str | None = None
+    # A model with no labels gives an embedding.
     labels: tuple[str, ...]
     token_labels: tuple[str, ...] = ()
     # The base model's own names for `labels`, where its head is kept.
@@ -34,7 +35,7 @@ class ModelSpec(BaseModel, frozen=True):
             spec = cls.model_validate_json((folder / SPEC_FILE).read_bytes())
         except (OSError, ValidationError):
             raise ModelMissing(f"{folder} has no valid {SPEC_FILE}. Name a folder made by: claimdesk train") from None
-        if not spec.base_labels and not (folder / ADAPTER_FILE).exists():
+        if spec.labels and not spec.base_labels and not (folder / ADAPTER_FILE).exists():
             raise ModelMissing(f"{folder} has no {ADAPTER_FILE}. Run its training to the end.")
         return spec.model_copy(update={"base": str(folder.absolute())}) if spec.base == OWN_BASE else spec
 

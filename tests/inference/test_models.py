@@ -35,8 +35,9 @@ def test_eight_bit_onnx_agrees_with_torch(name, device):
     assert load_model(folder, runtime) is converted
 
 
-@pytest.mark.parametrize("length", [3, 40, 300])
-def test_the_quick_attention_gives_debertas_own_result(length):
+@pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.parametrize("length", [3, 40, 300, 512])
+def test_the_quick_attention_gives_debertas_own_result(length, device):
     torch.manual_seed(0)
     sizes = {
         "hidden_size": 32,
@@ -49,9 +50,11 @@ def test_the_quick_attention_gives_debertas_own_result(length):
     encoder = AutoModel.from_config(DebertaV2Config(**sizes, **v3, initializer_range=0.3)).eval()
     ids, mask = torch.randint(50, (2, length)), torch.ones(2, length, dtype=torch.long)
     mask[1, -1] = 0
+    encoder, ids, mask = encoder.to(device), ids.to(device), mask.to(device)
     stock = encoder(ids, mask).last_hidden_state[:, :-1]
     for change in (quicken_deberta, freeze_positions):
         change(encoder)
+        encoder.to(device)
         torch.testing.assert_close(encoder(ids, mask).last_hidden_state[:, :-1], stock, atol=1e-4, rtol=1e-3)
     assert hasattr(encoder.encoder.layer[0].attention.self, "position_keys")
 
@@ -67,3 +70,33 @@ def test_each_process_of_a_worker_takes_its_own_gpu(monkeypatch):
     monkeypatch.setattr(runtimes, "gpu_count", lambda: 2)
     assert [choose_device("auto", process) for process in range(3)] == ["cuda:0", "cuda:1", "cuda:0"]
     assert (choose_device("cuda:1", 0), choose_device("cpu", 1)) == ("cuda:1", "cpu")
+
+
+def test_a_model_that_runs_out_of_memory_halves_its_batches():
+    class Small:
+        batch_tokens, vocabulary = 1000, None
+
+        def run(self, batches):
+            batches = list(batches)
+            if any(sum(len(tokens.ids) for tokens in batch) > 100 for batch in batches):
+                raise MemoryError
+            return [[np.array([tokens.ids[:1] for tokens in batch])] for batch in batches]
+
+    model = Model(None, Small())
+    assert [int(logits[0]) for (logits,) in model.run([Tokens([n] * 10) for n in range(90)])] == list(range(90))
+    with pytest.raises(MemoryError):
+        model.run([Tokens([0] * 101), Tokens([0])])
+
+
+@pytest.mark.skipif(len(DEVICES) == 1, reason="There is no GPU.")
+def test_a_full_gpu_gives_the_same_results_in_smaller_batches():
+    model = load_model(SHIPPED / "verifier/judge", Runtime.from_settings(load_settings(device="cuda:0")))
+    roomy = [reading.verdict for reading in read(model, CASES * 1000)]
+    torch.cuda.empty_cache()
+    total = torch.cuda.get_device_properties(0).total_memory
+    torch.cuda.set_per_process_memory_fraction((torch.cuda.memory_reserved() + 100e6) / total)
+    try:
+        np.testing.assert_allclose([reading.verdict for reading in read(model, CASES * 1000)], roomy, atol=0.01)
+    finally:
+        torch.cuda.set_per_process_memory_fraction(1.0)
+    assert model._batch_tokens < TorchBackend.batch_tokens
