@@ -58,6 +58,28 @@ class Document:
 
 
 @dataclass(frozen=True, slots=True)
+class Deletion:
+    """A post that was deleted at its source."""
+
+    platform: str
+    id: str
+
+
+@dataclass(frozen=True, slots=True)
+class FactCheck:
+    """A review that a desk has published. `date` is an ISO date, or as written where it could not be read."""
+
+    claim: str
+    id: str | None = None
+    title: str | None = None
+    url: str | None = None
+    rating: str | None = None
+    publisher: str | None = None
+    claimant: str | None = None
+    date: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Page:
     """One titled entry of the corpus, given as `text` or already split into `sentences`.
 

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from platformdirs import user_cache_path, user_data_path
 from pydantic import AfterValidator, Field, ValidationError
@@ -37,6 +37,9 @@ class Settings(BaseSettings):
     public_url: str | None = Field(None, pattern=r"^https?://[^/]+/?$")
     poll_seconds: float = Field(5, ge=0)
     lease_seconds: float = Field(15, gt=0)
+    max_backlog: int = Field(2_000_000, ge=1)
+    allow_private_links: bool = False
+    log_format: Literal["text", "json"] = "text"
 
     @property
     def corpus_folder(self) -> Path:

@@ -10,6 +10,7 @@ MAX_DOCUMENT_CHARACTERS = 2_000_000
 MAX_CLAIM_CHARACTERS = 1000
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
 _OTHER_SPACE = re.compile("[\t\xa0\u2000-\u200a\u202f\u3000]")
 
 
@@ -26,6 +27,11 @@ def plain_spaces(text: str) -> str:
 def canonical(claim: str) -> str:
     """Claims are the same when this is. Case, signs and punctuation all count."""
     return " ".join(unicodedata.normalize("NFC", claim).split())
+
+
+def is_web_address(url: str | None) -> bool:
+    """Strangers write addresses, so only http(s) ones are linked to or fetched."""
+    return bool(url and _WEB_ADDRESS.fullmatch(url))
 
 
 def document_text(text: str) -> str:

@@ -13,7 +13,7 @@ import pytest
 from sqlalchemy import text
 
 from claimdesk.records import Bearing, Claim, Detection, Document, Evidence, Label, Reason, Verdict
-from claimdesk_db import documents, jobs, results
+from claimdesk_db import documents, jobs, results, reviews, users
 from claimdesk_db.jobs import Priority, Stage
 
 ROOT = Path(__file__).parent.parent
@@ -64,10 +64,10 @@ def count(database, rows):
     return query(database, f"SELECT count(*) FROM {rows}")[0][0]
 
 
-def add(database, *given, priority=Priority.STREAM):
+def add(database, *given, priority=Priority.STREAM, source="test.jsonl"):
     batch = [Document(item) if isinstance(item, str) else item for item in given]
     with database.transaction() as connection:
-        return documents.add(connection, batch, "test.jsonl", priority)
+        return documents.add(connection, batch, source, priority).new
 
 
 def lease(database, stage=Stage.DETECTION, budget=1000, seconds=60):
@@ -87,6 +87,31 @@ def detect_whole_texts(database, needs_context=False):
 def a_verdict(label=Label.REFUTED, corpus="c1", title="Moon", url=None, sentence="The Moon is made of rock."):
     evidence = Evidence(title, sentence, url, 0.9, Bearing.AGAINST, "Before.", "After.", 1)
     return Verdict(label, 0.9, Reason.WEAK_EVIDENCE if label is Label.UNSURE else None, (evidence,), "m1", corpus)
+
+
+def user(database, name="ann", role=None):
+    with database.transaction() as connection:
+        known = [one for one in users.everyone(connection) if one.name == name]
+        return known[0] if known else users.add(connection, name, role)
+
+
+def review(database, claim_id, rating="False", approve=False, **draft):
+    ((seen, verdict),) = query(database, "SELECT review_id, verdict_id FROM claim WHERE id = :id", id=claim_id)
+    by = user(database)
+    with database.transaction() as connection:
+        written = reviews.Draft(rating, **draft)
+        id = reviews.add(connection, claim_id, by, written, seen_review_id=seen, seen_verdict_id=verdict)
+        if approve:
+            reviews.approve(connection, claim_id, by, id)
+    return id
+
+
+def claims_of(database, *given, **options):
+    """Each text as a document that is one claim. Returns the claims' ids."""
+    add(database, *given, **options)
+    detect_whole_texts(database)
+    ids = dict(query(database, "SELECT text, id FROM claim"))
+    return [ids[item if isinstance(item, str) else item.text] for item in given]
 
 
 def store_verdict(database, claim_id, verdict):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from claimdesk.errors import BadInput
+from claimdesk.readers import posts
 from claimdesk.readers.documents import OTHER_TEXT_FIELDS
 from claimdesk.readers.formats import read
 from claimdesk.readers.rows import Rejected, Row, TextField, named_fields
@@ -23,10 +24,12 @@ class ClaimRow:
 
 
 def read_claims(source: Source, *, with_evidence: bool = False) -> Iterator[ClaimRow | Rejected]:
-    def convert(row: Row, text_field: TextField) -> ClaimRow:
+    def convert(row: Row, text_field: TextField) -> ClaimRow | None:
+        if row.deleted:
+            return None
         return ClaimRow(row.id, claim_text(row.text(text_field)), given_evidence(row) if with_evidence else ())
 
-    return read(source, convert, CLAIM, plain="lines")
+    return read(source, convert, CLAIM, plain="lines", unpack=posts.unpack)
 
 
 def given_evidence(row: Row) -> tuple[Sentence, ...]:

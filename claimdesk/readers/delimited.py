@@ -25,13 +25,18 @@ def split_header(line: str) -> tuple[str, list[str]]:
     return delimiter, [field_name(cell) for cell in cells]
 
 
+def text_column(names: list[str], text_field: TextField) -> str:
+    if names.count(column := text_field.among(names)) > 1:
+        raise BadInput(f'Two columns are named "{column}". Rename one.')
+    return column
+
+
 def read_table(lines: Iterator[Line], text_field: TextField) -> Iterator[Row | Unreadable]:
     header = _find_header(lines, text_field)
     if header is None:
         return
     delimiter, names = split_header(header)
-    if names.count(column := text_field.among(names)) > 1:
-        raise BadInput(f'Two columns are named "{column}". Rename one.')
+    column = text_column(names, text_field)
     for number, raw, cells in _records(lines, delimiter, padded=f"{delimiter} " in header):
         if cause := fault(raw):
             yield Unreadable(number, cause)

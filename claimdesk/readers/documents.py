@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from claimdesk.readers import posts
 from claimdesk.readers.formats import read
-from claimdesk.readers.rows import Rejected, Row, TextField
+from claimdesk.readers.rows import Rejected, Row, TextField, dig
 from claimdesk.readers.source import Source
 from claimdesk.readers.times import read_time
-from claimdesk.records import Document
-from claimdesk.text import document_text
+from claimdesk.records import Deletion, Document
+from claimdesk.text import document_text, storable
 
 OTHER_TEXT_FIELDS = ("full_text", "content", "body", "message", "post", "post_text", "tweet", "tweet_text", "statement")
 _TEXT = TextField(("text",), ("claim", *OTHER_TEXT_FIELDS))
-_AUTHOR = ("author", "username", "user_name", "screen_name", "user", "handle", "speaker")
-_TIME = ("time", "created_at", "timestamp", "datetime", "published", "published_at", "created", "date")
+_AUTHOR = ("author", "username", "user_name", "screen_name", "user", "handle", "speaker", "page_name")
+_TIME = ("time", "created_at", "timestamp", "datetime", "published", "published_at", "created", "post_created", "date")
 _URL = ("url", "link", "permalink")
 
 
@@ -24,20 +25,35 @@ class DocumentRow:
 
 
 def read_documents(source: Source) -> Iterator[DocumentRow | Rejected]:
-    return read(source, _document, _TEXT, plain="text")
+    return (row for row in read_changes(source) if not isinstance(row, Deletion))
 
 
-def _document(row: Row, text_field: TextField) -> DocumentRow:
+def read_changes(source: Source) -> Iterator[DocumentRow | Deletion | Rejected]:
+    """A recorded stream holds deletions too."""
+    return read(source, as_change, _TEXT, plain="text", unpack=posts.unpack)
+
+
+def as_change(row: Row, text_field: TextField = _TEXT) -> DocumentRow | Deletion:
+    if row.deleted and row.platform and row.key:
+        return Deletion(row.platform, row.key)
     text, given_id, written = document_text(row.text(text_field)), row.id, row.first(_TIME)
     if written and len(written) <= len("12:00:00 PM") and ":" in written and (day := row.first(["date"])):
         written = f"{day} {written}"  # a spreadsheet with a column for each
     time = read_time(written) if written else None
     document = Document(
-        text,
-        id=None if given_id is None else str(given_id),
-        author=row.first(_AUTHOR),
+        text or document_text(row.first(["image_text"]) or ""),  # CrowdTangle's reading of a picture
+        id=row.key or (None if given_id is None else str(given_id)),
+        author=row.first(_AUTHOR) or _nested_author(row),
         time=time,
         url=row.first(_URL),
+        platform=row.platform if row.key else None,
         written_time=None if time else written,
     )
     return DocumentRow(given_id, document)
+
+
+def _nested_author(row: Row) -> str | None:
+    if account := row.fields.get("author") or row.fields.get("user"):
+        names = (dig(account, name) for name in ("username", "screen_name", "handle", "name"))
+        return next(map(storable, filter(None, names)), None)
+    return None

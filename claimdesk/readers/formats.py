@@ -6,24 +6,28 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from claimdesk.errors import BadInput
-from claimdesk.readers import delimited, jsonl, prose
-from claimdesk.readers.rows import Rejected, Row, TextField, Unreadable, field_name
+from claimdesk.readers import delimited, feeds, jsonl, prose, subtitles
+from claimdesk.readers.rows import Rejected, Row, TextField, Unreadable, field_name, named_fields
 from claimdesk.readers.source import STANDARD_INPUT, Line, Source, whole_text
 
 Record = TypeVar("Record")
 Plain = Literal["text", "lines"]
+Unpack = Callable[[dict[str, Any], TextField], Iterable[Row]]
 
 FORMATS = {
-    "json": (".jsonl", ".ndjson", ".json"),
+    "json": (".jsonl", ".ndjson", ".json", ".jsonld"),
     "csv": (".csv", ".tsv", ".tab"),
+    "xlsx": (".xlsx", ".xlsm", ".xls", ".ods"),
     "text": (".txt", ".text"),
     "lines": (),
     "markdown": (".md", ".markdown"),
     "html": (".html", ".htm", ".xhtml"),
     "pdf": (".pdf",),
+    "subtitles": (".srt", ".vtt"),
+    "feed": (".rss", ".atom", ".rdf"),
     "parquet": (".parquet",),
     "mediawiki": (".xml",),
 }
@@ -62,17 +66,25 @@ def find_sources(
 
 
 def read(
-    source: Source, convert: Callable[[Row, TextField], Record | None], usual: TextField, plain: Plain
+    source: Source,
+    convert: Callable[[Row, TextField], Record | None],
+    usual: TextField,
+    plain: Plain,
+    unpack: Unpack = lambda value, _: [Row(None, named_fields(value))],
 ) -> Iterator[Record | Rejected]:
-    """Convert each row. `plain` says how to take a file of plain text; plain text from a pipe is taken by lines."""
+    """Convert each row. `unpack` finds the rows in a JSON object.
+
+    `plain` says how to take a file of plain text. Plain text from a pipe is taken by lines.
+    """
     text_field = TextField((field_name(source.text_field),)) if source.text_field else usual
     try:
-        for row in _rows(source, text_field, "lines" if source.name == STANDARD_INPUT else plain):
+        plain = "lines" if source.name == STANDARD_INPUT else plain
+        for row in _rows(source, text_field, plain, lambda value: unpack(value, text_field)):
             if isinstance(row, Unreadable):
                 yield Rejected(source.label, row.line, row.cause)
                 continue
             try:
-                if (record := convert(row, text_field if row.line else usual)) is not None:
+                if (record := convert(row, text_field if row.line and not row.platform else usual)) is not None:
                     yield record
             except BadInput as error:
                 yield Rejected(source.label, row.line, str(error), row.id)
@@ -91,9 +103,9 @@ def _by_suffix(source: Source) -> str | None:
     return _BY_SUFFIX.get(source.path.suffix.lower().partition("-")[0])
 
 
-def _rows(source: Source, text_field: TextField, plain: Plain) -> Iterator[Row | Unreadable]:
+def _rows(source: Source, text_field: TextField, plain: Plain, unpack: jsonl.Unpack) -> Iterator[Row | Unreadable]:
     format = source.format or _by_suffix(source)
-    if format in ("html", "pdf", "parquet", "mediawiki"):
+    if format in ("html", "pdf", "xlsx", "feed", "parquet", "mediawiki"):
         yield from _binary_rows(source, format, text_field)
         return
     lines, opening = source.lines(), []
@@ -106,21 +118,28 @@ def _rows(source: Source, text_field: TextField, plain: Plain) -> Iterator[Row |
     first = opening[-1][1]
     if not source.format and format in (None, "text"):
         format = _by_content(first, text_field, delimiters="\t" if format else delimited.DELIMITERS) or plain
-    yield from _text_rows(chain(opening, lines), format, first, text_field)
+    if format == "json":
+        yield from (jsonl.read_array if jsonl.spans_lines(first) else jsonl.read_lines)(chain(opening, lines), unpack)
+    else:
+        yield from _text_rows(chain(opening, lines), format, text_field)
 
 
 def _by_content(first_line: str, text_field: TextField, delimiters: str) -> str | None:
     if first_line.lstrip().startswith(('{"', '{ "')) or jsonl.spans_lines(first_line):
         return "json"
+    if first_line.startswith("WEBVTT"):
+        return "subtitles"
+    if first_line.lstrip().lower().startswith(("<?xml", "<!doctype html", "<html", "<rss", "<feed")):
+        raise BadInput("It is HTML or XML, and its name does not say which. Give --format html or --format feed.")
     delimiter, names = delimited.split_header(first_line)
     is_header = any(name in text_field for name in names) and all(n.count("_") < MAX_COLUMN_NAME_WORDS for n in names)
     return "csv" if is_header and delimiter in delimiters else None
 
 
-def _text_rows(lines: Iterator[Line], format: str | None, first: str, field: TextField) -> Iterable[Row | Unreadable]:
+def _text_rows(lines: Iterator[Line], format: str | None, field: TextField) -> Iterable[Row | Unreadable]:
     match format:
-        case "json":
-            return jsonl.read_array(lines) if jsonl.spans_lines(first) else jsonl.read_lines(lines)
+        case "subtitles":
+            return [subtitles.read(whole_text(lines))]
         case "csv":
             return delimited.read_table(lines, field)
         case "lines":
@@ -138,7 +157,13 @@ def _binary_rows(source: Source, format: str, text_field: TextField) -> Iterator
         if format == "html":
             from claimdesk.readers import html
 
-            yield html.read(stream.read(html.MAX_PAGE_BYTES + 1), source.encoding)
+            yield html.read(stream.read(html.MAX_PAGE_BYTES + 1), source.encoding, source.url)
+        elif format == "xlsx":
+            from claimdesk.readers import spreadsheet
+
+            yield from spreadsheet.read(stream.read(spreadsheet.MAX_WORKBOOK_BYTES + 1), text_field)
+        elif format == "feed" or (format == "mediawiki" and feeds.is_xml_feed(stream.peek(4096)[:4096])):
+            yield from feeds.read(stream.read(feeds.MAX_FEED_BYTES + 1))
         elif format == "pdf":
             from claimdesk.readers import pdf
 

@@ -9,10 +9,12 @@ from claimdesk.readers.rows import Row
 MAX_PAGE_BYTES = 20_000_000
 
 
-def read(page: bytes, encoding: str | None) -> Row:
+def read(page: bytes, encoding: str | None = None, fetched_from: str | None = None) -> Row:
+    """A fetched article is known by its address."""
     if len(page) > MAX_PAGE_BYTES:
         raise BadInput(f"The page is larger than the limit of {MAX_PAGE_BYTES // 1_000_000} MB.")
     article = bare_extraction(page.decode(encoding) if encoding else page, with_metadata=True, include_comments=False)
     if not isinstance(article, Document) or not article.text:
         raise BadInput("The page has no main text. If a script fills it in, save it from a browser.")
-    return Row(None, {name: getattr(article, name) for name in ("title", "text", "url", "author", "date")})
+    fields = {name: getattr(article, name) for name in ("title", "text", "url", "author", "date")}
+    return Row(None, fields | {"url": fetched_from}, "web", fetched_from) if fetched_from else Row(None, fields)

@@ -12,10 +12,13 @@ from claimdesk.text import storable
 
 @dataclass(slots=True)
 class Row:
-    """The names of `fields` are those that `field_name` gives."""
+    """The names of `fields` are those that `field_name` gives. A platform knows its post by `key`."""
 
     line: int | None
     fields: dict[str, Any]
+    platform: str | None = None
+    key: str | None = None
+    deleted: bool = False
 
     @property
     def id(self) -> str | int | None:
@@ -37,6 +40,25 @@ class Row:
         if not isinstance(value, str):
             raise BadInput(f'Its "{name}" is {"null" if value is None else "not a string"}.')
         return value
+
+
+def post(platform: str, key: str | None, deleted: bool = False, **fields: Any) -> Row:
+    return Row(None, fields, platform, key and storable(key), deleted)
+
+
+def dig(value: Any, *path: Any, of: type = str) -> Any:
+    """What lies at this path of a stranger's JSON, if it is there and of this type."""
+    for step in path:
+        if isinstance(value, dict):
+            value = value.get(step)
+        else:
+            value = value[step] if isinstance(value, list) and isinstance(step, int) and step < len(value) else None
+    return value if isinstance(value, of) else None
+
+
+def listed(value: Any) -> list[dict[str, Any]]:
+    """The objects of a list, or a lone object as a list."""
+    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, dict)]
 
 
 @dataclass(frozen=True, slots=True)

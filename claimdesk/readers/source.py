@@ -25,18 +25,19 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 
 @dataclass
 class Source:
-    """`folder` is the folder that the user named, if this file was found in one."""
+    """`folder` is the folder that the user named, if this file was found in one. `url` is where it was fetched."""
 
     name: str
     format: str | None = None
     encoding: str | None = None
     text_field: str | None = None
     folder: Path | None = None
+    url: str | None = None
     _raw: BinaryIO | None = field(default=None, init=False, repr=False)
 
     @property
     def label(self) -> str:
-        return "standard input" if self.name == STANDARD_INPUT else self.name
+        return "standard input" if self.name == STANDARD_INPUT else self.url or self.name
 
     @property
     def path(self) -> Path:

@@ -10,7 +10,8 @@ MAX_TIME_CHARACTERS = 80
 
 # Seconds, milliseconds or microseconds since 1970.
 _EPOCH = re.compile(r"(\d{9,10})(?:\.\d+|\d{3}|\d{6})?")
-_HOURS_WEST = {"EST": 5, "EDT": 4, "CDT": 5, "MST": 7, "MDT": 6, "PST": 8, "PDT": 7, "CET": -1, "CEST": -2}
+_HOURS_WEST = {"EST": 5, "EDT": 4, "CDT": 5, "MST": 7, "MDT": 6, "PST": 8, "PDT": 7, "BRT": 3}
+_HOURS_WEST |= {"CET": -1, "CEST": -2, "EET": -2, "EEST": -3, "SAST": -2, "JST": -9, "AEST": -10, "AEDT": -11}
 # A part that the text leaves out differs between the two readings, like one that is ambiguous.
 _READINGS = ((datetime(2000, 1, 1), False), (datetime(2004, 3, 3), True))
 

@@ -37,7 +37,7 @@ def check(
         else:
             show(_document_text(row, checked, [verdict_text(worded(c.claim), c.verdict) for c in checked.claims]))
 
-    rows = _documents(file, text, format, encoding, text_field)
+    rows = document_rows(file, text, format, encoding, text_field)
     checker = Checker(engine=engine)
     rows.answer(
         lambda batch: checker.check(row.document.text for row in batch), write, checker.runtime, as_json=as_json
@@ -62,7 +62,7 @@ def detect(
         else:
             show(_document_text(row, found, [f"{c.checkworthy:4.0%} check-worthy  {worded(c)}" for c in found.claims]))
 
-    rows = _documents(file, text, format, encoding, text_field)
+    rows = document_rows(file, text, format, encoding, text_field)
     checker = Checker()
     rows.answer(
         lambda batch: checker.detect(row.document.text for row in batch), write, checker.runtime, as_json=as_json
@@ -111,7 +111,7 @@ def _sources(file: str | None, text: str | None, *reading: str | None) -> list["
     return [] if file is None else options.sources([file], *reading)
 
 
-def _documents(file: str | None, text: str | None, *reading: str | None) -> "Rows[DocumentRow]":
+def document_rows(file: str | None, text: str | None, *reading: str | None) -> "Rows[DocumentRow]":
     from claimdesk.readers.documents import DocumentRow, read_documents
     from claimdesk.text import document_text
     from claimdesk_cli.rows import Rows

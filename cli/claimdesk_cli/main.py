@@ -8,19 +8,34 @@ from typing import Annotated
 import typer
 
 from claimdesk.errors import ClaimdeskError
-from claimdesk_cli import checking, corpus, models, papers, pipeline, serving, users
+from claimdesk_cli import (
+    checking,
+    corpus,
+    doctor,
+    factchecks,
+    models,
+    papers,
+    pipeline,
+    serving,
+    sources,
+    upkeep,
+    users,
+)
 from claimdesk_cli.terminal import MessageHandler, say
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 for panel, commands in {
-    "Run the desk": (serving.demo, serving.up, pipeline.ingest, pipeline.status, pipeline.export),
+    "Run the desk": (serving.demo, serving.up, pipeline.ingest, pipeline.status, pipeline.export, factchecks.match),
     "Check without any service": (checking.check, checking.detect, checking.verify),
-    "Run its parts": (serving.worker, serving.serve, serving.migrate, pipeline.retry),
+    "Run its parts": (serving.worker, sources.produce, serving.serve, serving.migrate),
+    "Look after it": (doctor.doctor, upkeep.retry, upkeep.recheck, upkeep.purge),
 }.items():
     for command in commands:
         app.command(rich_help_panel=panel)(command)
 app.add_typer(corpus.app, name="corpus", rich_help_panel="Run the desk")
+app.add_typer(sources.app, name="source", rich_help_panel="Run the desk")
+app.add_typer(factchecks.app, name="factchecks", rich_help_panel="Run the desk")
 app.add_typer(users.app, name="user", rich_help_panel="Run the desk")
 app.add_typer(models.evaluate, name="evaluate", rich_help_panel="Models")
 app.add_typer(models.train, name="train", rich_help_panel="Models")

@@ -11,7 +11,9 @@ from claimdesk_cli.terminal import counted, say
 if TYPE_CHECKING:
     from claimdesk.readers.source import Source
 
-FormatName = Literal["json", "csv", "text", "lines", "markdown", "html", "pdf", "parquet", "mediawiki"]
+FormatName = Literal[
+    "json", "csv", "xlsx", "text", "lines", "markdown", "html", "pdf", "subtitles", "feed", "parquet", "mediawiki"
+]
 
 _FILE_HELP = "A file, compressed or not, a folder, or - for standard input."
 

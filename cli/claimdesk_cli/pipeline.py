@@ -1,12 +1,17 @@
-"""`ingest`, `status`, `export` and `retry`: into and out of the running system."""
+"""`ingest`, `status` and `export`: into and out of the running system."""
 
 import socket
+import sys
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import TYPE_CHECKING, Annotated
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from claimdesk.errors import BadInput
 from claimdesk_cli import options
 from claimdesk_cli.terminal import counted, progress, say, show, show_json
 
@@ -16,6 +21,9 @@ if TYPE_CHECKING:
     from claimdesk_db.services import Services
 
 
+ExportFormat = Literal["csv", "jsonl", "claimreview", "verdict-labels", "claim-labels"]
+
+
 def connect() -> "Database":
     from claimdesk.settings import load_settings
     from claimdesk_db.database import Database
@@ -23,8 +31,26 @@ def connect() -> "Database":
     return Database.find(load_settings())
 
 
+def wake() -> None:
+    from claimdesk.settings import load_settings
+    from claimdesk_db.jobs import Stage
+    from claimdesk_db.services import Services
+    from claimdesk_db.wakeups import Waker
+
+    waker = Waker(Services.find(load_settings()).redis_url)
+    for stage in Stage:
+        waker.wake(stage)
+
+
+def show_counts(counts: Counter[str], as_json: bool) -> None:
+    if as_json:
+        show_json(dict(counts))
+    else:
+        show(", ".join(f"{count:,} {name}" for name, count in counts.items()))
+
+
 def ingest(
-    files: options.Files,
+    files: Annotated[list[str], typer.Argument(metavar="FILE_OR_URL...", help="A file, a folder, a web address or -.")],
     wait: Annotated[bool, typer.Option("--wait", help="Return once the documents are verified.")] = False,
     as_json: options.Json = False,
     format: options.Format = None,
@@ -33,38 +59,57 @@ def ingest(
 ) -> None:
     """Enqueue documents. Those that are stored already are passed over."""
     from claimdesk.settings import load_settings
+    from claimdesk.text import is_web_address
     from claimdesk_db.services import Services
 
-    sources = options.sources(files, format, encoding, text_field)
-    if not run_ingest(sources, Services.find(load_settings()), wait=wait, as_json=as_json):
+    settings, local = load_settings(), [name for name in files if not is_web_address(name)]
+    sources = options.sources(local, format, encoding, text_field) if local else []
+    services = Services.find(settings)
+    with TemporaryDirectory() as folder:
+        urls = [name for name in files if name not in local]
+        fetched = list(_download(urls, Path(folder), settings.allow_private_links, format, encoding, text_field))
+        whole = run_ingest(sources + fetched, services, settings.max_backlog, wait=wait, as_json=as_json)
+    if not whole or len(fetched) < len(urls):
         raise typer.Exit(1)
 
 
-def run_ingest(sources: list["Source"], services: "Services", *, wait: bool, as_json: bool | None) -> bool:
+def _download(urls: Iterable[str], folder: Path, allow_private: bool, *reading: Any) -> Iterator["Source"]:
+    for url in urls:
+        from claimdesk.readers.source import Source
+        from claimdesk_producer.downloads import download
+
+        try:
+            yield download(Source(url, *reading), folder, allow_private=allow_private)
+        except BadInput as error:
+            say(str(error))
+
+
+def run_ingest(
+    sources: list["Source"], services: "Services", max_backlog: int, *, wait: bool, as_json: bool | None
+) -> bool:
     """Returns whether every row went in and no job failed. With `as_json` None, the counts are not printed."""
     from claimdesk_db import jobs
     from claimdesk_db.database import Database
     from claimdesk_db.wakeups import Waker
-    from claimdesk_producer.files import enqueue
+    from claimdesk_producer.files import FileProducer
 
-    database, waker = Database(services.database_url), Waker(services.redis_url)
+    database = Database(services.database_url)
+    producer = FileProducer(database, Waker(services.redis_url), max_backlog)
     with database.transaction() as connection:
         earlier_jobs = jobs.last_id(connection)
     counts, done = Counter(accepted=0, duplicates=0, rejected=0), 0
     try:
         with progress("Enqueueing", sum(source.size or 0 for source in sources) or None) as advance:
             for source in sources:
-                for batch in enqueue(source, database, waker):
+                for batch in producer.enqueue(source):
                     counts.update(accepted=batch.accepted, duplicates=batch.duplicates, rejected=len(batch.rejected))
                     for row in batch.rejected:
                         say(str(row))
                     advance(done + source.bytes_read)
                 done += source.size or 0
     finally:  # an endless pipe ends in Ctrl-C
-        if as_json:
-            show_json(dict(counts))
-        elif as_json is not None:
-            show(", ".join(f"{count:,} {name}" for name, count in counts.items()))
+        if as_json is not None:
+            show_counts(counts, as_json)
     if not wait:
         return not counts["rejected"]
     _wait(database)
@@ -93,22 +138,26 @@ def status(
         bool, typer.Option("--worker-here", help="Only check for a live worker on this host.")
     ] = False,
 ) -> None:
-    """Show what is stored, the backlog, failures and workers."""
+    """Show what is stored, the backlog, failures, workers and sources."""
+    from claimdesk.settings import load_settings
+    from claimdesk_cli.sources import described
     from claimdesk_db import status, workers
 
     with connect().transaction() as connection:
         if worker_here:
             hosts = {worker.name.rpartition(":")[0] for worker in workers.alive(connection)}
             raise typer.Exit(0 if socket.gethostname() in hosts else 1)
-        now = status.read(connection)
+        now = status.read(connection, load_settings().max_backlog)
     if as_json:
         show_json(now)
         return
     stored = {"document": now.documents, "claim": now.claims, "appearance": now.appearances, "verdict": now.verdicts}
     show(f"Stored    {', '.join(counted(count, noun) for noun, count in stored.items())}")
-    show(f"Reviews   {now.reviews:,}")
+    show(f"Reviews   {now.reviews:,}, and {counted(now.factchecks, 'fact-check')} to match against")
     show(f"Skipped   {now.not_english:,} not in English")
     show(f"Pending   {', '.join(f'{count:,} in {stage}' for stage, count in now.backlog.items())}")
+    if now.producers_wait:
+        show("          The backlog is over CLAIMDESK_MAX_BACKLOG, so the producers wait.")
     show(f"Failed    {now.failed:,}" + (" (to try them again: claimdesk retry)" if now.failed else ""))
     for failure in now.failures:
         show(f"          {failure.jobs:,} in {failure.stage}: {failure.error}")
@@ -117,28 +166,19 @@ def status(
     for worker in now.workers:
         state = worker.problem or ("busy" if worker.busy else "idle")
         show(f"          {worker.stage} on {worker.device} ({worker.name}): {state}")
+    show(f"Sources   {len(now.sources)}")
+    for source in now.sources:
+        show(f"          {described(source)}")
 
 
-def export(as_json: options.Json = False) -> None:
-    """Print each claim with its latest verdict and review, as CSV unless --json is given."""
-    import sys
-
-    from claimdesk_db import exports
-
-    with connect().transaction() as connection:
-        sys.stdout.buffer.writelines((exports.json_lines if as_json else exports.csv_lines)(connection))
-
-
-def retry() -> None:
-    """Queue again the jobs that were set aside."""
+def export(
+    as_json: options.Json = False,
+    format: Annotated[ExportFormat, typer.Option(help="See docs/desk.md. --json is short for jsonl.")] = "csv",
+) -> None:
+    """Print each claim with its latest verdict and review, or the approved reviews, or labels to train on."""
     from claimdesk.settings import load_settings
-    from claimdesk_db import jobs
-    from claimdesk_db.services import Services
-    from claimdesk_db.wakeups import Waker
+    from claimdesk_db import exports
+    from claimdesk_db.services import dashboard_url
 
-    with connect().transaction() as connection:
-        count = jobs.retry(connection)
-    waker = Waker(Services.find(load_settings()).redis_url)
-    for stage in jobs.Stage:
-        waker.wake(stage)
-    show(f"Queued {counted(count, 'job')} again.")
+    chosen = exports.FORMATS["jsonl" if as_json and format == "csv" else format]
+    sys.stdout.buffer.writelines(chosen.write(connect(), dashboard_url(load_settings())))

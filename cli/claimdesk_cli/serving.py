@@ -1,22 +1,25 @@
 """`demo` and `up`, which start everything, and the commands that run one part each."""
 
+import logging
 import socket
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from claimdesk.errors import BadInput
 from claimdesk_cli import options
 from claimdesk_cli.terminal import say, show
-from claimdesk_cli.users import DEFAULT_PORT, sign_in_link
+from claimdesk_cli.users import sign_in_link
 
 if TYPE_CHECKING:
+    from claimdesk.settings import Settings
     from claimdesk_db.database import Database
 
 SAMPLE = Path(__file__).with_name("sample")
 LOOPBACK = "127.0.0.1"
+DEFAULT_PORT = 8484
 
 Port = Annotated[int, typer.Option(min=0, max=65535, help="The dashboard's port. With 0, a free one is chosen.")]
 Host = Annotated[str, typer.Option(help="The address to listen on. Put HTTPS in front of any but loopback.")]
@@ -44,25 +47,23 @@ def demo(port: Port = DEFAULT_PORT) -> None:
         import_pages(settings.corpus_folder, [Source(str(SAMPLE / "pages.jsonl"))], "sample", lead_only=False)
     with running_stack(settings, lambda: _listen(LOOPBACK, port)) as stack:
         say("Checking the sample posts.")
-        run_ingest([Source(str(SAMPLE / "posts.jsonl"))], stack.services, wait=True, as_json=None)
+        run_ingest([Source(str(SAMPLE / "posts.jsonl"))], stack.services, settings.max_backlog, wait=True, as_json=None)
         _announce(stack.database, stack.dashboard_url)
         say(f"Ctrl-C stops the demo. To use other commands on it, set CLAIMDESK_HOME={settings.home}")
         stack.supervise()
 
 
 def up(port: Port = DEFAULT_PORT, host: Host = LOOPBACK, engine: options.Engine = None) -> None:
-    """Run Postgres, Redis, both workers and the dashboard, until Ctrl-C."""
-    from claimdesk.settings import load_settings
+    """Run Postgres, Redis, both workers, the live sources and the dashboard, until Ctrl-C."""
     from claimdesk_cli.launcher.stack import running_stack
 
-    with running_stack(load_settings(engine=engine), lambda: _listen(host, port)) as stack:
+    with running_stack(logging_settings(engine=engine), lambda: _listen(host, port)) as stack:
         _announce(stack.database, stack.dashboard_url)
         stack.supervise()
 
 
 def worker(queue: Annotated[Queue, typer.Option("--queue", "-Q", help="The stage to work on.")]) -> None:
     """Run one Celery worker."""
-    import logging
     import warnings
 
     from celery.exceptions import SecurityWarning
@@ -78,12 +79,11 @@ def serve(
     port: Port = DEFAULT_PORT, host: Host = LOOPBACK, listener: Annotated[int | None, typer.Option(hidden=True)] = None
 ) -> None:
     """Run the dashboard."""
-    from claimdesk.settings import load_settings
     from claimdesk_cli.launcher.stack import address_of
     from claimdesk_dashboard.server import Server
     from claimdesk_db.database import Database
 
-    settings = load_settings()
+    settings = logging_settings()
     if listener is None:  # else `up` has bound the socket, and announces it
         bound, database = _listen(host, port), Database.find(settings)
         _announce(database, settings.public_url or address_of(bound))
@@ -101,6 +101,16 @@ def migrate(engine: options.Engine = None) -> None:
     settings = load_settings(engine=engine)
     migrations.migrate(Database.find(settings), settings)
     say("The database is up to date.")
+
+
+def logging_settings(**overrides: Any) -> "Settings":
+    """The settings of a command that keeps running, whose messages are a log."""
+    from claimdesk import logs
+    from claimdesk.settings import load_settings
+
+    settings = load_settings(**overrides)
+    logs.apply_format(settings, logging.getLogger("claimdesk"))
+    return settings
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -44,7 +44,7 @@ def counted(count: int, noun: str) -> str:
 
 class MessageHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        say(record.getMessage())
+        say(self.format(record))
 
 
 @contextmanager

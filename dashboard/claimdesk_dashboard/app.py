@@ -1,28 +1,44 @@
 """The Flask application."""
 
 import hashlib
+import logging
 from datetime import timedelta
+from importlib.metadata import version
 
-from flask import Flask, Response, render_template
+from apiflask import APIFlask
+from flask import Flask, Response
 from flask_wtf import CSRFProtect
-from flask_wtf.csrf import CSRFError
-from werkzeug.exceptions import HTTPException
 
-from claimdesk.errors import ServiceMissing
 from claimdesk.settings import Settings, load_settings
-from claimdesk_dashboard import accounts, desk, display
-from claimdesk_dashboard.context import DATABASE, WAKER, transaction
+from claimdesk_dashboard import (
+    access,
+    accounts,
+    actions,
+    checking,
+    claim,
+    display,
+    downloads,
+    errors,
+    manage,
+    overview,
+    queue,
+)
+from claimdesk_dashboard.api import claims as claims_api
+from claimdesk_dashboard.api import documents as documents_api
+from claimdesk_dashboard.api import system as system_api
+from claimdesk_dashboard.context import EXTENSION, Desk, transaction
+from claimdesk_dashboard.library import Library
 from claimdesk_db import deployment
 from claimdesk_db.database import Database
 from claimdesk_db.services import Services
 from claimdesk_db.wakeups import Waker
 
-MAX_REQUEST_BYTES = 1_000_000
+MAX_REQUEST_BYTES = 10_000_000
 SESSION_LIFETIME = timedelta(days=14)
 HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; "
-        "base-uri 'none'; frame-ancestors 'none'"
+        "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'self'; img-src 'self'; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
@@ -35,8 +51,9 @@ def create_app(settings: Settings | None = None) -> Flask:
     database = Database(services.database_url)
     with database.transaction() as connection:
         secret = deployment.session_secret(connection)
-    app = Flask(__name__)
-    app.extensions.update({DATABASE: database, WAKER: Waker(services.redis_url)})
+    app = APIFlask(__name__, "Claimdesk", version("claimdesk"), spec_path=access.DESCRIPTION, docs_path=None)
+    app.logger = logging.getLogger("claimdesk.dashboard")
+    app.extensions[EXTENSION] = Desk(settings, database, Waker(services.redis_url), Library(settings))
     app.config.update(
         SECRET_KEY=secret,
         # Browsers share cookies between ports, so two desks on one host need two names.
@@ -45,19 +62,24 @@ def create_app(settings: Settings | None = None) -> Flask:
         SESSION_COOKIE_SECURE=(settings.public_url or "").startswith("https:"),
         PERMANENT_SESSION_LIFETIME=SESSION_LIFETIME,
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
+        MAX_FORM_MEMORY_SIZE=MAX_REQUEST_BYTES,
         # A review may take longer to write than the default hour.
         WTF_CSRF_TIME_LIMIT=None,
         # A proxy may rewrite the host that this check compares. The token does the protecting.
         WTF_CSRF_SSL_STRICT=False,
     )
-    accounts.install(app)
-    CSRFProtect(app)
-    app.register_blueprint(desk.pages)
+    access.install(app)
+    errors.install(app)
+    csrf = CSRFProtect(app)
+    for module in (accounts, queue, claim, actions, checking, overview, downloads, manage):
+        app.register_blueprint(module.pages)
+    for module in (documents_api, claims_api, system_api):
+        app.register_blueprint(csrf.exempt(module.routes))
+    system_api.describe(app)
     app.jinja_env.filters.update(display.FILTERS)
-    app.add_url_rule("/health", view_func=health)
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.add_url_rule("/health", view_func=app.doc(hide=True)(health))
     app.after_request(_with_headers)
-    app.register_error_handler(HTTPException, _error_page)
-    app.register_error_handler(ServiceMissing, _outage_page)
     return app
 
 
@@ -69,17 +91,6 @@ def health() -> dict[str, str]:
 
 def _with_headers(response: Response) -> Response:
     response.headers.update(HEADERS)
-    if response.mimetype == "text/html":
+    if not response.cache_control:
         response.cache_control.private = response.cache_control.no_cache = True
     return response
-
-
-def _error_page(error: HTTPException) -> tuple[str, int]:
-    stale = isinstance(error, CSRFError)
-    message = "This form is out of date. Go back, copy what you typed, and reload." if stale else error.description
-    return render_template("error.html", heading=error.name, message=message), error.code or 500
-
-
-def _outage_page(_: ServiceMissing) -> tuple[str, int]:
-    message = "The desk cannot reach its database. Reload this page in a moment."
-    return render_template("error.html", heading="Unavailable", message=message), 503

@@ -1,21 +1,58 @@
 """What a view needs from the running application."""
 
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 
-from flask import current_app
+from flask import abort, current_app, g
 from sqlalchemy import Connection
 
+from claimdesk.settings import Settings
+from claimdesk_dashboard.library import Library
+from claimdesk_db import claims
 from claimdesk_db.database import Database
 from claimdesk_db.jobs import Stage
+from claimdesk_db.users import User
+from claimdesk_db.wakeups import Waker
 
-DATABASE = "claimdesk.database"
-WAKER = "claimdesk.waker"
+EXTENSION = "claimdesk"
+MAX_ID = 2**63 - 1
+ID = f"<int(max={MAX_ID}):id>"
+
+
+@dataclass(frozen=True)
+class Desk:
+    settings: Settings
+    database: Database
+    waker: Waker
+    library: Library
+
+
+def desk() -> Desk:
+    running: Desk = current_app.extensions[EXTENSION]
+    return running
 
 
 def transaction() -> AbstractContextManager[Connection]:
-    database: Database = current_app.extensions[DATABASE]
-    return database.transaction()
+    return desk().database.transaction()
 
 
-def wake(stage: Stage) -> None:
-    current_app.extensions[WAKER].wake(stage)
+def wake(*stages: Stage) -> None:
+    for stage in stages:
+        desk().waker.wake(stage)
+
+
+def me() -> User:
+    """Whoever signed in, or the token's owner."""
+    user: User = g.user
+    return user
+
+
+def stored_claim(connection: Connection, id: int) -> claims.StoredClaim:
+    return claims.get(connection, id) or abort(404, "There is no such claim.")
+
+
+def as_id(written: str) -> int:
+    """For `request.args.get(type=...)`, which takes a ValueError as no value."""
+    if not 0 < (number := int(written)) <= MAX_ID:
+        raise ValueError(written)
+    return number

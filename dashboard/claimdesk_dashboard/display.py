@@ -1,13 +1,22 @@
 """How values are worded on a page."""
 
-import re
 from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any
 
 from claimdesk.records import Reason
+from claimdesk.text import is_web_address
+from claimdesk_db.triage import State
 
-_WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
+STATES = {
+    State.OPEN: "Open",
+    State.DRAFT: "Awaiting approval",
+    State.RETURNED: "Sent back",
+    State.PUBLISHED: "Published",
+    State.DISMISSED: "Dismissed",
+    State.REPEAT: "Repeat",
+}
+_UNITS = {"day": 86_400, "hour": 3600, "minute": 60}
 _REASONS = {
     Reason.NO_EVIDENCE: "The corpus has nothing on this claim.",
     Reason.WEAK_EVIDENCE: "The corpus touches on this claim, and does not settle it.",
@@ -17,9 +26,10 @@ _REASONS = {
 }
 
 
-def web_link(url: str | None) -> str | None:
-    """Strangers write these addresses, so only http(s) ones become links."""
-    return url if url and _WEB_ADDRESS.fullmatch(url) else None
+def ago(time: datetime) -> str:
+    seconds = (datetime.now(UTC) - time).total_seconds()
+    unit = next((name for name, size in _UNITS.items() if seconds >= size), None)
+    return f"{counted(int(seconds // _UNITS[unit]), unit)} ago" if unit else "just now"
 
 
 def moment(time: datetime) -> str:
@@ -37,7 +47,10 @@ def counted(count: int, noun: str) -> str:
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
-    "web_link": web_link,
+    "is_web_address": is_web_address,
+    "ago": ago,
+    "number": "{:,}".format,
+    "state": STATES.get,
     "moment": moment,
     "percent": percent,
     "counted": counted,

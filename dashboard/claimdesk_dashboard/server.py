@@ -6,7 +6,7 @@ from gunicorn.app.base import BaseApplication
 from claimdesk.settings import Settings
 from claimdesk_dashboard.app import create_app
 
-THREADS = 8
+THREADS = 12
 SHUTDOWN_SECONDS = 3
 
 

@@ -7,6 +7,7 @@ import orjson
 from sqlalchemy import (
     ARRAY,
     JSON,
+    Column,
     ColumnElement,
     Table,
     TableValuedAlias,
@@ -32,6 +33,17 @@ def as_table(like: Table, rows: Sequence[Values]) -> TableValuedAlias:
 def insert_all(table: Table, rows: Sequence[Values]) -> Insert:
     """The rows are inserted, and so locked, in the order given."""
     return insert(table).from_select(list(rows[0]), select(as_table(table, rows)))
+
+
+def bytea(value: bytes) -> str:
+    """JSON has no bytes."""
+    return f"\\x{value.hex()}"
+
+
+def locked(key: Column[Any], which: ColumnElement[bool]) -> ColumnElement[bool]:
+    """The same rows, locked in the order of `key`, so that two writers cannot deadlock."""
+    in_order = select(key).where(which).order_by(key).with_for_update(key_share=True)
+    return key == func.any(func.array(in_order.correlate(None).scalar_subquery()))
 
 
 def one_of(target: ColumnElement[Any], values: Iterable[Any]) -> ColumnElement[bool]:

@@ -1,33 +1,24 @@
-"""Claims as people read them: with their latest verdict, their latest review and where they appeared."""
+"""Claims as people read them: with their latest verdict, their reviews and where they appeared."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, exists, func, literal_column, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Row, exists, func, select, true
 
-from claimdesk.records import Evidence, Label
-from claimdesk.text import storable
+from claimdesk.records import Bearing, Evidence
+from claimdesk_db import spread
 from claimdesk_db.bulk import one_of
 from claimdesk_db.documents import is_current
 from claimdesk_db.jobs import Stage
-from claimdesk_db.tables import appearance, claim, desk_user, document, evidence, job, review, revision, verdict
-
-EXPORT_PAGE = 1000
-
-
-@dataclass(frozen=True, slots=True)
-class Filters:
-    words: str = ""
-    label: Label | None = None
-    reviewed: bool | None = None
+from claimdesk_db.tables import appearance, claim, desk_user, document, evidence, job, match, review, revision, verdict
 
 
 @dataclass(frozen=True, slots=True)
 class StoredClaim:
-    """`appearances` counts those in current revisions. `error` is set if verification failed for good."""
+    """`appearances` counts those in current revisions, its repeats' too. `error` is set if its job failed for good."""
 
     id: int
     text: str
@@ -35,7 +26,14 @@ class StoredClaim:
     checkworthy: float
     needs_context: bool
     created_at: datetime
+    seen_at: datetime
     appearances: int
+    sources: list[str]
+    rank: float
+    state: str
+    repeat_of: int | None
+    assignee: str | None
+    fact_checked: bool
     error: str | None
     verdict_id: int | None
     label: str | None
@@ -45,87 +43,97 @@ class StoredClaim:
     corpus_version: str | None
     verified_at: datetime | None
     review_id: int | None
+    published_id: int | None
     rating: str | None
-    rationale: str | None
-    reviewer: str | None
-    reviewed_at: datetime | None
 
 
-def _summaries() -> Select[Any]:
-    in_revision = appearance.join(revision)
-    appearances = select(func.count()).select_from(in_revision).where(appearance.c.claim_id == claim.c.id, is_current)
-    error = select(job.c.error).where(
-        job.c.stage == Stage.VERIFICATION, job.c.subject == claim.c.id, job.c.due.is_(None)
-    )
-    return select(
-        *claim.c["id", "text", "factual", "checkworthy", "needs_context", "created_at", "verdict_id", "review_id"],
-        appearances.scalar_subquery().label("appearances"),
-        error.scalar_subquery().label("error"),
-        *verdict.c["label", "confidence", "reason", "model_version", "corpus_version"],
-        verdict.c.created_at.label("verified_at"),
-        *review.c["rating", "rationale"],
-        desk_user.c.name.label("reviewer"),
-        review.c.created_at.label("reviewed_at"),
-    ).select_from(
-        claim.outerjoin(verdict, verdict.c.id == claim.c.verdict_id)
-        .outerjoin(review, review.c.id == claim.c.review_id)
-        .outerjoin(desk_user, desk_user.c.id == review.c.user_id)
-    )
+@dataclass(frozen=True, slots=True)
+class Review:
+    id: int
+    rating: str
+    rationale: str
+    label: str | None
+    url: str | None
+    correction: str | None
+    evidence: list[dict[str, Any]]
+    reviewer: str
+    reviewed_at: datetime
 
 
-def _read(connection: Connection, query: Select[Any]) -> list[StoredClaim]:
-    return [StoredClaim(**row) for row in connection.execute(query).mappings()]
+_ERROR = select(job.c.error).where(job.c.stage == Stage.VERIFICATION, job.c.subject == claim.c.id, job.c.due.is_(None))
+_SUMMARIES = select(
+    *(claim.c[field.name] for field in fields(StoredClaim) if field.name in claim.c),
+    desk_user.c.name.label("assignee"),
+    exists().where(match.c.claim_id == claim.c.id).label("fact_checked"),
+    _ERROR.scalar_subquery().label("error"),
+    *verdict.c["confidence", "reason", "model_version", "corpus_version"],
+    verdict.c.created_at.label("verified_at"),
+    review.c.rating,
+).select_from(
+    claim.outerjoin(verdict, verdict.c.id == claim.c.verdict_id)
+    .outerjoin(review, review.c.id == claim.c.review_id)
+    .outerjoin(desk_user, desk_user.c.id == claim.c.assignee_id)
+)
+
+
+def some(connection: Connection, ids: Sequence[int]) -> list[StoredClaim]:
+    """Those that exist, in the order given."""
+    found = {
+        row["id"]: StoredClaim(**row)
+        for row in connection.execute(_SUMMARIES.where(one_of(claim.c.id, ids))).mappings()
+    }
+    return [found[id] for id in ids if id in found]
 
 
 def get(connection: Connection, id: int) -> StoredClaim | None:
-    return next(iter(_read(connection, _summaries().where(claim.c.id == id))), None)
+    return next(iter(some(connection, [id])), None)
 
 
-def ranked(connection: Connection, filters: Filters, after: int | None, limit: int) -> list[StoredClaim]:
-    """The most check-worthy first. A page begins after a claim, so it stays put while others arrive."""
-    query = _summaries().order_by(claim.c.checkworthy.desc(), claim.c.id.desc()).limit(limit)
-    if after is not None:
-        last = select(claim.c.checkworthy).where(claim.c.id == after).correlate(None).scalar_subquery()
-        query = query.where(tuple_(claim.c.checkworthy, claim.c.id) < tuple_(last, after))
-    if filters.words:
-        english: Any = literal_column("'english'::regconfig")
-        wanted = func.websearch_to_tsquery(english, storable(filters.words))
-        query = query.where(func.to_tsvector(english, claim.c.text).bool_op("@@")(wanted))
-    if filters.label:
-        query = query.where(verdict.c.label == filters.label)
-    if filters.reviewed is not None:
-        query = query.where(claim.c.review_id.is_not(None) if filters.reviewed else claim.c.review_id.is_(None))
-    return _read(connection, query)
+def ids_after(connection: Connection, after: int, limit: int, *conditions: ColumnElement[bool]) -> list[int]:
+    following = select(claim.c.id).where(claim.c.id > after, *conditions).order_by(claim.c.id).limit(limit)
+    return list(connection.scalars(following))
 
 
-def every(connection: Connection) -> Iterator[tuple[StoredClaim, list[Evidence]]]:
-    """In flat memory, however many there are."""
-    last = 0
-    while page := _read(connection, _summaries().where(claim.c.id > last).order_by(claim.c.id).limit(EXPORT_PAGE)):
-        found = evidence_for(connection, page)
-        yield from ((stored, found[stored.id]) for stored in page)
-        last = page[-1].id
-
-
-def evidence_for(connection: Connection, claims: Iterable[StoredClaim]) -> dict[int, list[Evidence]]:
-    """By claim, best first."""
-    owners = {stored.verdict_id: stored.id for stored in claims if stored.verdict_id}
+def evidence_of(connection: Connection, verdict_ids: Iterable[int | None]) -> dict[int | None, list[Evidence]]:
+    """By verdict, best first."""
     columns = (evidence.c[field.name] for field in fields(Evidence))
-    query = select(evidence.c.verdict_id, *columns).where(one_of(evidence.c.verdict_id, owners))
-    found: dict[int, list[Evidence]] = defaultdict(list)
-    for verdict_id, *values in connection.execute(query.order_by(evidence.c.rank)):
-        found[owners[verdict_id]].append(Evidence(*values))
+    query = select(evidence.c.verdict_id, *columns).where(one_of(evidence.c.verdict_id, filter(None, verdict_ids)))
+    found: dict[int | None, list[Evidence]] = defaultdict(list)
+    for verdict_id, title, text, url, score, bearing, *others in connection.execute(query.order_by(evidence.c.rank)):
+        found[verdict_id].append(Evidence(title, text, url, score, Bearing(bearing), *others))
     return found
 
 
-def appearances(connection: Connection, id: int, limit: int, margin: int) -> list[Row[Any]]:
-    """The first few, each with up to `margin` characters of its document on both sides."""
-    start, end, text = appearance.c.start, appearance.c.end, revision.c.text
+def reviews(connection: Connection, ids: Iterable[int | None]) -> dict[int | None, Review]:
+    columns = (review.c[field.name] for field in fields(Review) if field.name in review.c)
+    by = select(*columns, desk_user.c.name.label("reviewer"), review.c.created_at.label("reviewed_at"))
+    query = by.join_from(review, desk_user).where(one_of(review.c.id, filter(None, ids)))
+    return {row["id"]: Review(**row) for row in connection.execute(query).mappings()}
+
+
+def repeats(connection: Connection, id: int, limit: int) -> list[Row[Any]]:
+    query = select(*claim.c["id", "text", "appearances"]).where(claim.c.repeat_of == id)
+    return list(connection.execute(query.order_by(claim.c.id).limit(limit)))
+
+
+def appearances(connection: Connection, id: int, limit: int, margin: int, after: int = 0) -> list[Row[Any]]:
+    """The first few after a revision, its repeats' too, each with `margin` characters of its document on both sides."""
+    members = func.unnest(spread.family(id)).table_valued("id").render_derived()
+    own = select(appearance).where(appearance.c.claim_id == members.c.id, appearance.c.revision_id > after)
+    earliest = own.order_by(appearance.c.revision_id).limit(limit).lateral()
+    seen = (
+        select(earliest)
+        .select_from(members.join(earliest, true()))
+        .order_by("revision_id", "start")
+        .limit(limit)
+        .subquery()
+    )
+    start, end, text = seen.c.start, seen.c.end, revision.c.text
     opening = func.greatest(start - margin, 0)
     deleted = exists().where(document.c.key == revision.c.document_key, document.c.deleted_at.is_not(None))
     query = select(
         *revision.c["id", "source", "author", "time", "written_time", "url", "received_at"],
-        *appearance.c["start", "end", "stance", "claimant", "as_written"],
+        *seen.c["claim_id", "start", "end", "stance", "claimant", "as_written"],
         func.substr(text, opening + 1, start - opening).label("before"),
         func.substr(text, start + 1, end - start).label("marked"),
         func.substr(text, end + 1, margin).label("after"),
@@ -133,7 +141,5 @@ def appearances(connection: Connection, id: int, limit: int, margin: int) -> lis
         (func.length(text) > end + margin).label("more_after"),
         is_current.label("current"),
         deleted.label("deleted"),
-    ).join_from(appearance, revision)
-    return list(
-        connection.execute(query.where(appearance.c.claim_id == id).order_by(revision.c.id, start).limit(limit))
-    )
+    ).join_from(seen, revision, revision.c.id == seen.c.revision_id)
+    return list(connection.execute(query.order_by(revision.c.id, start)))

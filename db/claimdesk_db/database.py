@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
-from sqlalchemy import Connection, create_engine, make_url
+from sqlalchemy import Connection, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 
 from claimdesk.errors import BadInput, ServiceMissing
@@ -19,9 +20,22 @@ CONNECTION = {
     # A plan made for a nearly empty table is ruinous after a burst, so none is kept.
     "prepare_threshold": None,
 }
-# Connection lost, out of disk or memory, shutting down. Other errors are the statement's own.
-_OUTAGES = ("08", "53", "57P")
+# A frozen process must not keep its locks.
+FROZEN_SECONDS = 15
+# Connection lost, out of disk or memory, shutting down, cut off while frozen.
+# Other errors are the statement's own.
+_OUTAGES = ("08", "53", "57P", "25P03")
+_DEADLOCK = "40P01"
 _NO_SUCH_TABLE_OR_COLUMN = ("42P01", "42703")
+
+
+class Contended(ServiceMissing):
+    pass
+
+
+def _set_up_session(connection: Any, _: object) -> None:
+    connection.execute(f"SET idle_in_transaction_session_timeout = '{FROZEN_SECONDS}s'; SET jit = off")
+    connection.commit()
 
 
 class Database:
@@ -36,6 +50,7 @@ class Database:
             )
         address = address.set(drivername="postgresql+psycopg")
         self.engine = create_engine(address, connect_args=CONNECTION, pool_pre_ping=True, hide_parameters=True)
+        event.listen(self.engine, "connect", _set_up_session)
 
     @classmethod
     def find(cls, settings: Settings) -> "Database":
@@ -51,6 +66,8 @@ class Database:
             state = getattr(error.orig, "sqlstate", None)
             if state in _NO_SUCH_TABLE_OR_COLUMN:
                 raise ServiceMissing("The database is not set up for this version. Run: claimdesk migrate") from None
+            if state == _DEADLOCK:
+                raise Contended("Two writers got in each other's way. Try again.") from None
             if state.startswith(_OUTAGES) if state else isinstance(error, OperationalError):
                 cause = str(error.orig).partition("\n")[0].rpartition("failed: ")[2]
                 raise ServiceMissing(

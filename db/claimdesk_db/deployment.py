@@ -19,10 +19,12 @@ class Deployment:
     engine: EngineName
     model_version: str
     corpus_version: str | None
+    factchecks_version: int
 
 
 def current(connection: Connection) -> Deployment:
-    return Deployment(*connection.execute(select(*deployment.c["engine", "model_version", "corpus_version"])).one())
+    columns = deployment.c["engine", "model_version", "corpus_version", "factchecks_version"]
+    return Deployment(*connection.execute(select(*columns)).one())
 
 
 def session_secret(connection: Connection) -> str:

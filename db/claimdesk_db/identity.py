@@ -5,12 +5,19 @@ from hashlib import blake2b
 
 import orjson
 
-from claimdesk.records import Claim, Document
-from claimdesk.text import canonical
+from claimdesk.records import Claim, Document, FactCheck
+from claimdesk.text import canonical, document_text, storable
 
 
 def _hash(*parts: str | None) -> str:
     return blake2b(orjson.dumps(parts), digest_size=16).hexdigest()
+
+
+def as_stored(given: Document) -> Document:
+    id, author, url, written = (
+        text and storable(text) for text in (given.id, given.author, given.url, given.written_time)
+    )
+    return Document(document_text(given.text), id, author, given.time, url, given.platform, written)
 
 
 def digest(document: Document) -> str:
@@ -26,6 +33,15 @@ def platform_key(platform: str, id: str) -> str:
 def document_key(document: Document, digest: str) -> str:
     """A platform's id outlives an edit. A file's id means nothing outside that file."""
     return platform_key(document.platform, document.id) if document.platform and document.id else digest
+
+
+def factcheck_key(factcheck: FactCheck) -> str:
+    """One article may rate several claims. A new rating or title replaces the old."""
+    return _hash("factcheck", factcheck.url or factcheck.id or factcheck.publisher, canonical(factcheck.claim))
+
+
+def own_factcheck_key(claim_id: int) -> str:
+    return _hash("own factcheck", str(claim_id))
 
 
 def claim_key(claim: Claim, document_key: str) -> str:

@@ -29,6 +29,7 @@ class Stage(StrEnum):
 
 
 class Priority(IntEnum):
+    RECHECK = -1
     STREAM = 0
     PERSON = 1
 
@@ -52,13 +53,27 @@ def add(connection: Connection, stage: Stage, costs: Mapping[int, int], priority
         connection.execute(lifting)
 
 
-def lease(connection: Connection, stage: Stage, budget: int, duration: timedelta) -> Lease | None:
+def lift(connection: Connection, stage: Stage, subjects: Iterable[int]) -> None:
+    """A person now waits for those of these that are still to do."""
+    connection.execute(update(job).where(_locked(_of(stage, subjects))).values(priority=Priority.PERSON))
+
+
+def is_urgent(connection: Connection, stage: Stage) -> bool:
+    """Whether a person's job is due. It is asked many times a second."""
+    first = "SELECT id FROM job WHERE stage = %s AND priority = %s AND due <= now() ORDER BY id LIMIT 1"
+    connection.exec_driver_sql("SET LOCAL enable_sort = off")
+    return connection.exec_driver_sql(first, (stage.value, Priority.PERSON.value)).first() is not None
+
+
+def lease(
+    connection: Connection, stage: Stage, budget: int, duration: timedelta, least: Priority = Priority.RECHECK
+) -> Lease | None:
     """The most urgent jobs whose costs fit the budget. The attempt counts now, since a crash cannot report itself."""
     # After a burst the planner's statistics are stale, and it would sort the whole backlog.
-    connection.execute(text("SELECT set_config('enable_sort', 'off', true), set_config('jit', 'off', true)"))
+    connection.execute(text("SET LOCAL enable_sort = off"))
     first_due = (
         select(job.c.subject, job.c.priority, job.c.cost, job.c.attempts)
-        .where(job.c.stage == stage, job.c.due <= func.now())
+        .where(job.c.stage == stage, job.c.priority >= least, job.c.due <= func.now())
         .order_by(job.c.priority.desc(), job.c.id)
         .limit(budget + 1)
         .with_for_update(skip_locked=True)
@@ -118,13 +133,25 @@ def cancel(connection: Connection, stage: Stage, subjects: Iterable[int]) -> Non
     connection.execute(delete(job).where(_locked(_of(stage, subjects))))
 
 
+def hold(connection: Connection, stage: Stage, subjects: Iterable[int]) -> None:
+    """Wait for the workers that are storing these subjects' results, and keep others from starting to."""
+    connection.execute(select(job.c.id).where(_locked(_of(stage, subjects))))
+
+
 def last_id(connection: Connection) -> int:
     return connection.scalar(select(func.max(job.c.id))) or 0
 
 
 def count_pending(connection: Connection, stage: Stage, up_to_id: int) -> int:
     pending = select(func.count()).where(job.c.stage == stage, job.c.id <= up_to_id, job.c.due.is_not(None))
-    return connection.scalar(pending) or 0
+    return connection.scalar(pending.where(job.c.priority >= Priority.STREAM)) or 0
+
+
+def backlog_exceeds(connection: Connection, limit: int) -> bool:
+    if (connection.scalar(select(func.max(job.c.id) - func.min(job.c.id))) or 0) < limit:
+        return False  # spares the count
+    waiting = select(job.c.id).where(job.c.due.is_not(None), job.c.priority >= Priority.STREAM)
+    return connection.scalar(waiting.offset(limit).limit(1)) is not None
 
 
 def count_failed(connection: Connection, after_id: int) -> int:

@@ -8,6 +8,7 @@ from claimdesk.errors import ServiceMissing
 from claimdesk.settings import Settings
 
 DEMO_FOLDER = "demo"
+USUAL_DASHBOARD = "http://127.0.0.1:8484"
 _FILE = "services.json"
 
 
@@ -39,3 +40,7 @@ class Services(BaseModel, frozen=True):
     @staticmethod
     def withdraw(home: Path) -> None:
         (home / _FILE).unlink(missing_ok=True)
+
+
+def dashboard_url(settings: Settings) -> str:
+    return settings.public_url or Services.find(settings).dashboard_url or USUAL_DASHBOARD

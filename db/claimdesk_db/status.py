@@ -5,11 +5,12 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Table, func, select
 
-from claimdesk_db import deployment, workers
+from claimdesk_db import deployment, jobs, sources, workers
 from claimdesk_db.jobs import Stage
-from claimdesk_db.tables import appearance, claim, document, job, review, revision, verdict
+from claimdesk_db.tables import appearance, claim, document, factcheck, job, review, revision, verdict
 
 MAX_FAILURES_SHOWN = 5
+MANY_JOBS = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +21,13 @@ class Failure:
 
 
 @dataclass(frozen=True, slots=True)
+class Backlog:
+    jobs: int = 0
+    oldest_seconds: float = 0
+    failed: int = 0
+
+
+@dataclass(frozen=True, slots=True)
 class Status:
     documents: int
     not_english: int
@@ -27,25 +35,27 @@ class Status:
     appearances: int
     verdicts: int
     reviews: int
+    factchecks: int
     pending: int
     failed: int
     backlog: dict[str, int]
+    backlog_seconds: dict[str, float]
+    producers_wait: bool
     failures: list[Failure]
     workers: list[workers.Worker]
+    sources: list[sources.Summary]
     engine: str
     model_version: str
     corpus_version: str | None
 
 
-def read(connection: Connection) -> Status:
+def read(connection: Connection, max_backlog: int) -> Status:
     # One snapshot, or a job that moves between the stages could be counted in neither.
     connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
 
     def count(table: Table, *conditions: ColumnElement[Any]) -> int:
         return connection.scalar(select(func.count()).select_from(table).where(*conditions)) or 0
 
-    failed = job.c.due.is_(None)
-    failures = select(job.c.stage, job.c.error, func.count()).where(failed).group_by(job.c.stage, job.c.error)
     waiting, deployed = backlog(connection), deployment.current(connection)
     return Status(
         documents=count(document, document.c.deleted_at.is_(None)),
@@ -54,20 +64,36 @@ def read(connection: Connection) -> Status:
         appearances=count(appearance),
         verdicts=count(verdict),
         reviews=count(review),
-        pending=sum(waiting.values()),
-        failed=count(job, failed),
-        backlog=waiting,
-        failures=[
-            Failure(*row)
-            for row in connection.execute(failures.order_by(func.count().desc()).limit(MAX_FAILURES_SHOWN))
-        ],
+        factchecks=count(factcheck),
+        pending=sum(queue.jobs for queue in waiting.values()),
+        failed=sum(queue.failed for queue in waiting.values()),
+        backlog={stage: queue.jobs for stage, queue in waiting.items()},
+        backlog_seconds={stage: queue.oldest_seconds for stage, queue in waiting.items()},
+        producers_wait=jobs.backlog_exceeds(connection, max_backlog),
+        failures=failures(connection),
         workers=workers.alive(connection),
+        sources=sources.summaries(connection),
         engine=deployed.engine,
         model_version=deployed.model_version,
         corpus_version=deployed.corpus_version,
     )
 
 
-def backlog(connection: Connection) -> dict[str, int]:
-    waiting = select(job.c.stage, func.count()).where(job.c.due.is_not(None)).group_by(job.c.stage)
-    return {stage.value: 0 for stage in Stage} | dict(connection.execute(waiting).all())
+def backlog(connection: Connection) -> dict[str, Backlog]:
+    due = job.c.due.is_not(None)
+    age = func.coalesce(func.date_part("epoch", func.now() - func.min(job.c.created_at).filter(due)), 0)
+    query = select(job.c.stage, func.count().filter(due), age, func.count().filter(~due)).group_by(job.c.stage)
+    found = {stage: Backlog(*counts) for stage, *counts in connection.execute(query)}
+    return {stage.value: found.get(stage, Backlog()) for stage in Stage}
+
+
+def backlog_roughly(connection: Connection) -> int:
+    """The count stops at MANY_JOBS, so that a page's time does not depend on it."""
+    waiting = select(job.c.id).where(job.c.due.is_not(None)).limit(MANY_JOBS).subquery()
+    return connection.scalar(select(func.count()).select_from(waiting)) or 0
+
+
+def failures(connection: Connection) -> list[Failure]:
+    """The commonest errors of the jobs that were set aside."""
+    query = select(job.c.stage, job.c.error, func.count()).where(job.c.due.is_(None)).group_by("stage", "error")
+    return [Failure(*row) for row in connection.execute(query.order_by(func.count().desc()).limit(MAX_FAILURES_SHOWN))]

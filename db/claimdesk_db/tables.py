@@ -8,12 +8,14 @@ from sqlalchemy import (
     Boolean,
     CheckConstraint,
     Column,
+    Computed,
     DateTime,
     Double,
     ForeignKey,
     Identity,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     SmallInteger,
     Table,
@@ -23,6 +25,7 @@ from sqlalchemy import (
     func,
     text,
 )
+from sqlalchemy.dialects.postgresql import JSONB, TSVECTOR
 
 metadata = MetaData(
     naming_convention={
@@ -36,6 +39,8 @@ metadata = MetaData(
 
 Hash = Uuid(as_uuid=False)
 Time = DateTime(timezone=True)
+# The writing transaction's number. Unlike a sequence or a clock, it lets a reader know that nothing older is to come.
+THIS_TRANSACTION = text("((pg_current_xact_id())::text)::bigint")
 
 
 def _id() -> Column[int]:
@@ -50,6 +55,10 @@ def _now(name: str) -> Column[Any]:
     return _required(name, Time, server_default=func.now())
 
 
+def _changed() -> Column[Any]:
+    return _required("changed", BigInteger, server_default=THIS_TRANSACTION, onupdate=THIS_TRANSACTION)
+
+
 def _part_of(table: str, **options: Any) -> Column[Any]:
     return _required(f"{table}_id", BigInteger, ForeignKey(f"{table}.id", ondelete="CASCADE"), **options)
 
@@ -61,6 +70,14 @@ document = Table(
     Column("key", Hash, primary_key=True),
     Column("digest", Hash),
     Column("deleted_at", Time),
+)
+
+# Another name for a document, by which its source will announce its deletion.
+alias = Table(
+    "alias",
+    metadata,
+    Column("key", Hash, primary_key=True),
+    _required("document_key", Hash, ForeignKey("document.key", ondelete="CASCADE"), index=True),
 )
 
 # `english` is null until detection has read the text.
@@ -81,9 +98,11 @@ revision = Table(
     _now("received_at"),
     UniqueConstraint("document_key", "digest"),
     Index("revision_not_english_idx", "id", postgresql_where=text("NOT english")),
+    Index("revision_account_idx", "author", postgresql_where=text("author LIKE 'did:%' AND length(author) < 300")),
 )
 
-# `verdict_id` and `review_id` point at the latest of each.
+# `verdict_id` and `review_id` point at the latest of each, and `label` is that verdict's.
+# `appearances`, `sources` and `seen_at` take in the claim's repeats.
 claim = Table(
     "claim",
     metadata,
@@ -96,8 +115,44 @@ claim = Table(
     Column("verdict_id", BigInteger, ForeignKey("verdict.id", use_alter=True), index=True),
     Column("review_id", BigInteger, ForeignKey("review.id", use_alter=True)),
     _now("created_at"),
-    Index("claim_rank_idx", "checkworthy", "id"),
-    Index("claim_words_idx", text("to_tsvector('english'::regconfig, text)"), postgresql_using="gin"),
+    Column("label", Text),
+    _required("state", Text, server_default="open"),
+    Column("published_id", BigInteger, ForeignKey("review.id", use_alter=True)),
+    Column("repeat_of", BigInteger, ForeignKey("claim.id")),
+    Column("assignee_id", BigInteger, ForeignKey("desk_user.id")),
+    _required("appearances", Integer, server_default="0"),
+    _required("sources", ARRAY(Text), server_default="{}"),
+    _now("seen_at"),
+    _changed(),
+    # Ten times the appearances, or a certain check-worthiness against none, are each worth a day of recency.
+    # So the order needs no refreshing as time passes.
+    _required(
+        "rank",
+        Double,
+        Computed(
+            "date_part('epoch', seen_at - '2026-01-01 00:00+00'::timestamptz) / 86400"
+            " + checkworthy + log(greatest(appearances, 1)::float)",
+            persisted=True,
+        ),
+    ),
+    _required("words", TSVECTOR, Computed("to_tsvector('english', text)", persisted=True)),
+    # The trailing columns let a filter pass over claims without reading them.
+    Index("claim_rank_idx", "rank", "id", "state", "label", "seen_at"),
+    Index("claim_handled_idx", "state", "rank", "id", "label", "seen_at", postgresql_where=text("state <> 'open'")),
+    Index("claim_assigned_idx", "assignee_id", "rank", "id", postgresql_where=text("assignee_id IS NOT NULL")),
+    Index("claim_repeats_idx", "repeat_of", postgresql_where=text("repeat_of IS NOT NULL")),
+    Index("claim_changed_idx", "changed", "id"),
+    Index("claim_words_idx", "words", "sources", postgresql_using="gin"),
+)
+
+# So that a program which follows the changes learns of a claim's end.
+erased_claim = Table(
+    "erased_claim",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    _changed(),
+    _now("created_at"),
+    Index("erased_claim_changed_idx", "changed", "id"),
 )
 
 appearance = Table(
@@ -106,11 +161,12 @@ appearance = Table(
     _part_of("revision", primary_key=True),
     Column("start", Integer, primary_key=True),
     Column("end", Integer, primary_key=True),
-    _part_of("claim", index=True),
+    _part_of("claim"),
     _required("stance", Text),
     Column("claimant", Text),
     Column("as_written", Text),
     Column("quotation", ARRAY(Integer)),
+    Index("appearance_order_idx", "claim_id", "revision_id"),
 )
 
 verdict = Table(
@@ -143,7 +199,8 @@ evidence = Table(
     _required("frames", ARRAY(Text, as_tuple=True)),
 )
 
-# Rows are only ever added. `verdict_id` is the suggestion that the reviewer saw.
+# Rows are only ever added. `verdict_id` is the suggestion that the reviewer saw, `label` what the rating
+# meant in the machine's terms, and `evidence` what the review rested on.
 review = Table(
     "review",
     metadata,
@@ -154,6 +211,62 @@ review = Table(
     _required("rating", Text),
     _required("rationale", Text),
     _now("created_at"),
+    Column("label", Text),
+    Column("url", Text),
+    Column("correction", Text),
+    _required("evidence", JSONB, server_default="[]"),
+)
+
+# What people did to a claim. Rows are only ever added.
+event = Table(
+    "event",
+    metadata,
+    _id(),
+    _part_of("claim", index=True),
+    _required("user_id", BigInteger, ForeignKey("desk_user.id")),
+    _required("kind", Text),
+    _required("details", JSONB),
+    _now("created_at"),
+)
+
+# `version` is the deployment's `factchecks_version` when the row was written. `claim_id` marks the desk's own.
+factcheck = Table(
+    "factcheck",
+    metadata,
+    _id(),
+    _required("key", Hash, unique=True),
+    _required("version", BigInteger, index=True),
+    _required("claim", Text),
+    *(Column(name, Text) for name in ("given_id", "title", "url", "rating", "publisher", "claimant", "date")),
+    Column("claim_id", BigInteger),
+    Column("vector", LargeBinary),
+)
+
+# `factchecks_version` is the one that the claim was last matched against.
+embedding = Table(
+    "embedding",
+    metadata,
+    _part_of("claim", primary_key=True),
+    _required("vector", LargeBinary),
+    _required("factchecks_version", BigInteger),
+    _required("written", BigInteger, server_default=THIS_TRANSACTION, index=True),
+)
+
+match = Table(
+    "match",
+    metadata,
+    _part_of("claim", primary_key=True),
+    _part_of("factcheck", primary_key=True),
+    _required("score", Double),
+)
+
+# A suggested repeat, found when `claim_id` arrived. The other claim may have been erased since.
+likeness = Table(
+    "likeness",
+    metadata,
+    _part_of("claim", primary_key=True),
+    Column("other_id", BigInteger, primary_key=True, index=True),
+    _required("score", Double),
 )
 
 # A new `session_key` ends the user's sessions.
@@ -166,6 +279,18 @@ desk_user = Table(
     _required("session_key", Text, unique=True),
     _required("attempts", Integer, server_default="0"),
     Column("attempted_at", Time),
+    _now("created_at"),
+    _required("role", Text, server_default="checker"),
+    _required("revoked", Boolean, server_default="false"),
+)
+
+api_token = Table(
+    "api_token",
+    metadata,
+    _id(),
+    _part_of("desk_user"),
+    _required("purpose", Text),
+    _required("token_hash", Text, unique=True),
     _now("created_at"),
 )
 
@@ -190,6 +315,7 @@ job = Table(
     _required("attempts", SmallInteger, server_default="0"),
     Column("token", Hash),
     Column("error", Text),
+    _now("created_at"),
     UniqueConstraint("stage", "subject"),
     Index("job_order_idx", "stage", text("priority DESC"), "id"),
 )
@@ -203,6 +329,9 @@ deployment = Table(
     _required("model_version", Text),
     Column("corpus_version", Text),
     _required("secret", Text),
+    _required("factchecks_version", BigInteger, server_default="0"),
+    Column("publisher", Text),
+    Column("ratings", JSONB),
     CheckConstraint("id = 1", "one_row"),
 )
 
@@ -217,4 +346,30 @@ worker = Table(
     _required("busy", Boolean),
     Column("problem", Text),
     _required("expires_at", Time),
+)
+
+# Where documents come from. A live source has a `kind`, and is run by the producer that holds it.
+source = Table(
+    "source",
+    metadata,
+    Column("name", Text, primary_key=True),
+    _required("documents", BigInteger, server_default="0"),
+    Column("last_item_at", Time),
+    Column("kind", Text),
+    Column("options", JSONB),
+    Column("cursor", JSONB),
+    Column("holder", Hash),
+    Column("held_until", Time),
+    Column("problem", Text),
+    Column("gap", Text),
+)
+
+# Counts for the charts. Each connection has rows of its own, so no writer waits for another.
+tally = Table(
+    "tally",
+    metadata,
+    Column("minute", Time, primary_key=True),
+    Column("measure", Text, primary_key=True),
+    Column("writer", Integer, primary_key=True),
+    _required("amount", BigInteger),
 )

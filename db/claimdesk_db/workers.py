@@ -1,5 +1,6 @@
 """Which workers are alive, and which of them compete for the same cores."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from datetime import timedelta
 
@@ -37,6 +38,14 @@ def count_busy(connection: Connection, cores: str) -> int:
 def alive(connection: Connection) -> list[Worker]:
     query = select(*worker.c["name", "stage", "device", "cores", "busy", "problem"]).where(_ALIVE)
     return [Worker(*row) for row in connection.execute(query.order_by(worker.c.stage, worker.c.name))]
+
+
+def obstacle(alive: Iterable[Worker], stage: Stage) -> str | None:
+    """Why none of these workers can take this stage's jobs."""
+    problems = [one.problem for one in alive if one.stage == stage]
+    if not problems:
+        return f"No {stage} worker is running. Start one: claimdesk worker --queue {stage}"
+    return problems[0] if all(problems) else None
 
 
 def leave(connection: Connection, name: str) -> None:

@@ -5,17 +5,19 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from claimdesk.errors import ServiceMissing
-from claimdesk.readers.documents import DocumentRow, read_documents
+from claimdesk.readers.documents import DocumentRow, read_changes
 from claimdesk.readers.pace import paced_batches
 from claimdesk.readers.rows import Rejected
 from claimdesk.readers.source import Source
-from claimdesk.records import Document
-from claimdesk_db import documents
-from claimdesk_db.database import Database
+from claimdesk.records import Deletion, Document
+from claimdesk_db import documents, erasure
+from claimdesk_db.database import Contended, Database
 from claimdesk_db.jobs import Priority, Stage
 from claimdesk_db.wakeups import Waker
+from claimdesk_producer.backlog import Backlog
 
 log = logging.getLogger("claimdesk.producer")
 
@@ -34,30 +36,41 @@ class Enqueued:
     rejected: list[Rejected]
 
 
-def enqueue(source: Source, database: Database, waker: Waker) -> Iterator[Enqueued]:
-    for rows in paced_batches(read_documents(source), BATCH_CHARACTERS, _weight):
-        batch = [row.document for row in rows if isinstance(row, DocumentRow)]
-        accepted = _store(batch, source, database)
-        if accepted:
-            waker.wake(Stage.DETECTION)
-        yield Enqueued(accepted, len(batch) - accepted, [row for row in rows if isinstance(row, Rejected)])
+class FileProducer:
+    def __init__(self, database: Database, waker: Waker, max_backlog: int) -> None:
+        self._database, self._waker, self._backlog = database, waker, Backlog(database, max_backlog)
+        self._waiting_for: str | None = None
+
+    def enqueue(self, source: Source) -> Iterator[Enqueued]:
+        for rows in paced_batches(read_changes(source), BATCH_CHARACTERS, _weight):
+            batch = [row.document for row in rows if isinstance(row, DocumentRow)]
+            accepted = self._store(batch, [row for row in rows if isinstance(row, Deletion)], source)
+            if accepted:
+                self._waker.wake(Stage.DETECTION)
+            yield Enqueued(accepted, len(batch) - accepted, [row for row in rows if isinstance(row, Rejected)])
+
+    def _store(self, batch: list[Document], deletions: list[Deletion], source: Source) -> int:
+        """A file can be read again after an outage. A pipe cannot, so its rows wait for the database."""
+        name = urlsplit(source.url or "").hostname or Path(source.label).name
+        while True:
+            try:
+                while self._backlog.is_full():
+                    self._wait(self._backlog.message)
+                with self._database.transaction() as connection:
+                    added = documents.add(connection, batch, name, Priority.STREAM)
+                    erasure.mark_deleted(connection, erasure.keys_of(connection, deletions))
+                return added.new
+            except ServiceMissing as outage:
+                if source.size is not None and not isinstance(outage, Contended):
+                    raise
+                self._wait(f"{outage} The rows wait for it.")
+
+    def _wait(self, reason: str) -> None:
+        if reason != self._waiting_for:
+            log.warning("%s", reason)
+        self._waiting_for = reason
+        time.sleep(RETRY_SECONDS)
 
 
-def _store(batch: list[Document], source: Source, database: Database) -> int:
-    """A file can be read again after an outage. A pipe cannot, so its rows wait for the database."""
-    told = False
-    while True:
-        try:
-            with database.transaction() as connection:
-                return documents.add(connection, batch, Path(source.label).name, Priority.STREAM)
-        except ServiceMissing as outage:
-            if source.size is not None:
-                raise
-            if not told:
-                log.warning("%s The rows wait for it.", outage)
-            told = True
-            time.sleep(RETRY_SECONDS)
-
-
-def _weight(row: DocumentRow | Rejected) -> int:
+def _weight(row: DocumentRow | Deletion | Rejected) -> int:
     return ROW_CHARACTERS + (len(row.document.text) if isinstance(row, DocumentRow) else 0)

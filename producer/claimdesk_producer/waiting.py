@@ -4,8 +4,6 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sqlalchemy import Connection
-
 from claimdesk.errors import Unavailable
 from claimdesk_db import jobs, workers
 from claimdesk_db.database import Database
@@ -35,7 +33,7 @@ def wait_until_verified(database: Database) -> Iterator[Remaining]:
         while True:
             with database.transaction() as connection:
                 left = jobs.count_pending(connection, stage, last)
-                obstacle = _obstacle(connection, stage) if left else None
+                obstacle = workers.obstacle(workers.alive(connection), stage) if left else None
             yield Remaining(stage, left, obstacle)
             if not left:
                 break
@@ -44,10 +42,3 @@ def wait_until_verified(database: Database) -> Iterator[Remaining]:
             elif time.monotonic() - moving_at > PATIENCE_SECONDS:
                 raise Unavailable(f"The documents are stored, and wait for {stage}. {obstacle}")
             time.sleep(min(MIN_PAUSE_SECONDS + left * PAUSE_PER_JOB_SECONDS, MAX_PAUSE_SECONDS))
-
-
-def _obstacle(connection: Connection, stage: Stage) -> str | None:
-    problems = [worker.problem for worker in workers.alive(connection) if worker.stage == stage]
-    if not problems:
-        return f"No {stage} worker is running. Start one: claimdesk worker --queue {stage}"
-    return problems[0] if all(problems) else None

@@ -1,7 +1,6 @@
 """The whole system, as a new user meets it."""
 
 import os
-import re
 import shutil
 import signal
 import subprocess
@@ -15,11 +14,8 @@ from claimdesk.errors import ServiceMissing
 from claimdesk_cli.launcher import programs
 from claimdesk_cli.launcher.children import Children
 from claimdesk_cli.launcher.servers import Servers
+from pages import sign_in_link
 from support import SAMPLE, json_lines, missing, run
-
-
-def sign_in_link(process):
-    return next(found[0] for line in process.stdout if (found := re.search(r"http://\S+/sign-in/\S+", line)))
 
 
 def test_a_new_user_signs_in_opens_a_claim_and_stores_a_review(start, home, tmp_path, monkeypatch):
@@ -43,7 +39,7 @@ def test_a_new_user_signs_in_opens_a_claim_and_stores_a_review(start, home, tmp_
         page.get_by_label("False").check()
         page.get_by_label("Rationale").fill("Large studies find no link.")
         page.get_by_role("button", name="Save review").click()
-        expect(page.get_by_role("status")).to_have_text("Your review is saved.")
+        expect(page.get_by_role("status")).to_contain_text("Your review is saved.")
         assert errors == []
 
     monkeypatch.delenv("CLAIMDESK_DATABASE_URL")

@@ -4,110 +4,8 @@ from dataclasses import replace
 import pytest
 
 from claimdesk.records import Document, Label
-from claimdesk_dashboard import desk
-from claimdesk_dashboard.app import create_app
-from claimdesk_db import users
-from support import a_verdict, add, count, detect_whole_texts, query, store_verdict
-
-PASSWORD = "a long enough password"
-
-
-@pytest.fixture
-def app(database):
-    app = create_app()
-    yield app
-    app.extensions["claimdesk.database"].engine.dispose()
-
-
-def link_for(database, name):
-    with database.transaction() as connection:
-        return f"/sign-in/{users.new_link_token(connection, users.add(connection, name))}"
-
-
-def signed_in(app, database, name):
-    client = app.test_client()
-    client.get(link_for(database, name))
-    return client
-
-
-@pytest.fixture
-def client(app, database):
-    return signed_in(app, database, "ann")
-
-
-@pytest.fixture
-def claim(database):
-    add(database, "The Moon is made of cheese.")
-    detect_whole_texts(database)
-    store_verdict(database, 1, a_verdict())
-
-
-def hidden_fields(client, path):
-    inputs = re.findall(r'<input[^>]* type="hidden"[^>]*>', client.get(path).text)
-    return {re.search(r'name="(\w+)"', tag)[1]: re.search(r'value="([^"]*)"', tag)[1] for tag in inputs}
-
-
-def submit(client, path, **fields):
-    return client.post(path, data=hidden_fields(client, path) | fields)
-
-
-def test_every_route_but_health_and_sign_in_needs_a_login(app):
-    open_paths = set()
-    for rule in app.url_map.iter_rules():
-        for method in rule.methods - {"HEAD", "OPTIONS"}:
-            response = app.test_client().open(re.sub(r"<[^>]+>", "1", rule.rule), method=method)
-            if not (response.location or "").startswith("/sign-in?next="):
-                open_paths.add(rule.rule)
-    assert open_paths == {"/health", "/sign-in", "/sign-in/<token>", "/static/<path:filename>"}
-
-
-def test_a_link_works_once_and_is_not_stored(app, database):
-    link, first, second = link_for(database, "ann"), app.test_client(), app.test_client()
-    assert link.rpartition("/")[2] not in str(query(database, "SELECT * FROM sign_in_link"))
-    second.head(link)
-    assert first.get(link, follow_redirects=True).request.path == "/"
-    assert second.get(link, follow_redirects=True).request.path == "/sign-in"
-
-
-def test_an_expired_link_does_not_work(app, database):
-    link = link_for(database, "ann")
-    query(database, "UPDATE sign_in_link SET expires_at = now()")
-    assert app.test_client().get(link).location == "/sign-in"
-
-
-def test_a_first_link_is_offered_only_until_someone_has_a_password(database):
-    with database.transaction() as connection:
-        user = users.by_link_token(connection, users.first_link_token(connection))
-        users.set_password(connection, user, PASSWORD)
-        assert users.first_link_token(connection) is None
-
-
-@pytest.mark.parametrize(
-    ("wanted", "reached"),
-    [("/claims/1", "/claims/1"), ("//example.org", "/"), ("/\\example.org", "/"), ("https://example.org", "/")],
-)
-def test_a_password_signs_in_and_leads_only_to_this_site(app, client, wanted, reached):
-    submit(client, "/account", password=PASSWORD, again=PASSWORD)
-    assert submit(app.test_client(), f"/sign-in?next={wanted}", name="Ann", password=PASSWORD).location == reached
-
-
-def test_guessing_passwords_is_cut_short(app, client):
-    submit(client, "/account", password=PASSWORD, again=PASSWORD)
-    stranger = app.test_client()
-    for _ in range(users.MAX_ATTEMPTS):
-        assert submit(stranger, "/sign-in", name="ann", password="wrong\0").status_code == 401
-    assert submit(stranger, "/sign-in", name="ann", password=PASSWORD).status_code == 401
-
-
-def test_changing_a_password_takes_the_current_one(client):
-    submit(client, "/account", password=PASSWORD, again=PASSWORD)
-    assert submit(client, "/account", current="wrong", password="x" * 12, again="x" * 12).status_code == 422
-
-
-def test_a_revoked_user_is_signed_out(client, database):
-    with database.transaction() as connection:
-        users.set_password(connection, users.by_name(connection, "ann"), None)
-    assert client.get("/").status_code == 302
+from pages import hidden_fields, signed_in, submit
+from support import a_verdict, add, claims_of, count, detect_whole_texts, query, store_verdict
 
 
 def test_a_review_needs_its_csrf_token_and_a_rating(client, database, claim):
@@ -119,7 +17,7 @@ def test_a_review_needs_its_csrf_token_and_a_rating(client, database, claim):
 def test_a_new_verdict_leaves_the_review_alone_and_a_correction_is_added(client, database, claim):
     submit(client, "/claims/1", rating="False", rationale="Rock.")
     store_verdict(database, 1, a_verdict(Label.UNSURE, corpus="c2"))
-    assert "<strong>False</strong>" in client.get("/").text
+    assert "<strong>False</strong>" in client.get("/?state=all").text
     submit(client, "/claims/1", rating="Misleading")
     assert query(database, "SELECT rating, verdict_id FROM review ORDER BY id") == [("False", 1), ("Misleading", 2)]
 
@@ -135,13 +33,15 @@ def test_the_second_of_two_reviewers_is_told_and_keeps_their_text(app, client, d
 
 def test_posts_and_evidence_stay_text(client, database):
     markup = "<script>alert(1)</script>"
-    add(database, Document(markup, author=markup, url="javascript:alert(1)"))
+    add(database, Document(markup, author=markup, url="javascript:alert(1)"), source=markup)
     detect_whole_texts(database)
     store_verdict(database, 1, a_verdict(title=markup, sentence=markup, url="data:text/html,x"))
-    for path in ("/", "/claims/1", "/documents/1/0-5", f"/?q={markup}"):
+    submit(client, "/claims/1/links", link="https://example.org/", title=markup, quote=markup, bearing="for")
+    submit(client, "/claims/1", rating="False", rationale=markup)
+    for path in ("/?state=all", "/claims/1", "/documents/1", "/claims/1/appearances", "/overview", f"/?q={markup}"):
         page = client.get(path)
         assert page.status_code == 200
-        assert not re.search(r"<script|javascript:|data:text", page.text)
+        assert not re.search(r"<script>|javascript:|data:text", page.text)
 
 
 def test_the_highlight_lands_on_the_claim_after_emoji(client, database):
@@ -151,22 +51,9 @@ def test_the_highlight_lands_on_the_claim_after_emoji(client, database):
     assert "🎉🎉 <mark>Mars has two moons.</mark> Yes" in client.get("/claims/1").text
 
 
-def test_filters_and_paging(client, database, monkeypatch):
-    monkeypatch.setattr(desk, "PAGE_SIZE", 2)
-    add(database, "Vaccines cause autism.", "Mars has two moons.", "The Earth is flat.")
-    detect_whole_texts(database)
-    store_verdict(database, 1, a_verdict())
-
-    def listed(search):
-        return [int(id) for id in re.findall(r'href="/claims/(\d+)"', client.get(f"/?{search}").text)]
-
-    assert (listed(""), listed("after=2")) == ([3, 2], [1])
-    assert (listed("verdict=REFUTED"), listed("reviewed=yes")) == ([1], [])
-    assert listed("q=vaccine") == [query(database, "SELECT id FROM claim WHERE text LIKE 'Vacc%'")[0][0]]
-    assert listed("q=%00'%26&after=99999999999999999999999&verdict=x") == []
-
-
-@pytest.mark.parametrize("path", ["/claims/9", "/claims/99999999999999999999999", "/documents/9/0-1"])
+@pytest.mark.parametrize(
+    "path", ["/claims/9", "/claims/99999999999999999999999", "/documents/9", "/claims/9/appearances", "/exports/x"]
+)
 def test_what_is_not_there_is_a_404(client, path):
     assert client.get(path).status_code == 404
 
@@ -188,3 +75,73 @@ def test_shared_frames_are_shown_with_their_sentence(client, claim, database):
     verdict = a_verdict(corpus="c2")
     store_verdict(database, 1, replace(verdict, evidence=(replace(verdict.evidence[0], frames=("Natural_features",)),)))
     assert re.search(r"Frames shared with the claim: <[^>]+>Natural features<", client.get("/claims/1").text)
+
+
+def test_a_review_rests_on_added_evidence_and_not_on_rejected(client, database, claim):
+    def choose(path, choice, **fields):
+        form = next(part for part in client.get(path).text.split("<form") if f'name="choice" value="{choice}"' in part)
+        key = re.search(r'name="key" value="(\w+)"', form)[1]
+        return submit(client, "/claims/1/evidence", key=key, choice=choice, **fields)
+
+    choose("/claims/1", "rejected")
+    choose("/claims/1?search=Eiffel+Tower", "against", search="Eiffel Tower")
+    submit(client, "/claims/1/links", link="https://example.org/moon", bearing="for")
+    assert submit(client, "/claims/1/links", link="javascript:alert(1)", bearing="for").status_code == 422
+    assert submit(client, "/claims/1/evidence", key="made up", choice="for").status_code == 422
+    submit(client, "/claims/1", rating="False")
+    ((evidence,),) = query(database, "SELECT evidence FROM review")
+    assert [(item["title"], item["bearing"]) for item in evidence] == [
+        ("Eiffel Tower", "against"),
+        ("example.org", "for"),
+    ]
+
+
+def test_only_an_editor_approves_and_only_the_review_that_they_read(app, client, database, claim):
+    checker = signed_in(app, database, "ben")
+    submit(checker, "/claims/1", rating="False")
+    assert submit(checker, "/claims/1/approval", review=1, decision="approve").status_code == 403
+    submit(client, "/claims/1/approval", review=1, decision="return", note="Cite a source.")
+    assert "Cite a source." in checker.get("/claims/1").text
+    submit(checker, "/claims/1", rating="True")
+    assert submit(client, "/claims/1/approval", review=1, decision="approve").status_code == 409
+    assert client.get("/exports/claimreview").json == []
+    submit(client, "/claims/1/approval", review=2, decision="approve")
+    assert [one["reviewRating"]["alternateName"] for one in client.get("/exports/claimreview").json] == ["True"]
+
+
+def test_a_desk_has_its_own_scale_and_old_reviews_keep_their_rating(client, database, claim):
+    submit(client, "/claims/1", rating="False")
+    scale = {"publisher": "The Courier", "meaning": ["SUPPORTED", "REFUTED", ""]}
+    assert submit(client, "/settings/desk", rating=["Right", "right", ""], **scale).status_code == 422
+    submit(client, "/settings/desk", rating=["Right", "Wrong", ""], **scale)
+    assert submit(client, "/claims/1", rating="False").status_code == 422
+    submit(client, "/claims/1", rating="Wrong")
+    assert query(database, "SELECT rating, label FROM review ORDER BY id") == [
+        ("False", "REFUTED"),
+        ("Wrong", "REFUTED"),
+    ]
+    assert re.search(r"100%</span> of 1 review", client.get("/overview").text)
+
+
+def test_pasted_text_goes_ahead_and_lifts_the_same_text_that_was_waiting(client, database):
+    add(database, "First in the backlog.", "Mars has two moons.")
+    page = submit(client, "/check", text="Mars has two moons.\r\n")
+    assert "data-waiting" in client.get(page.location).text
+    assert query(database, "SELECT subject, priority FROM job ORDER BY id") == [(1, 0), (2, 1)]
+    assert submit(client, "/check", text=" ").status_code == 422
+
+
+def test_the_overview_shows_failed_jobs_and_retries_them(client, database):
+    add(database, "poison")
+    query(database, "UPDATE job SET due = NULL, attempts = 4, error = 'ValueError: no'")
+    assert all("ValueError: no" in client.get(f"/overview?span={span}").text for span in ("hour", "week", "x"))
+    submit(client, "/overview/retry")
+    assert count(database, "job WHERE due IS NOT NULL AND attempts = 0") == 1
+
+
+def test_a_repeat_is_marked_by_number_or_address_and_bad_ones_are_named(client, database):
+    first, second = claims_of(database, "Mars has two moons.", "Two moons orbit Mars.")
+    for wrong in ("soon", "999", str(second)):
+        assert submit(client, f"/claims/{second}/repeats", original=wrong).status_code == 422
+    submit(client, f"/claims/{second}/repeats", original=f"http://desk.example/claims/{first}#machine")
+    assert "Two moons orbit Mars.</mark>" in client.get(f"/claims/{first}").text

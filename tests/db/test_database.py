@@ -1,19 +1,15 @@
-import csv
-import io
-import json
-
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from claimdesk.errors import BadInput, ServiceMissing
 from claimdesk.settings import load_settings
-from claimdesk_db import deployment, exports, status, tables
+from claimdesk_db import deployment, status, tables
 from claimdesk_db.database import Database
 from claimdesk_db.jobs import Stage
 from claimdesk_db.migrations import migrate
 from claimdesk_db.wakeups import Waker
-from support import a_verdict, add, detect_whole_texts, query, store_verdict
+from support import query
 
 
 def test_the_migrations_build_the_tables_as_declared(database):
@@ -40,7 +36,7 @@ def test_a_database_of_a_newer_release_is_left_alone(database):
 
 def test_an_unmigrated_database_names_the_cure(unmigrated_url):
     with pytest.raises(ServiceMissing, match="claimdesk migrate"), Database(unmigrated_url).transaction() as connection:
-        status.read(connection)
+        status.read(connection, 1)
 
 
 def test_an_absent_database_names_the_cure_and_no_password(tmp_path):
@@ -64,15 +60,3 @@ def test_wake_ups_do_not_pile_up(broker, server_urls):
 
 def test_a_wake_up_that_cannot_be_sent_is_harmless(tmp_path):
     assert Waker(f"unix://{tmp_path}/absent.sock").wake(Stage.DETECTION) is False
-
-
-def test_exports_hold_the_verdict_and_keep_formulas_as_text(database):
-    add(database, '=HYPERLINK("https://example.org") is 5')
-    detect_whole_texts(database)
-    store_verdict(database, 1, a_verdict())
-    with database.transaction() as connection:
-        (record,) = map(json.loads, exports.json_lines(connection))
-        (row,) = csv.DictReader(io.StringIO(b"".join(exports.csv_lines(connection)).decode("utf-8-sig")))
-    assert (record["claim"][0], record["verdict"], record["appearances"]) == ("=", "REFUTED", 1)
-    assert record["evidence"][0]["text"] == "The Moon is made of rock."
-    assert (row["claim"][:3], row["evidence"]) == ("'=H", "[against] Moon: The Moon is made of rock.")

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from claimdesk.records import Claim, Document
-from claimdesk_db import claims, documents, identity, results, reviews, users
+from claimdesk_db import identity, results
 from support import a_verdict, add, count, detect_whole_texts, query, store_verdict
 
 POST = Document("The Moon is made of cheese.", id="1", platform="bluesky")
@@ -58,8 +58,7 @@ def test_an_edit_is_a_new_revision_and_a_replay_does_not_undo_it(database):
     current = "SELECT text FROM revision JOIN document ON key = document_key AND document.digest = revision.digest"
     assert query(database, current) == [("The Moon is made of rock.",)]
     detect_whole_texts(database)
-    with database.transaction() as connection:
-        counts = {stored.text: stored.appearances for stored, _ in claims.every(connection)}
+    counts = dict(query(database, "SELECT text, appearances FROM claim"))
     assert counts == {"The Moon is made of cheese.": 0, "The Moon is made of rock.": 1}
 
 
@@ -69,37 +68,11 @@ def test_a_replay_and_an_edit_in_one_batch_leave_the_edit_current(database):
     assert query(database, "SELECT text FROM revision JOIN document USING (digest)") == [("Edited.",)]
 
 
-def delete(database):
-    with database.transaction() as connection:
-        documents.mark_deleted(connection, "bluesky", "1")
-
-
-def test_a_deleted_post_loses_its_text_and_does_not_come_back(database):
-    add(database, POST)
-    detect_whole_texts(database)
-    store_verdict(database, 1, a_verdict())
-    delete(database)
-    assert add(database, POST) == 0
-    assert [count(database, table) for table in ("revision", "claim", "verdict", "job", "document")] == [0, 0, 0, 0, 1]
-
-
-def test_a_deleted_post_stays_if_a_review_rests_on_it(database):
-    add(database, POST)
-    detect_whole_texts(database)
-    with database.transaction() as connection:
-        reviews.add(
-            connection, 1, users.add(connection, "ann").id, "False", "", seen_review_id=None, seen_verdict_id=None
-        )
-    delete(database)
-    with database.transaction() as connection:
-        (seen,) = claims.appearances(connection, 1, 10, 10)
-    assert (seen.marked, seen.deleted) == (POST.text, True)
-
-
 def test_a_claim_that_stands_alone_is_stored_once(database):
     add(database, *(Document("Mars has two moons.", id=str(n)) for n in range(500)))
     detect_whole_texts(database)
     assert [count(database, table) for table in ("claim", "appearance", "job")] == [1, 500, 1]
+    assert query(database, "SELECT appearances FROM claim") == [(500,)]
 
 
 def test_a_claim_that_leans_on_its_context_belongs_to_its_document(database):

@@ -19,7 +19,7 @@ from claimdesk_db.wakeups import Waker
 from claimdesk_workers.drain import Drain
 from claimdesk_workers.presence import Presence
 from claimdesk_workers.stages import WORK
-from support import add, count, eventually, lease, query
+from support import add, count, eventually, json_lines, lease, query, run, write_rows
 
 NEVER = threading.Event()
 
@@ -167,3 +167,60 @@ def test_busy_workers_on_one_host_share_its_cores(database, monkeypatch):
             own.report(connection, busy=True)
         shares.append(runtime.threads)
     assert shares == [4, 8]
+
+
+def test_a_persons_job_is_done_while_a_long_batch_is_still_running(database, monkeypatch):
+    detect = Detector.detect
+
+    def slow(self, texts):
+        if texts == ["The Earth is flat."]:
+            add(database, "Mars has two moons.", priority=jobs.Priority.PERSON)
+            eventually(lambda: count(database, "claim"))
+        return detect(self, texts)
+
+    monkeypatch.setattr(Detector, "detect", slow)
+    add(database, "The Earth is flat.")
+    a_drain(database, Stage.DETECTION).run(NEVER)
+    assert query(database, "SELECT text FROM claim ORDER BY id") == [("Mars has two moons.",), ("The Earth is flat.",)]
+
+
+def test_five_hundred_copies_make_one_row_and_one_verification(database, sample_corpus):
+    for batch in range(5):
+        add(database, *(Document("Mars has two moons.", id=f"{batch} {n}") for n in range(100)))
+        drain_both(database)
+    assert (query(database, "SELECT appearances FROM claim"), count(database, "verdict")) == ([(500,)], 1)
+
+
+def test_a_changed_number_is_suggested_by_another_worker_and_never_merged(database, sample_corpus):
+    for year in (1889, 1925):
+        add(database, f"The Eiffel Tower was completed in {year}.")
+        drain_both(database)
+    assert query(database, "SELECT claim_id, other_id FROM likeness") == [(2, 1)]
+    assert count(database, "claim WHERE state = 'open'") == 2
+
+
+def test_imported_fact_checks_reach_stored_claims_and_a_new_rating_replaces_the_old(database, sample_corpus, tmp_path):
+    add(database, "Drinking bleach cures the coronavirus.", "Mars has two moons.")
+    drain_both(database)
+    for rating, accepted in (("False", 1), ("False", 0), ("Dangerous", 1)):
+        row = {"id": "b", "claim": "Drinking bleach will cure coronavirus.", "rating": rating}
+        added = run("factchecks", "add", write_rows(tmp_path / "checks.jsonl", [row]), "--json")
+        assert json_lines(added.stdout)[0]["accepted"] == accepted
+    drain_both(database)
+    matched = "SELECT text, rating FROM match m, claim c, factcheck f WHERE c.id = m.claim_id AND f.id = factcheck_id"
+    assert query(database, matched) == [("Drinking bleach cures the coronavirus.", "Dangerous")]
+    assert count(database, "verdict") == 2
+    answers = json_lines(run("match", "-", "--json", stdin="Bleach cures coronavirus if you drink it\nHello").stdout)
+    assert [[(m["id"], m["shown"]) for m in answer["matches"]] for answer in answers] == [[("b", True)], [("b", False)]]
+
+
+def test_recheck_verifies_again_only_under_a_new_corpus(database, sample_folder, tmp_path):
+    folder = shutil.copytree(sample_folder, tmp_path / "corpus")
+    add(database, "Quillport was founded in 1802.")
+    for pages in ([], [], [Page("Quillport", "Quillport is a harbour town. It was founded in 1802.")]):
+        if pages:
+            with edit_corpus(folder) as writer:
+                writer.add(pages, "towns")
+        assert run("recheck").returncode == 0
+        drain_both(database, corpus=folder)
+    assert query(database, "SELECT label FROM verdict ORDER BY id") == [("UNSURE",), ("SUPPORTED",)]

@@ -9,6 +9,7 @@ from typing import Any
 from billiard.process import current_process
 from celery import Celery, signals
 
+from claimdesk import logs
 from claimdesk.errors import ClaimdeskError, ServiceMissing
 from claimdesk.inference.runtime import choose_device, gpu_count
 from claimdesk.settings import load_settings
@@ -82,6 +83,11 @@ def _note_queues(instance: Any, **_: Any) -> None:
     if unknown := set(queues) - set(Stage):
         sys.exit(f"There is no queue {unknown.pop()}. There are: {', '.join(Stage)}.")
     os.environ[STAGES_VARIABLE] = " ".join(queues)
+
+
+@signals.after_setup_logger.connect
+def _format_logs(logger: logging.Logger, **_: Any) -> None:
+    logs.apply_format(load_settings(), logger)
 
 
 @signals.worker_process_init.connect

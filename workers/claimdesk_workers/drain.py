@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from datetime import timedelta
 from typing import Protocol
 
@@ -14,7 +14,7 @@ from claimdesk.errors import ServiceMissing, Unavailable
 from claimdesk.text import storable
 from claimdesk_db import jobs
 from claimdesk_db.database import Database
-from claimdesk_db.jobs import Lease, Stage
+from claimdesk_db.jobs import Lease, Priority, Stage
 from claimdesk_db.wakeups import Waker
 from claimdesk_workers.presence import Presence
 
@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 
 SLICE_SECONDS = 3
 RENEWALS_PER_LEASE = 3
+URGENT_POLL_SECONDS = 0.2
 # A batch that takes longer has hung. Its lease is left to run out, so that another worker takes it.
 MAX_BATCH_SECONDS = 900
 
@@ -79,6 +80,25 @@ class Drain:
             return False
         if lease.more_due:
             self._waker.wake(self.stage)  # an idle worker can take the next batch
+        urgent = nullcontext() if lease.priority is Priority.PERSON else _every(URGENT_POLL_SECONDS, self._urgent_batch)
+        with urgent:
+            self._attempt(lease)
+        self._unfinished = None
+        return True
+
+    def _urgent_batch(self) -> None:
+        """Beside the batch in hand, so that a person does not wait for its end."""
+        with self._database.transaction() as connection:
+            due = jobs.is_urgent(connection, self.stage)
+            lease = due and jobs.lease(connection, self.stage, self._work.budget, self._duration, Priority.PERSON)
+        if lease:
+            try:
+                self._attempt(lease)
+            except Unavailable:
+                with self._database.transaction() as connection:
+                    jobs.release(connection, lease)
+
+    def _attempt(self, lease: Lease) -> None:
         try:
             self._complete(lease)
         except Unavailable:
@@ -87,8 +107,6 @@ class Drain:
             log.exception("A batch of %d %s jobs failed.", len(lease.subjects), self.stage)
             with self._database.transaction() as connection:
                 jobs.fail(connection, lease, f"{type(error).__name__}: {error}")
-        self._unfinished = None
-        return True
 
     def _complete(self, lease: Lease) -> None:
         give_up_at = time.monotonic() + MAX_BATCH_SECONDS
@@ -110,19 +128,27 @@ class Drain:
         if self._unfinished:
             jobs.release(connection, self._unfinished)
 
-    @contextmanager
-    def _every_so_often(self, action: Callable[[Connection], None]) -> Iterator[None]:
-        done = threading.Event()
+    def _every_so_often(self, action: Callable[[Connection], None]) -> AbstractContextManager[None]:
+        def in_transaction() -> None:
+            with self._database.transaction() as connection:
+                action(connection)
 
-        def repeat() -> None:
-            while not done.wait(self._duration.total_seconds() / RENEWALS_PER_LEASE):
-                with suppress(ServiceMissing), self._database.transaction() as connection:
-                    action(connection)
+        return _every(self._duration.total_seconds() / RENEWALS_PER_LEASE, in_transaction)
 
-        thread = threading.Thread(target=repeat, daemon=True)
-        thread.start()
-        try:
-            yield
-        finally:
-            done.set()
-            thread.join()
+
+@contextmanager
+def _every(seconds: float, action: Callable[[], None]) -> Iterator[None]:
+    done = threading.Event()
+
+    def repeat() -> None:
+        while not done.wait(seconds):
+            with suppress(ServiceMissing):
+                action()
+
+    thread = threading.Thread(target=repeat, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()

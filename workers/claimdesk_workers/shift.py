@@ -8,7 +8,7 @@ from contextlib import suppress
 from claimdesk.errors import ServiceMissing
 from claimdesk.inference.runtime import Runtime
 from claimdesk.settings import Settings
-from claimdesk_db import workers
+from claimdesk_db import tallies, workers
 from claimdesk_db.database import Database
 from claimdesk_db.jobs import Stage
 from claimdesk_db.services import Services
@@ -67,6 +67,8 @@ class Shift:
                 presence.repeat(connection)
         while not self._stopping.is_set():
             try:
+                with suppress(ServiceMissing), self._database.transaction() as connection:
+                    tallies.sample_backlog(connection)
                 passed_on = [self.drain(stage) for stage in self._drains]
                 if not all(passed_on):
                     continue  # with Redis away, this thread carries on by itself

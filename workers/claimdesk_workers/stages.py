@@ -12,16 +12,17 @@ from claimdesk.inference.runtime import Runtime
 from claimdesk.settings import Settings
 from claimdesk.verify.engines import model_version
 from claimdesk.verify.verifier import Verifier
-from claimdesk_db import deployment, documents, results
+from claimdesk_db import deployment, documents, matches, results
 from claimdesk_db.database import Database
 from claimdesk_db.jobs import Lease, Stage
 from claimdesk_workers.drain import Store, Work
+from claimdesk_workers.matching import Matching
 
 GPU_BUDGET_FACTOR = 16
 
 
 class _Work:
-    # A batch takes about a second, which is as long as an urgent job waits.
+    # A batch takes about a second.
     cpu_budget: int
 
     def __init__(self, settings: Settings, runtime: Runtime, database: Database) -> None:
@@ -57,6 +58,10 @@ class VerificationWork(_Work):
     _verifier: Verifier | None = None
     _corpus: Corpus | None = None
 
+    @cached_property
+    def _matching(self) -> Matching:
+        return Matching(self._runtime, self._database)
+
     def prepare(self) -> None:
         with self._database.transaction() as connection:
             deployed = deployment.current(connection)
@@ -77,16 +82,21 @@ class VerificationWork(_Work):
         if self._corpus.version != deployed.corpus_version:
             with self._database.transaction() as connection:
                 deployment.note_corpus(connection, self._corpus.version)
+        self._matching.catch_up(deployed.factchecks_version)
 
     def compute(self, lease: Lease) -> Store:
         assert self._verifier
         assert self._corpus
+        factchecks_version = self._matching.version
         with self._database.transaction() as connection:
             claims = results.unverified(connection, lease.subjects, self._verifier.version, self._corpus.version)
+            unmatched = matches.unmatched(connection, lease.subjects, factchecks_version)
         verdicts = dict(zip(claims, self._verifier.verify(list(claims.values()), self._corpus), strict=True))
+        found = self._matching.find(unmatched)
 
         def store(connection: Connection, held: Collection[int]) -> Sequence[Stage]:
             results.store_verdicts(connection, {id: verdict for id, verdict in verdicts.items() if id in held})
+            matches.store(connection, {id: one for id, one in found.items() if id in held}, factchecks_version)
             return []
 
         return store

@@ -1,5 +1,6 @@
 """The processes that the launcher starts: restarted if they die, and stopped in order."""
 
+import logging
 import os
 import signal
 import subprocess
@@ -14,7 +15,8 @@ import orjson
 import psutil
 
 from claimdesk.errors import ServiceMissing
-from claimdesk_cli.terminal import say
+
+log = logging.getLogger("claimdesk.launcher")
 
 START_SECONDS = 120
 STOP_SECONDS = 30
@@ -82,7 +84,7 @@ class Children:
                 child.short_lives = child.short_lives + 1 if time.time() - child.started < SHORT_LIFE_SECONDS else 0
                 if child.short_lives == MAX_SHORT_LIVES:
                     raise child.failure()
-                say(f"{child.name} stopped (status {child.process.returncode}). Starting it again.")
+                log.warning("%s stopped (status %s). Starting it again.", child.name, child.process.returncode)
                 child.start()
                 self._write_record()
 

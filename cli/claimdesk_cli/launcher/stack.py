@@ -1,5 +1,6 @@
-"""Start the servers, migrate, start the workers and the dashboard; and stop them all again."""
+"""Start the servers, migrate, start the workers, the producer and the dashboard; and stop them all again."""
 
+import logging
 import os
 import signal
 import socket
@@ -19,11 +20,12 @@ from claimdesk.inference.runtime import choose_device
 from claimdesk.settings import Settings
 from claimdesk_cli.launcher.children import Child, Children
 from claimdesk_cli.launcher.servers import Servers
-from claimdesk_cli.terminal import say
 from claimdesk_db import migrations, workers
 from claimdesk_db.database import Database
 from claimdesk_db.jobs import Stage
 from claimdesk_db.services import Services
+
+log = logging.getLogger("claimdesk.launcher")
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 # With -P, a db.py or random.py in the user's folder is not imported.
@@ -80,7 +82,7 @@ def _stop_on_signals() -> None:
 
 
 def _start(settings: Settings, listener: socket.socket, children: Children, servers: Servers) -> Stack:
-    say(f"Starting Claimdesk in {settings.home}")
+    log.info("Starting Claimdesk in %s", settings.home)
     url = settings.public_url or address_of(listener)
     services = Services(
         database_url=settings.database_url or servers.start_postgres(),
@@ -99,6 +101,7 @@ def _start(settings: Settings, listener: socket.socket, children: Children, serv
     started = {
         s: children.start(Child(f"The {s} worker", [*CLAIMDESK, "worker", "--queue", s], options)) for s in Stage
     }
+    children.start(Child("The producer", [*CLAIMDESK, "produce"], options))
     serve = [*CLAIMDESK, "serve", "--listener", str(listener.fileno())]
     dashboard = Child("The dashboard", serve, {**options, "pass_fds": [listener.fileno()]})
     children.start(dashboard).wait_until(lambda: _is_healthy(listener))

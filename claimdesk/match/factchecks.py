@@ -1,0 +1,144 @@
+"""Earlier fact-checks for a text. Words and a quick model find candidates, and a careful model reads the close ones."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+
+import numpy as np
+from cachetools import LRUCache
+from tantivy import Document, Index, Occur, Query, SchemaBuilder
+
+from claimdesk.corpus.terms import terms
+from claimdesk.inference.runtime import Runtime
+from claimdesk.match.embedding import STORED_WIDTH, Embedder, Vectors, highest, spelt_out
+from claimdesk.records import FactCheck
+
+MAX_MATCHES = 5
+MAX_SHOWN = 3
+CANDIDATES = 8
+WORD_HITS = 100
+# A score is a cosine plus this much for each shared word that is as rare as can be.
+RARE_WORD = 0.18
+# The careful model reads the candidates that reach this, and are this near the best.
+CLOSE, NEAR_BEST = 0.85, 0.2
+# A text on a much-checked subject is like many fact-checks, so a match must stand out from the runners-up.
+SHOWN, CROWD = 0.855, 0.4
+# A small collection has no runners-up to speak of, and its words all seem rare.
+LEAST_CROWD, LARGE_COLLECTION = 0.65, 5000
+CAREFUL_VECTORS_KEPT = 10_000
+TEXTS_PER_PRODUCT = 64
+
+_SCHEMA = (
+    SchemaBuilder()
+    .add_text_field("terms", tokenizer_name="whitespace", index_option="freq")
+    .add_unsigned_field("row", indexed=True, fast=True)
+    .build()
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """`shown` says whether it is close enough to put before a person."""
+
+    id: int
+    score: float
+    shown: bool
+
+
+def wording(factcheck: FactCheck) -> str:
+    title = factcheck.title or ""
+    if title in ("", factcheck.claim):
+        return factcheck.claim
+    return f"{title}{'' if title[-1] in '.?!' else '.'} {factcheck.claim}"
+
+
+class FactCheckIndex:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._words = Index(_SCHEMA)
+        self._rows: dict[int, int] = {}
+        self._entries: list[tuple[int, str]] = []
+        self._vectors = np.empty((0, STORED_WIDTH), np.float32)
+        self._careful_vectors: LRUCache[str, Vectors] = LRUCache(CAREFUL_VECTORS_KEPT)
+
+    def add(self, ids: Sequence[int], wordings: Sequence[str], vectors: Vectors) -> None:
+        """A known id is replaced."""
+        writer = self._words.writer(num_threads=1)
+        for id, text in zip(ids, wordings, strict=True):
+            row = self._rows.setdefault(id, len(self._rows))
+            if row < len(self._entries):
+                writer.delete_documents_by_query(Query.term_query(_SCHEMA, "row", row))
+            self._entries[row : row + 1] = [(id, text)]
+            writer.add_document(Document.from_dict({"terms": " ".join(terms(text)), "row": row}, _SCHEMA))
+        writer.commit()
+        writer.wait_merging_threads()
+        self._words.reload()
+        self._vectors.resize((len(self._rows), STORED_WIDTH), refcheck=False)
+        self._vectors[[self._rows[id] for id in ids]] = vectors
+
+    def match(self, texts: Sequence[str], vectors: Vectors) -> list[list[Match]]:
+        """For each text, the nearest fact-checks, best first. `vectors` are the quick model's."""
+        if not self._entries:
+            return [[] for _ in texts]
+        found = [self._candidates(text, cosines) for text, cosines in zip(texts, self._cosines(vectors), strict=True)]
+        self._read_carefully({text: close for text, some in zip(texts, found, strict=True) if (close := _close(some))})
+        by_text = dict(zip(texts, found, strict=True))
+        return [self._matches(by_text[text]) for text in texts]
+
+    def _cosines(self, vectors: Vectors) -> Iterator[Vectors]:
+        for start in range(0, len(vectors), TEXTS_PER_PRODUCT):
+            yield from vectors[start : start + TEXTS_PER_PRODUCT] @ self._vectors.T
+
+    def _candidates(self, text: str, cosines: Vectors) -> list["_Candidate"]:
+        searcher, words = self._words.searcher(), np.zeros_like(cosines)
+        any_term = [(Occur.Should, Query.term_query(_SCHEMA, "terms", t, "freq")) for t in set(terms(spelt_out(text)))]
+        hits = searcher.search(Query.boolean_query(any_term), WORD_HITS, count=False).hits
+        rarest = math.log(1 + (len(cosines) - 0.5) / 1.5)
+        rows = np.array(searcher.fast_field_values("row", [address for _, address in hits]), np.intp)
+        words[rows] = [RARE_WORD * score / rarest for score, _ in hits]
+        best = highest(cosines + words, CANDIDATES)
+        return [_Candidate(row, float(words[row]), float(cosines[row] + words[row])) for row in best]
+
+    def _read_carefully(self, close: dict[str, list["_Candidate"]]) -> None:
+        wanted = {self._entries[candidate.row][1] for some in close.values() for candidate in some}
+        known = {text: self._careful_vectors[text] for text in wanted if text in self._careful_vectors}
+        if texts := [*close, *(wanted - known.keys())]:
+            known |= zip(texts, self._careful.embed(texts), strict=True)
+            self._careful_vectors.update({text: known[text].copy() for text in wanted})
+        for text, some in close.items():
+            for candidate in some:
+                candidate.careful = candidate.words + float(known[text] @ known[self._entries[candidate.row][1]])
+
+    def _matches(self, candidates: list["_Candidate"]) -> list[Match]:
+        least = LEAST_CROWD if len(self._entries) < LARGE_COLLECTION else 0
+        crowd = max(fmean([candidate.quick for candidate in candidates[2:]] or [0]), least)
+        ranked = sorted(candidates, key=lambda c: (c.careful is not None, c.careful or c.quick), reverse=True)
+        return [
+            Match(
+                self._entries[candidate.row][0],
+                round(candidate.careful or candidate.quick, 4),
+                shown=rank < MAX_SHOWN and (candidate.careful or 0) >= SHOWN + CROWD * crowd,
+            )
+            for rank, candidate in enumerate(ranked[:MAX_MATCHES])
+        ]
+
+    @cached_property
+    def _careful(self) -> Embedder:
+        return Embedder("careful", self._runtime)
+
+
+@dataclass(slots=True)
+class _Candidate:
+    """Its score for shared words alone, and with each model's cosine."""
+
+    row: int
+    words: float
+    quick: float
+    careful: float | None = None
+
+
+def _close(candidates: Iterable[_Candidate]) -> list[_Candidate]:
+    best = max(candidate.quick for candidate in candidates)
+    return [candidate for candidate in candidates if candidate.quick >= best - NEAR_BEST] if best >= CLOSE else []

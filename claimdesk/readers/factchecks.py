@@ -1,0 +1,90 @@
+"""Rows as published fact-checks: ClaimReview, Google's Fact Check API, or plain columns."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from claimdesk.errors import BadInput
+from claimdesk.readers.formats import read
+from claimdesk.readers.rows import Rejected, Row, TextField, dig, listed, named_fields
+from claimdesk.readers.source import Source
+from claimdesk.readers.times import read_time
+from claimdesk.records import FactCheck
+from claimdesk.text import canonical, storable
+
+# A review may quote a whole paragraph.
+MAX_CHARACTERS = 10_000
+MAX_DEPTH = 10
+
+_CLAIM = TextField(("claim", "claim_reviewed", "text"), ("statement", "claim_text", "quote"))
+_RATING = ("rating", "textual_rating", "verdict", "ruling", "label")
+_DATE = ("date", "review_date", "date_published", "published", "published_at")
+# Where JSON-LD, Data Commons and Google keep their reviews.
+_HOLDERS = ("@graph", "dataFeedElement", "item", "mainEntity", "claims")
+
+
+def read_factchecks(source: Source) -> Iterator[FactCheck | Rejected]:
+    return read(source, _factcheck, _CLAIM, plain="lines", unpack=_unpack)
+
+
+def _factcheck(row: Row, text_field: TextField) -> FactCheck:
+    if row.line is None:
+        raise BadInput("Fact-checks are read from ClaimReview, Google's responses, JSON Lines, CSV or xlsx.")
+    claim, title = row.text(text_field), row.first(("title", "headline"))
+    if not claim.strip():
+        raise BadInput("Its claim is empty.")
+    if (size := len(claim) + len(title or "")) > MAX_CHARACTERS:
+        raise BadInput(f"Its claim and title have {size:,} characters and the limit is {MAX_CHARACTERS:,}.")
+    written = row.first(_DATE)
+    time = read_time(written) if written else None
+    return FactCheck(
+        canonical(storable(claim)),
+        id=None if row.id is None else str(row.id),
+        title=title and canonical(title),
+        url=row.first(("url", "link", "review_url")),
+        rating=row.first(_RATING),
+        publisher=row.first(("publisher", "organization", "organisation", "author")),
+        claimant=row.first(("claimant", "speaker")),
+        date=time.date().isoformat() if time else written,
+    )
+
+
+def _unpack(value: dict[str, Any], text_field: TextField, depth: int = 0) -> Iterator[Row]:
+    if "claimReviewed" in value or "ClaimReview" in str(value.get("@type")):
+        yield Row(None, _claim_review(value))
+    elif "claimReview" in value:
+        yield from (Row(None, _google_review(value, review)) for review in listed(value["claimReview"]))
+    elif depth < MAX_DEPTH and (holders := [name for name in _HOLDERS if isinstance(value.get(name), dict | list)]):
+        for inner in (inner for name in holders for inner in listed(value[name])):
+            yield from _unpack(inner, text_field, depth + 1)
+    elif not (depth and "@type" in value):  # a graph describes the page and its publisher too
+        yield Row(None, named_fields(value))
+
+
+def _claim_review(review: dict[str, Any]) -> dict[str, Any]:
+    rating = next(iter(listed(review.get("reviewRating"))), {})
+    value, best = rating.get("ratingValue"), rating.get("bestRating")
+    return {
+        "claim": review.get("claimReviewed"),
+        "title": review.get("headline") or review.get("name"),
+        "url": review.get("url"),
+        "rating": rating.get("alternateName")
+        or rating.get("name")
+        or (f"{value} of {best}" if value and best else None),
+        "publisher": _name(review.get("author")) or _name(review.get("publisher")),
+        "claimant": next((_name(item.get("author")) for item in listed(review.get("itemReviewed"))), None),
+        "date": review.get("datePublished"),
+    }
+
+
+def _google_review(claim: dict[str, Any], review: dict[str, Any]) -> dict[str, Any]:
+    publisher = dig(review, "publisher", "name") or dig(review, "publisher", "site")
+    return named_fields(review) | {
+        "claim": claim.get("text"),
+        "claimant": claim.get("claimant"),
+        "publisher": publisher,
+    }
+
+
+def _name(party: Any) -> Any:
+    """A person or organisation comes as a string, an object or a list of either."""
+    return dig(party) or dig(party, "name") or dig(party, 0) or dig(party, 0, "name")

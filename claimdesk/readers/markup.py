@@ -1,0 +1,38 @@
+"""The text of a fragment of HTML, as posts and feed entries hold it."""
+
+import re
+from html.parser import HTMLParser
+
+_BLOCKS = frozenset("p div li blockquote pre tr figcaption h1 h2 h3 h4 h5 h6".split())
+_UNSEEN = ("script", "style")
+_BREAK = re.compile(r" *\n[\n ]*")
+
+
+def fragment_text(html: str) -> str:
+    parser = _Text()
+    parser.feed(html)
+    parser.close()
+    return _BREAK.sub(lambda gap: "\n" * min(gap[0].count("\n"), 2), "".join(parser.parts)).strip()
+
+
+class _Text(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.parts: list[str] = []
+        self._unseen = False
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        self._unseen = tag in _UNSEEN
+        self.parts.append("\n\n" if tag in _BLOCKS else {"br": "\n", "td": " "}.get(tag, ""))
+
+    def handle_endtag(self, tag: str) -> None:
+        self._unseen = False
+        self.parts.append("\n\n" if tag in _BLOCKS else "")
+
+    def handle_data(self, data: str) -> None:
+        if not self._unseen:
+            self.parts.append(re.sub(r"[ \t\r\n]+", " ", data))
+
+    def parse_marked_section(self, i: int, report: bool = True) -> int:
+        """Browsers take `<![...` for a comment. The base class raises."""
+        return self.parse_bogus_comment(i)

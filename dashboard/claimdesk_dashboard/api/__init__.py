@@ -1,0 +1,1 @@
+"""The HTTP API. Its description is made from the models here."""

@@ -1,0 +1,99 @@
+"""Claims out, and reviews in."""
+
+from datetime import timedelta
+from typing import Any
+
+from apiflask import APIBlueprint
+from sqlalchemy import Connection
+
+from claimdesk.errors import BadInput
+from claimdesk_dashboard.api import models
+from claimdesk_dashboard.context import ID, me, stored_claim, transaction, wake
+from claimdesk_dashboard.queue import as_place, place_of
+from claimdesk_db import changes, claims, exports, matches, queue, reviews, triage, users
+from claimdesk_db.jobs import Stage
+
+routes = APIBlueprint("claims_api", __name__, tag="Claims", url_prefix="/api/v1/claims")
+
+_CONFLICT = {409: "The claim's latest review is another than the one named."}
+
+
+@routes.get("")
+@routes.input(models.Search, location="query")
+@routes.output(models.Page)
+def ranked(query_data: models.Search) -> dict[str, Any]:
+    """Claims in the queue's order"""
+    wanted = query_data
+    try:
+        after = as_place(wanted.after) if wanted.after else None
+    except ValueError:
+        raise BadInput("`after` must be the `next` of an earlier page.") from None
+    with transaction() as connection:
+        assignee = users.by_name(connection, wanted.assignee).id if wanted.assignee else None
+        within = timedelta(hours=wanted.hours) if wanted.hours else None
+        filters = queue.Filters(wanted.q, wanted.verdict, wanted.state, wanted.source, within, assignee)
+        found = queue.page(connection, filters, after, wanted.limit + 1)
+        page = found[: wanted.limit]
+        return {"claims": exports.records(connection, page), "next": place_of(page[-1]) if found != page else None}
+
+
+@routes.get("/changes")
+@routes.input(models.Since, location="query")
+@routes.output(models.Changes)
+def changed(query_data: models.Since) -> dict[str, Any]:
+    """Every claim that is new, changed or erased since a cursor
+
+    None is missed, and one that changes again comes again.
+    """
+    with transaction() as connection:
+        found = changes.since(connection, query_data.cursor, query_data.limit)
+        records = exports.records(connection, claims.some(connection, found.changed))
+    return {"claims": records, "erased": found.erased, "cursor": found.cursor, "more": found.more}
+
+
+@routes.get(f"/{ID}")
+@routes.output(models.ClaimInFull)
+def one(id: int) -> dict[str, Any]:
+    """A claim, with its earlier fact-checks and suggested repeats"""
+    with transaction() as connection:
+        alike = [other.id for other in matches.alike(connection, id)]
+        return _record(connection, id) | {"factchecks": matches.factchecks_for(connection, id), "alike": alike}
+
+
+@routes.post(f"/{ID}/reviews")
+@routes.input(models.NewReview)
+@routes.output(models.Claim, status_code=201)
+@routes.doc(responses=_CONFLICT)
+def review(id: int, json_data: models.NewReview) -> dict[str, Any]:
+    """Review a claim, or correct its review"""
+    draft = reviews.Draft(**json_data.model_dump(exclude={"replaces"}))
+    with transaction() as connection:
+        verdict_id = stored_claim(connection, id).verdict_id
+        reviews.add(connection, id, me(), draft, seen_review_id=json_data.replaces, seen_verdict_id=verdict_id)
+        return _record(connection, id)
+
+
+@routes.post(f"/{ID}/approval")
+@routes.input(models.Approval)
+@routes.output(models.Claim)
+@routes.doc(responses={403: "The token is not an editor's.", **_CONFLICT})
+def approve(id: int, json_data: models.Approval) -> dict[str, Any]:
+    """Approve a review, which publishes it"""
+    with transaction() as connection:
+        reviews.approve(connection, stored_claim(connection, id).id, me(), json_data.review)
+        record = _record(connection, id)
+    wake(Stage.VERIFICATION)
+    return record
+
+
+@routes.post("/triage")
+@routes.input(models.Triage)
+@routes.output(models.Triaged)
+def act(json_data: models.Triage) -> dict[str, Any]:
+    """Dismiss, restore, take or release claims"""
+    with transaction() as connection:
+        return {"changed": triage.ACTIONS[json_data.action](connection, json_data.ids, me())}
+
+
+def _record(connection: Connection, id: int) -> dict[str, Any]:
+    return exports.records(connection, [stored_claim(connection, id)])[0]

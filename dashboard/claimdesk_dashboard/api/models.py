@@ -1,0 +1,153 @@
+"""What the API takes and gives."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, Field
+
+from claimdesk.records import Evidence, Label, Reason
+from claimdesk.text import MAX_DOCUMENT_CHARACTERS, storable
+from claimdesk_dashboard.context import MAX_ID
+from claimdesk_db.claims import Review
+from claimdesk_db.reviews import MAX_NOTE_CHARACTERS, MAX_RATIONALE_CHARACTERS
+from claimdesk_db.triage import State
+
+MAX_BULK = 5000
+MAX_PAGE = 1000
+
+Text = Annotated[str, BeforeValidator(lambda value: storable(value) if isinstance(value, str) else value)]
+Id = Annotated[int, Field(ge=1, le=MAX_ID)]
+
+
+class Request(BaseModel, extra="forbid"):
+    """A misspelt field is an error, not a default."""
+
+
+class Document(BaseModel):
+    """It is known by all of these together, so sending it again adds nothing."""
+
+    text: Text = Field(max_length=MAX_DOCUMENT_CHARACTERS)
+    id: Text | int | None = None
+    author: Text | None = None
+    time: Text | int | float | None = Field(None, description="In any form that a file may have.")
+    url: Text | None = None
+
+
+class OneDocument(Document):
+    source: Text = Field("API", min_length=1, description="What the queue's filter calls it.")
+
+
+class Documents(Request):
+    documents: list[Document] = Field(max_length=MAX_BULK)
+    source: Text = Field("API", min_length=1)
+
+
+class Accepted(BaseModel):
+    key: str = Field(description="Follow it at /api/v1/documents/{key}.")
+    duplicate: bool
+
+
+class AllAccepted(BaseModel):
+    keys: list[str]
+    accepted: int
+    duplicates: int
+
+
+class Claim(BaseModel):
+    id: int
+    claim: str
+    verdict: Label | None = Field(description="The machine's suggestion, once there is one.")
+    confidence: float | None
+    reason: Reason | None
+    evidence: list[Evidence]
+    model_version: str | None
+    corpus_version: str | None
+    error: str | None
+    factual: float
+    checkworthy: float
+    needs_context: bool
+    appearances: int
+    sources: list[str]
+    seen_at: datetime
+    state: State
+    assignee: str | None
+    repeat_of: int | None
+    review: Review | None = Field(description="The latest.")
+    published: Review | None = Field(description="The latest that an editor approved.")
+
+
+class Appearance(Claim):
+    start: int
+    end: int
+
+
+class Progress(BaseModel):
+    key: str
+    state: Literal["waiting", "done", "failed"]
+    english: bool | None
+    error: str | None
+    claims: list[Appearance]
+
+
+class FactCheck(BaseModel, from_attributes=True):
+    claim: str
+    title: str | None
+    url: str | None
+    rating: str | None
+    publisher: str | None
+    date: str | None
+    score: float
+
+
+class ClaimInFull(Claim):
+    factchecks: list[FactCheck]
+    alike: list[int] = Field(description="Claims that seem to say the same.")
+
+
+class Search(Request):
+    q: Text = Field("", max_length=300)
+    verdict: Label | None = None
+    state: State | None = None
+    source: Text | None = None
+    assignee: Text | None = Field(None, description="A user's name.")
+    hours: float | None = Field(None, gt=0, le=1e6, description="Only claims that appeared this lately.")
+    after: str | None = Field(None, description="The `next` of the page before.")
+    limit: int = Field(100, ge=1, le=MAX_PAGE)
+
+
+class Page(BaseModel):
+    claims: list[Claim]
+    next: str | None
+
+
+class Since(Request):
+    cursor: str | None = Field(None, description="From the answer before. Without one, every claim comes.")
+    limit: int = Field(100, ge=1, le=MAX_PAGE)
+
+
+class Changes(BaseModel):
+    claims: list[Claim]
+    erased: list[int]
+    cursor: str
+    more: bool
+
+
+class NewReview(Request):
+    rating: Text
+    rationale: Text = Field("", max_length=MAX_RATIONALE_CHARACTERS)
+    url: Text | None = Field(None, max_length=MAX_NOTE_CHARACTERS, description="Where the desk publishes it.")
+    correction: Text | None = Field(None, max_length=MAX_NOTE_CHARACTERS, description="Needed once one is published.")
+    replaces: Id | None = Field(None, description="The id of the claim's latest review, if it has one.")
+
+
+class Approval(Request):
+    review: Id
+
+
+class Triage(Request):
+    action: Literal["dismiss", "restore", "take", "release"]
+    ids: list[Id] = Field(max_length=MAX_PAGE)
+
+
+class Triaged(BaseModel):
+    changed: list[int]

@@ -1,0 +1,40 @@
+// What every page gets. Each works without it.
+
+const FIRST_WAIT_MS = 150, LONGEST_WAIT_MS = 3000;
+
+export async function load(url, options) {
+  const response = await fetch(url, options);
+  return new DOMParser().parseFromString(await response.text(), "text/html");
+}
+
+// Results appear without a reload: the waiting part is fetched again until it is done.
+async function follow(live) {
+  let shown = live.innerHTML;
+  for (let wait = FIRST_WAIT_MS; live.dataset.waiting; wait = Math.min(wait * 1.15, LONGEST_WAIT_MS)) {
+    await new Promise((resume) => setTimeout(resume, wait));
+    const fresh = (await load(live.dataset.waiting).catch(() => null))?.getElementById("live");
+    if (fresh && fresh.innerHTML !== shown) {
+      shown = fresh.innerHTML;
+      live.replaceWith(fresh);
+      live = fresh;
+    }
+  }
+}
+
+// A half-written review outlasts a search of the corpus or a choice of evidence.
+function keepDraft(form) {
+  const key = `draft-${form.dataset.draft}`;
+  const names = ["rating", "rationale", "url", "correction"].filter((name) => form.elements[name]);
+  const draft = JSON.parse(sessionStorage.getItem(key));
+  if (draft) {
+    names.forEach((name) => (form.elements[name].value = draft[name] ?? ""));
+    form.closest("details").open = true;
+  }
+  form.addEventListener("input", () =>
+    sessionStorage.setItem(key, JSON.stringify(Object.fromEntries(names.map((n) => [n, form.elements[n].value])))),
+  );
+}
+
+document.querySelectorAll("#live").forEach(follow);
+document.querySelectorAll("[data-draft]").forEach(keepDraft);
+document.querySelectorAll("[data-back]").forEach((link) => (link.href = sessionStorage.getItem("queue") ?? link.href));

@@ -1,0 +1,69 @@
+"""An RSS, Atom or JSON feed, polled with conditional requests."""
+
+import logging
+import time
+from dataclasses import replace
+from typing import Any
+
+from claimdesk.errors import BadInput
+from claimdesk.readers import feeds
+from claimdesk.records import Document
+from claimdesk.text import document_text
+from claimdesk_db import identity
+from claimdesk_producer.downloads import without_password
+from claimdesk_producer.steps import Options, Step, Steps
+from claimdesk_producer.web import Fetched, FetchFailed, fetch
+
+log = logging.getLogger("claimdesk.producer")
+
+_VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
+
+
+def follow(options: Options, cursor: dict[str, Any] | None, allow_private: bool) -> Steps:
+    """The cursor has the validators of the last answer that was stored whole, and the digests of its entries."""
+    cursor = cursor or {"validators": {}, "seen": []}
+    while True:
+        fetched = fetch(options.url, trusted=True, allow_private=allow_private, headers=cursor["validators"])
+        for step in () if fetched.content is None else _steps(fetched, cursor, options.articles, allow_private):
+            cursor = step.cursor
+            yield step
+        yield Step(cursor)
+        next_poll = time.monotonic() + options.every
+        while (left := next_poll - time.monotonic()) > 0:
+            time.sleep(min(left, 0.5))
+            yield Step(cursor)
+
+
+def _steps(fetched: Fetched, cursor: dict[str, Any], articles: bool, allow_private: bool) -> Steps:
+    sent = {"content-location": without_password(fetched.url), "content-type": fetched.headers.get("Content-Type", "")}
+    whole = Step(None)
+    whole.take(feeds.read(fetched.content or b"", sent))
+    entries = {identity.digest(identity.as_stored(entry)): entry for entry in reversed(whole.documents)}
+    seen = set(cursor["seen"])
+    if len(seen) > 1 and len(entries) > 1 and seen.isdisjoint(entries):
+        whole.gap = "No entry was left from the poll before, so some may have been missed. Poll more often."
+    new = {digest: entry for digest, entry in entries.items() if digest not in seen}
+    for digest, entry in new.items() if articles else ():
+        seen.add(digest)
+        yield Step(cursor | {"seen": sorted(seen)}, [_article(entry, allow_private)])
+    validators = {
+        asked: value
+        for name, asked in _VALIDATORS.items()
+        if (value := fetched.headers.get(name, "")).isascii() and value
+    }
+    yield Step(
+        {"validators": validators, "seen": sorted(entries)}, [] if articles else list(new.values()), gap=whole.gap
+    )
+
+
+def _article(entry: Document, allow_private: bool) -> Document:
+    """The entry's own text stands in for an article that cannot be had."""
+    from claimdesk.readers import html
+
+    try:
+        page = fetch(entry.url or "", trusted=False, allow_private=allow_private)
+        text = document_text(html.read(page.content or b"").fields["text"])
+    except (BadInput, FetchFailed) as error:
+        log.warning("The article at %s was not read, and the feed's own text is kept. %s", entry.url, error)
+        return entry
+    return replace(entry, text=text, platform="web", id=without_password(page.url))

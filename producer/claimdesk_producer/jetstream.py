@@ -1,0 +1,58 @@
+"""Bluesky's Jetstream, in either of its protocols. Replayed events do no harm, since a post is stored once."""
+
+from typing import Any
+
+import httpx
+from websockets.exceptions import InvalidStatus
+
+from claimdesk.errors import ClaimdeskError
+from claimdesk.readers import bluesky
+from claimdesk.readers.rows import dig
+from claimdesk_producer.sockets import batches, open_socket
+from claimdesk_producer.steps import Options, Step, Steps
+
+DEFAULT_URL = "wss://jetstream.us-east.bsky.network/xrpc/network.bsky.jetstream.subscribeEvents"
+QUIET_SECONDS = 60
+# In the first protocol, times are not strictly in order, and a cursor that is too old is moved on without a word.
+REWIND_MICROSECONDS = 2_000_000
+GAP_MICROSECONDS = 600_000_000
+# From here on the second protocol takes a cursor as a time, and answers with the oldest events that it has.
+EARLIEST = 10**15
+
+
+def follow(options: Options, cursor: int | None, _: bool) -> Steps:
+    if httpx.URL(options.url).path.rstrip("/").endswith("/subscribe"):
+        start = cursor and cursor - REWIND_MICROSECONDS
+        yield from _events(options.url, "time_us", cursor, {"wantedCollections": bluesky.POSTS, "cursor": start})
+        return
+    try:
+        yield from _events(options.url, "seq", cursor, {"collections": bluesky.POSTS, "cursor": cursor})
+    except InvalidStatus as refusal:
+        if b"CursorTooOld" not in (refusal.response.body or b""):
+            raise
+        yield Step(None, gap="The cursor was older than Jetstream keeps, so some posts were missed.")
+        yield from _events(options.url, "seq", None, {"collections": bluesky.POSTS, "cursor": EARLIEST})
+
+
+def _events(url: str, counter: str, cursor: int | None, wanted: dict[str, Any]) -> Steps:
+    address = httpx.URL(url).copy_merge_params({name: value for name, value in wanted.items() if value is not None})
+    resumed_from = cursor if counter == "time_us" else None
+    with open_socket(str(address), subprotocols=["xrpc.v1.json"] if counter == "seq" else None) as socket:
+        for messages in batches(socket, QUIET_SECONDS):
+            step = Step(cursor)
+            for message in messages:
+                event = bluesky.event_of(message)
+                if event is None or (position := dig(event, counter, of=int)) is None:
+                    continue
+                if resumed_from and position - resumed_from > GAP_MICROSECONDS:
+                    step.gap = (
+                        f"Jetstream resumed {(position - resumed_from) // 60_000_000:,} minutes after the cursor."
+                    )
+                resumed_from, step.cursor = None, max(step.cursor or 0, position)
+                step.take(bluesky.rows(message) or [])
+                if dig(event, "account", "status") == "deleted":
+                    step.deleted_accounts.append(event["did"])
+            cursor = step.cursor
+            yield step
+            if error := next((message["error"] for message in messages if dig(message, "error")), None):
+                raise ClaimdeskError(f"Jetstream reported {error}.")

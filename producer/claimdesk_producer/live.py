@@ -1,0 +1,127 @@
+"""Run every live source that no other producer has, each in a thread of its own."""
+
+import logging
+import random
+import re
+import threading
+import time
+from contextlib import closing, suppress
+from datetime import UTC, datetime, timedelta
+from typing import Any
+from uuid import uuid4
+
+from websockets.exceptions import WebSocketException
+
+from claimdesk.errors import ClaimdeskError, ServiceMissing
+from claimdesk.settings import Settings
+from claimdesk_db import documents, erasure, identity, sources
+from claimdesk_db.database import Database
+from claimdesk_db.jobs import Priority, Stage
+from claimdesk_db.sources import Held, NoLongerHeld
+from claimdesk_db.wakeups import Waker
+from claimdesk_producer import feeds, jetstream, mastodon
+from claimdesk_producer.backlog import CHECK_SECONDS, Backlog
+from claimdesk_producer.steps import Follow, Options, Step
+
+log = logging.getLogger("claimdesk.producer")
+
+KINDS: dict[str, Follow] = {"feed": feeds.follow, "bluesky": jetstream.follow, "mastodon": mastodon.follow}
+LOOK_SECONDS = 1
+STOP_SECONDS = 5
+FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 1, 300
+
+
+def produce(settings: Settings, database: Database, waker: Waker, stopping: threading.Event) -> None:
+    holder, running = str(uuid4()), dict[str, Follower]()
+    try:
+        while not stopping.is_set():
+            with suppress(ServiceMissing):
+                with database.transaction() as connection:
+                    own = {held.name: held for held in sources.take(connection, holder, _lease(settings))}
+                for name in [name for name, one in running.items() if own.get(name) != one.held or not one.is_alive()]:
+                    running.pop(name).stopping.set()
+                for name in own.keys() - running.keys():
+                    running[name] = Follower(own[name], settings, database, waker)
+                    running[name].start()
+            stopping.wait(LOOK_SECONDS)
+    finally:
+        for follower in running.values():
+            follower.stopping.set()
+        deadline = time.monotonic() + STOP_SECONDS
+        for follower in running.values():
+            follower.join(max(deadline - time.monotonic(), 0))
+        with suppress(ServiceMissing), database.transaction() as connection:
+            sources.give_up(connection, holder)
+
+
+def _lease(settings: Settings) -> timedelta:
+    return timedelta(seconds=max(settings.lease_seconds, 3 * LOOK_SECONDS))
+
+
+class Follower(threading.Thread):
+    def __init__(self, held: Held, settings: Settings, database: Database, waker: Waker) -> None:
+        super().__init__(name=held.name, daemon=True)
+        self.held, self.stopping = held, threading.Event()
+        self._settings, self._database, self._waker = settings, database, waker
+        self._options = Options(**held.options)
+        self._backlog = Backlog(database, settings.max_backlog)
+        keywords = "|".join(r"\s+".join(map(re.escape, keyword.split())) for keyword in self._options.keywords)
+        self._wanted = re.compile(rf"(?<!\w)(?:{keywords})(?!\w)" if keywords else "", re.IGNORECASE)
+        self._pause: float = FIRST_PAUSE_SECONDS
+
+    def run(self) -> None:
+        with suppress(NoLongerHeld):
+            while not self.stopping.is_set():
+                try:
+                    self._follow()
+                except NoLongerHeld:
+                    raise
+                except Exception as error:
+                    foreseen = isinstance(error, ClaimdeskError | OSError | WebSocketException)
+                    problem = str(error) if isinstance(error, ClaimdeskError) else f"{type(error).__name__}: {error}"
+                    log.warning("The source %s failed. %s", self.name, problem, exc_info=not foreseen)
+                    with suppress(ServiceMissing):
+                        self._report(problem)
+                    self.stopping.wait(self._pause * random.uniform(0.5, 1))
+                    if not isinstance(error, ServiceMissing):
+                        self._pause = min(2 * self._pause, LONGEST_PAUSE_SECONDS)
+
+    def _follow(self) -> None:
+        """From the saved cursor, until something fails. To wait, it lets the connection go."""
+        if self._backlog.is_full():
+            self._report(self._backlog.message)
+            self.stopping.wait(CHECK_SECONDS)
+            return
+        with self._database.transaction() as connection:
+            cursor = sources.cursor(connection, self.held)
+        follow = KINDS[self.held.kind]
+        with closing(follow(self._options, cursor, self._settings.allow_private_links)) as steps:
+            for number, step in enumerate(steps):
+                if number == 0 or step != Step(cursor):
+                    self._store(step)
+                if step.cursor != cursor or number > 1:
+                    self._pause, cursor = FIRST_PAUSE_SECONDS, step.cursor
+                if self.stopping.is_set() or self._backlog.is_full():
+                    return
+
+    def _store(self, step: Step) -> None:
+        if step.deletions or step.deleted_accounts:  # first, so that a post deleted within the step is never stored
+            with self._database.transaction() as connection:
+                keys = erasure.keys_of(connection, step.deletions) | erasure.keys_by(connection, step.deleted_accounts)
+                erasure.mark_deleted(connection, keys)
+        kept = [d for d in step.documents if self._wanted.search(d.text) and d.author not in step.deleted_accounts]
+        state: dict[str, Any] = {"cursor": step.cursor, "problem": None}
+        if step.gap:
+            log.warning("The source %s has a gap. %s", self.name, step.gap)
+            state["gap"] = f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC: {step.gap}"
+        with self._database.transaction() as connection:
+            added = documents.add(connection, kept, self.name, Priority.STREAM)
+            aliases = ((step.aliases.get(document.id), key) for document, key in zip(kept, added.keys, strict=True))
+            documents.add_aliases(connection, {identity.platform_key(a.platform, a.id): key for a, key in aliases if a})
+            sources.save(connection, self.held, _lease(self._settings), **state)
+        if added.new:
+            self._waker.wake(Stage.DETECTION)
+
+    def _report(self, problem: str) -> None:
+        with self._database.transaction() as connection:
+            sources.save(connection, self.held, _lease(self._settings), problem=problem)

@@ -1,0 +1,94 @@
+"""A Mastodon server's public or hashtag stream. The stream has no cursor, so a gap is filled from the timeline."""
+
+import json
+from contextlib import suppress
+from typing import Any
+from urllib.parse import quote
+
+import httpx
+
+from claimdesk.errors import ClaimdeskError
+from claimdesk.readers import mastodon
+from claimdesk.readers.rows import dig, listed
+from claimdesk.records import Deletion
+from claimdesk_producer.sockets import Quiet, batches, open_socket
+from claimdesk_producer.steps import Options, Step, Steps
+from claimdesk_producer.web import FetchFailed, fetch, public_addresses
+
+PAGE = 40
+# A hashtag may well be quiet, so this is no error. Connecting again finds whatever a stalled stream withheld.
+QUIET_SECONDS = 120
+
+
+def follow(options: Options, cursor: str | None, allow_private: bool) -> Steps:
+    server = _Server(options, allow_private)
+    # The stream is opened first, so that nothing falls between the timeline's end and its start.
+    with open_socket(server.stream_url(), additional_headers=server.authorization) as socket, suppress(Quiet):
+        while statuses := server.timeline(cursor):
+            step = server.step(cursor, [("update", status) for status in statuses])
+            yield step
+            if step.cursor == cursor:
+                break
+            cursor = step.cursor
+        for messages in batches(socket, QUIET_SECONDS):
+            step = server.step(cursor, [(dig(message, "event"), _payload(message)) for message in messages])
+            cursor = step.cursor
+            yield step
+            if error := next((message["error"] for message in messages if dig(message, "error")), None):
+                raise ClaimdeskError(f"The server reported: {error}")
+
+
+def _payload(message: dict[str, Any]) -> Any:
+    """JSON inside a string, but a bare id for a deletion."""
+    with suppress(TypeError, ValueError):
+        return str(message["payload"]) if message.get("event") == "delete" else json.loads(message.get("payload", ""))
+    return None
+
+
+class _Server:
+    def __init__(self, options: Options, allow_private: bool) -> None:
+        self._url, self._hashtag, self._allow_private = httpx.URL(options.url), options.hashtag, allow_private
+        self.authorization = {"Authorization": f"Bearer {options.token}"}
+
+    def stream_url(self) -> str:
+        """Large servers stream from another host."""
+        url = self._url
+        with suppress(FetchFailed):
+            url = httpx.URL(dig(self._get("/api/v2/instance"), "configuration", "urls", "streaming") or url)
+        if url.host != self._url.host and not self._allow_private:
+            public_addresses(url.raw_host.decode())
+        scheme = "wss" if self._url.scheme == "https" or url.scheme == "wss" else "ws"
+        stream = {"stream": "hashtag", "tag": self._hashtag} if self._hashtag else {"stream": "public"}
+        return str(url.copy_with(scheme=scheme, path="/api/v1/streaming", params=stream))
+
+    def timeline(self, after: str | None) -> list[dict[str, Any]]:
+        """The page that follows this id, or else the latest."""
+        path = f"tag/{quote(self._hashtag, safe='')}" if self._hashtag else "public"
+        return listed(self._get(f"/api/v1/timelines/{path}", limit=PAGE, **{"min_id": after} if after else {}))[::-1]
+
+    def step(self, cursor: str | None, events: list[tuple[str, Any]]) -> Step:
+        step = Step(cursor)
+        uris: dict[str, str] = {}
+        for event, payload in events:
+            if event == "delete" and payload:
+                known = payload in uris
+                step.deletions.append(Deletion(mastodon.PLATFORM, uris[payload]) if known else self._alias(payload))
+            elif event in ("update", "status.update") and (id := dig(payload, "id")):
+                step.take(rows := mastodon.rows(payload) or [])
+                if rows and not payload.get("reblog"):
+                    uris[id] = rows[0].key or ""
+                    step.aliases[rows[0].key] = self._alias(id)
+                if event == "update":
+                    step.cursor = max(step.cursor or "", id, key=lambda digits: (len(digits), digits))
+        return step
+
+    def _alias(self, id: str) -> Deletion:
+        return Deletion(f"{mastodon.PLATFORM} {self._url.host}", id)
+
+    def _get(self, path: str, **parameters: Any) -> Any:
+        url = str(self._url.copy_with(path=path, params=parameters))
+        fetched = fetch(url, trusted=True, allow_private=self._allow_private, headers=self.authorization)
+        try:
+            return json.loads(fetched.content or b"null")
+        except ValueError:
+            raise FetchFailed(f"{self._url.host} did not answer as a Mastodon server does.") from None

@@ -1,0 +1,54 @@
+"""What a live source yields, and what it is told."""
+
+from collections.abc import Callable, Generator, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from claimdesk.errors import BadInput
+from claimdesk.readers.documents import DocumentRow, as_change
+from claimdesk.readers.rows import Row
+from claimdesk.records import Deletion, Document
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """`every` is in seconds. `articles` asks for each feed entry's whole article."""
+
+    url: str
+    keywords: list[str] = field(default_factory=list)
+    every: float = 300
+    articles: bool = False
+    hashtag: str | None = None
+    token: str | None = field(default=None, repr=False)
+
+
+@dataclass(slots=True)
+class Step:
+    """What arrived, and the cursor that covers it. A source yields one at least every second or so, empty or not.
+
+    `aliases` has, by a document's id, the name under which its deletion will come. `gap` tells of what was missed.
+    """
+
+    cursor: Any
+    documents: list[Document] = field(default_factory=list)
+    deletions: list[Deletion] = field(default_factory=list)
+    deleted_accounts: list[str] = field(default_factory=list)
+    aliases: dict[str | None, Deletion] = field(default_factory=dict)
+    gap: str | None = None
+
+    def take(self, rows: Iterable[Row]) -> None:
+        for row in rows:
+            try:
+                change = as_change(row)
+            except BadInput as error:
+                self.gap = f"An item was passed over. {error}"
+                continue
+            if not isinstance(change, DocumentRow):
+                self.deletions.append(change)
+            elif change.document.text.strip():
+                self.documents.append(change.document)
+
+
+Steps = Generator[Step, None, None]
+# Takes the options, the saved cursor, and whether links may lead to private hosts.
+Follow = Callable[[Options, Any, bool], Steps]

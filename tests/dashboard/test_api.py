@@ -1,0 +1,115 @@
+import pytest
+from openapi_spec_validator import validate
+from prometheus_client.parser import text_string_to_metric_families
+
+from claimdesk.records import Deletion, Document
+from claimdesk_dashboard.app import create_app
+from claimdesk_db import erasure, triage, users
+from support import a_verdict, add, claims_of, count, detect_whole_texts, query, store_verdict, user
+
+
+def with_token(app, database, name):
+    owner, client = user(database, name), app.test_client()
+    with database.transaction() as connection:
+        client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {users.new_api_token(connection, owner, 'test')}"
+    return client
+
+
+@pytest.fixture
+def api(app, database):
+    return with_token(app, database, "ann")
+
+
+def test_the_description_is_valid_and_has_every_route(app, api):
+    description = api.get("/api/openapi.json").json
+    validate(description)
+    routes = [rule for rule in app.url_map.iter_rules() if rule.rule.startswith(("/api/v1", "/metrics"))]
+    assert len(description["paths"]) == len(routes)
+
+
+def test_a_document_is_followed_to_its_verdict(api, database):
+    sent = {"text": "Mars has two\ud83d moons.", "id": 2**70, "time": "2 Jan 2026 10:00", "source": "cms"}
+    accepted = api.post("/api/v1/documents", json=sent)
+    assert (accepted.status_code, api.post("/api/v1/documents", json=sent).json["duplicate"]) == (202, True)
+    assert query(database, "SELECT given_id, source, priority FROM revision, job") == [(str(2**70), "cms", 1)]
+    path = f"/api/v1/documents/{accepted.json['key']}"
+    assert api.get(path).json["state"] == "waiting"
+    detect_whole_texts(database)
+    assert api.get(path).json["state"] == "waiting"
+    store_verdict(database, 1, a_verdict())
+    done = api.get(path).json
+    assert (done["state"], done["claims"][0]["verdict"], done["claims"][0]["end"]) == ("done", "REFUTED", 20)
+
+
+def test_bulk_is_stored_whole_or_not_at_all_and_names_the_bad_row(api, database):
+    refused = api.post("/api/v1/documents/bulk", json={"documents": [{"text": "one"}, {"text": 5}]})
+    assert (refused.status_code, list(refused.json["detail"]["json"])) == (422, ["documents.1.text"])
+    stored = api.post("/api/v1/documents/bulk", json={"documents": [{"text": "one"}, {"text": "one"}]}).json
+    assert (stored["accepted"], stored["duplicates"], count(database, "job WHERE priority = 0")) == (1, 1, 1)
+
+
+def test_bulk_is_turned_away_while_the_backlog_is_full(database, monkeypatch):
+    monkeypatch.setenv("CLAIMDESK_MAX_BACKLOG", "1")
+    add(database, "one", "two")
+    response = with_token(create_app(), database, "ann").post("/api/v1/documents/bulk", json={"documents": []})
+    assert (response.status_code, response.headers["Retry-After"]) == (503, "30")
+
+
+@pytest.mark.parametrize(
+    "path", ["documents/x", f"documents/{'0' * 32}", "claims/9", "claims?after=x", "claims/changes?cursor=x", "x"]
+)
+def test_errors_are_json_with_a_message(api, path):
+    response = api.get(f"/api/v1/{path}")
+    assert response.status_code in (404, 422)
+    assert response.json["message"]
+
+
+def test_claims_come_a_page_at_a_time(api, database):
+    claims_of(database, "One.", "Two.", "Three.")
+    first = api.get("/api/v1/claims?limit=2&state=open&hours=1").json
+    second = api.get(f"/api/v1/claims?limit=2&after={first['next']}").json
+    assert ([claim["id"] for claim in first["claims"] + second["claims"]], second["next"]) == ([3, 2, 1], None)
+
+
+def test_a_review_is_approved_by_an_editor_and_corrected_knowingly(app, api, database, claim):
+    checker = with_token(app, database, "ben")
+    assert checker.post("/api/v1/claims/1/reviews", json={"rating": "False"}).json["state"] == "draft"
+    assert checker.post("/api/v1/claims/1/approval", json={"review": 1}).status_code == 403
+    assert api.post("/api/v1/claims/1/approval", json={"review": 1}).json["published"]["reviewer"] == "ben"
+    correction = {"rating": "True", "correction": "It is cheese."}
+    assert checker.post("/api/v1/claims/1/reviews", json=correction).status_code == 409
+    assert checker.post("/api/v1/claims/1/reviews", json={"rating": "True", "replaces": 1}).status_code == 422
+    checker.post("/api/v1/claims/1/reviews", json=correction | {"replaces": 1})
+    stored = api.get("/api/v1/claims/1").json
+    assert (stored["review"]["rating"], stored["published"]["rating"]) == ("True", "False")
+
+
+def test_changes_miss_nothing_that_commits_late(api, database):
+    slow, quick, gone = claims_of(database, "Slow.", "Quick.", Document("Gone.", id="1", platform="bluesky"))
+    cursor, ann = "", user(database)
+
+    def changes():
+        nonlocal cursor
+        found = api.get(f"/api/v1/claims/changes?cursor={cursor}").json
+        cursor = found["cursor"]
+        return [claim["id"] for claim in found["claims"]], found["erased"]
+
+    assert (changes(), changes()) == (([1, 2, 3], []), ([], []))
+    with database.transaction() as connection:
+        triage.dismiss(connection, [slow], ann)
+        assert api.post("/api/v1/claims/triage", json={"action": "take", "ids": [quick]}).json == {"changed": [quick]}
+        assert changes() == ([], [])
+    with database.transaction() as connection:
+        erasure.mark_deleted(connection, erasure.keys_of(connection, [Deletion("bluesky", "1")]))
+    assert changes() == ([slow, quick], [gone])
+
+
+def test_metrics_give_each_queues_backlog_and_its_age(api, database):
+    add(database, "one", "two")
+    query(database, "UPDATE job SET created_at = now() - interval '100 seconds'")
+    samples = (
+        sample for family in text_string_to_metric_families(api.get("/metrics").text) for sample in family.samples
+    )
+    values = {(sample.name, *sample.labels.values()): sample.value for sample in samples}
+    assert (values["claimdesk_backlog_jobs", "detection"], values["claimdesk_backlog_jobs", "verification"]) == (2, 0)
+    assert values["claimdesk_backlog_age_seconds", "detection"] >= 100
