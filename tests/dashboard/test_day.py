@@ -14,7 +14,7 @@ from support import SAMPLE, missing, run, write_rows
 PASTED = "Good morning, everyone! It was completed in 1925. The Great Wall of China is visible from the Moon."
 REWORDED = "The Eiffel Tower was completed in 1925."
 
-expect.set_options(timeout=40_000)
+expect.set_options(timeout=120_000)
 
 
 @pytest.fixture

@@ -65,7 +65,7 @@ class Children:
     def __init__(self, record: Path) -> None:
         """`record` lists them, so that the next launcher can stop them if this one is killed."""
         self._record = record
-        self._children: list[Child] = []
+        self.started: list[Child] = []
 
     def stop_leftovers(self) -> None:
         with suppress(FileNotFoundError, orjson.JSONDecodeError):
@@ -74,12 +74,12 @@ class Children:
 
     def start(self, child: Child) -> Child:
         child.start()
-        self._children.append(child)
+        self.started.append(child)
         self._write_record()
         return child
 
     def restart_the_dead(self) -> None:
-        for child in self._children:
+        for child in self.started:
             if child.process.poll() is not None:
                 child.short_lives = child.short_lives + 1 if time.time() - child.started < SHORT_LIFE_SECONDS else 0
                 if child.short_lives == MAX_SHORT_LIVES:
@@ -91,14 +91,14 @@ class Children:
     def stop(self) -> None:
         """The servers go last, since the others finish their work through them."""
         for servers in (False, True):
-            group = [child for child in self._children if bool(child.log) == servers]
+            group = [child for child in self.started if bool(child.log) == servers]
             _stop([(child.process.pid, child.started, child.stop_signal) for child in group])
             for child in group:
                 child.process.poll()
         self._record.unlink(missing_ok=True)
 
     def _write_record(self) -> None:
-        self._record.write_bytes(orjson.dumps([(c.process.pid, c.started, int(c.stop_signal)) for c in self._children]))
+        self._record.write_bytes(orjson.dumps([(c.process.pid, c.started, int(c.stop_signal)) for c in self.started]))
 
 
 def _stop(recorded: Sequence[tuple[int, float, int]]) -> None:

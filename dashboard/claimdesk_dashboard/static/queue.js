@@ -24,10 +24,11 @@ async function send(action, ids) {
   const changed = page?.getElementById("changed");
   outcome.textContent = changed?.dataset.message ?? "That did not work. Reload the page.";
   if (!changed) return null;
-  const place = rows().indexOf(current()), fresh = [...changed.children];
+  const shown = rows(), place = shown.indexOf(current()), fresh = [...changed.children];
+  const nearest = [...shown.slice(place), ...shown.slice(0, place).reverse()].map((row) => row.id);
   fresh.forEach((row) => document.getElementById(row.id)?.replaceWith(row));
   all.checked = false;
-  if (place >= 0 && !current()) focus(rows()[Math.min(place, rows().length - 1)]);
+  if (place >= 0 && !current()) focus(nearest.map((id) => document.getElementById(id)).find((row) => !row.hidden));
   return { action: changed.dataset.undo, rows: fresh, ids: fresh.map((row) => box(row).value) };
 }
 

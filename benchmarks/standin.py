@@ -1,0 +1,84 @@
+"""Models that only wait, for measuring everything else: `celery -A claimdesk_workers worker --include standin`.
+
+STANDIN_WAIT has the seconds for a document and for a claim. What they store is as large as the real models' results.
+"""
+
+import os
+import time
+from collections.abc import Iterable, Sequence
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+
+from claimdesk.inference.model import Model
+from claimdesk.inference.tokens import Tokens
+from claimdesk.match.embedding import STORED_WIDTH
+from claimdesk.match.repeats import RecentClaims
+from claimdesk.records import Bearing, Claim, Detection, Evidence, Label, Reason, Verdict
+from claimdesk.verify.engines import model_version
+from claimdesk_workers import matching, stages
+
+DOCUMENT_SECONDS, CLAIM_SECONDS = map(float, os.environ.get("STANDIN_WAIT", "0 0").split())
+# A document with one of these words raises an error, ends the process, or fits only in a small batch.
+RAISES, CRASHES, HUGE = "RAISES", "CRASHES", "HUGE"
+SENTENCE = "The corpus has a sentence of about this length, with its names, its numbers and its dates, on the subject."
+
+
+class ShortOfMemory:
+    batch_tokens, vocabulary = 1024, None
+
+    def run(self, batches: Iterable[Sequence[Tokens]]) -> list[Any]:
+        outputs = []
+        for batch in batches:
+            if len(batch) > 8 and any(tokens.ids[0] for tokens in batch):
+                raise MemoryError
+            outputs.append([batch])
+        return outputs
+
+
+class Detector:
+    """What stands before " // " in a document is its claim."""
+
+    def __init__(self, *_: Any) -> None:
+        self._model = Model(None, ShortOfMemory())
+
+    def warm_up(self) -> None:
+        pass
+
+    def detect(self, texts: Sequence[str]) -> list[Detection]:
+        if RAISES in texts:
+            raise ValueError("This document is poison.")
+        if CRASHES in texts:
+            os._exit(1)
+        if any(HUGE in text for text in texts):
+            self._model.run([Tokens([HUGE in text]) for text in texts * 9])
+        time.sleep(DOCUMENT_SECONDS * len(texts))
+        parts = (text.partition(" // ") for text in texts)
+        return [Detection(True, (Claim(c, 0, len(c), 0.9, 0.5, False),) if mark else ()) for c, mark, _ in parts]
+
+
+class Verifier:
+    def __init__(self, settings: Any, _: Any) -> None:
+        self.version = model_version(settings)
+
+    def verify(self, claims: Sequence[str], corpus: Any) -> list[Verdict]:
+        time.sleep(CLAIM_SECONDS * len(claims))
+        evidence = tuple(
+            Evidence("Title", SENTENCE, None, 0.5, Bearing.CONTEXT, SENTENCE, SENTENCE, n) for n in range(5)
+        )
+        labels = (list(Label)[crc32(claim.encode()) % 3] for claim in claims)
+        reasons = {Label.UNSURE: Reason.NO_EVIDENCE}
+        return [Verdict(label, 0.9, reasons.get(label), evidence, self.version, corpus.version) for label in labels]
+
+
+class Embedder:
+    def __init__(self, *_: Any) -> None:
+        pass
+
+    def embed(self, texts: Sequence[str]) -> Any:
+        return np.random.default_rng(0).random((len(texts), STORED_WIDTH), np.float32)
+
+
+stages.Detector, stages.Verifier, matching.Embedder = Detector, Verifier, Embedder
+RecentClaims.alike = lambda _, ids, __: [{} for _ in ids]
