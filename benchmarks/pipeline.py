@@ -1,25 +1,28 @@
-"""The running system beside `check`, and each command's start: python benchmarks/pipeline.py DATA
+"""The running system with the real models: python benchmarks/pipeline.py DATA [start|streams|ingest|load]...
 
-CLAIMDESK_CORPUS must name a folder that holds the benchmark corpus.
+CLAIMDESK_CORPUS must name a folder that holds the benchmark corpus. `load` runs for 30 minutes.
 """
 
 import os
 import subprocess
 import sys
 import time
-from itertools import chain, cycle, islice
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import count, cycle, islice
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median, quantiles
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import httpx
 import orjson
 import psutil
+from cluster import CLAIMDESK, cluster
 
 from claimdesk.training.datasets import Datasets
 
-CLAIMDESK = [sys.executable, "-m", "claimdesk_cli"]
-POSTS, ARTICLES, BULK_POSTS = 2000, 50, 200_000
+BULK_POSTS, BACKLOG, PASTES, LOAD_MINUTES = 1_000_000, 100_000, 60, 30
 
 
 def timed(*words: str | Path) -> tuple[float, list[Any]]:
@@ -28,35 +31,107 @@ def timed(*words: str | Path) -> tuple[float, list[Any]]:
     return time.perf_counter() - start, list(map(orjson.loads, output.splitlines())) if "--json" in words else []
 
 
-def main(data: Datasets, scratch: Path) -> None:
-    mixed, bulk = scratch / "mixed.jsonl", scratch / "bulk.jsonl"
-    rows = chain(islice(data.rows("streams/posts"), POSTS), islice(data.rows("streams/news"), ARTICLES))
-    mixed.write_bytes(b"\n".join(map(orjson.dumps, rows)))
-    many = zip(range(BULK_POSTS), cycle(data.rows("streams/posts")))
-    bulk.write_bytes(b"\n".join(orjson.dumps(row | {"id": id}) for id, row in many))
+def saved(rows: Iterable[Any], folder: Path) -> Path:
+    with (file := folder / "rows.jsonl").open("wb") as lines:
+        lines.writelines(orjson.dumps(row) + b"\n" for row in rows)
+    return file
 
-    one_claim = ("check", "--text", "The Eiffel Tower is in Rome.")
-    for words in (("--help",), ("status",), one_claim):
-        print(f"{words[0]}: {min(timed(*words)[0] for _ in range(3)):.2f} s")
-    seconds, counts = timed("ingest", mixed, "--wait", "--json")
-    print(f"ingest --wait: {seconds:.1f} s, {counts}, then {timed('ingest', mixed, '--json')[1]}")
-    print({name: value for name, value in timed("status", "--json")[1][0].items() if isinstance(value, int)})
-    memory = sum(process.memory_full_info().pss for process in psutil.Process().children(recursive=True))
-    print(f"memory of all that up started: {memory / 1e9:.2f} GB")
-    stored = {row["claim"]: row["verdict"] for row in timed("export", "--json")[1]}
-    seconds, checked = timed("check", mixed, "--json")
-    equal = fmean(stored.get(claim["claim"]) == claim["verdict"] for row in checked for claim in row["claims"])
-    print(f"check: {seconds:.1f} s, with {equal:.2%} of its verdicts equal to the stored ones")
-    print(f"ingest, beside busy workers: {BULK_POSTS / timed('ingest', bulk)[0]:,.0f} posts a second")
+
+def distinct_posts(data: Datasets) -> Iterator[dict[str, Any]]:
+    """Each round of the same posts gets other words, or its claims would be known already."""
+    texts = [row["text"] for row in data.rows("streams/posts")]
+    return ({"id": n, "text": text.replace(" ", f" {n // len(texts)} ", 1)} for n, text in zip(count(), cycle(texts)))
+
+
+@contextmanager
+def running() -> Iterator[tuple[Path, str]]:
+    """Its home and its dashboard's address, with the models loaded."""
+    with TemporaryDirectory() as home:
+        os.environ["CLAIMDESK_HOME"] = home
+        with subprocess.Popen([*CLAIMDESK, "up", "--port", "0"], stdout=subprocess.PIPE, text=True) as system:
+            try:
+                url = system.stdout.readline().split()[-1]
+                timed("ingest", saved([{"text": "Mars has two moons."}], Path(home)), "--wait")
+                yield Path(home), url
+            finally:
+                system.terminate()
+
+
+def gigabytes() -> float:
+    total = 0
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            total += process.memory_full_info().pss
+    return total / 1e9
+
+
+def start(_: Datasets) -> None:
+    with running():
+        for words in (("--help",), ("status",), ("check", "--text", "The Eiffel Tower is in Rome.")):
+            print(f"{words[0]}: {min(timed(*words)[0] for _ in range(3)):.2f} s")
+
+
+def streams(data: Datasets) -> None:
+    """Start-up is left out on both sides."""
+    for name, size in (("posts", None), ("news", 300)):
+        with running() as (home, _):
+            one = saved([{"text": "Venus has no moon."}], home)
+            starts = timed("ingest", one, "--wait")[0], timed("check", one)[0]
+            file = saved(islice(data.rows(f"streams/{name}"), size), home)
+            queued, _ = timed("ingest", file, "--wait")
+            stored = {row["claim"]: row["verdict"] for row in timed("export", "--json")[1]}
+            direct, checked = timed("check", file, "--json")
+        equal = fmean(stored.get(claim["claim"]) == claim["verdict"] for row in checked for claim in row["claims"])
+        queued, direct = queued - starts[0], direct - starts[1]
+        print(
+            f"{name}: {len(checked) / queued:.1f} a second, {len(stored):,} claims, {direct / queued:.0%} of check's speed"
+        )
+        print(f"  {equal:.2%} of check's verdicts equal the stored ones")
+
+
+def ingest(data: Datasets) -> None:
+    """With no worker running."""
+    with cluster() as servers:
+        file = saved(islice(distinct_posts(data), BULK_POSTS), servers.folder)
+        begun, memory = time.perf_counter(), []
+        with psutil.Popen([*CLAIMDESK, "ingest", file], env=servers.environment) as process:
+            while process.poll() is None:
+                memory.append(process.memory_info().rss / 1e6)
+                time.sleep(0.2)
+        print(f"ingest: {BULK_POSTS / (time.perf_counter() - begun):,.0f} posts a second")
+        print(f"  {memory[len(memory) // 10]:.0f} MB after a tenth, and at most {max(memory):.0f}")
+
+
+def load(data: Datasets) -> None:
+    """A person's claims behind a full backlog, and then the memory while the load goes on."""
+    with running() as (home, url):
+        timed("factchecks", "add", *data.files("matching/factchecks"))
+        posts = distinct_posts(data)
+        timed("ingest", saved(islice(posts, BACKLOG + 30_000), home))
+        token = subprocess.check_output([*CLAIMDESK, "user", "token", "editor"], text=True).strip()
+        client, waits = httpx.Client(base_url=f"{url}/api/v1", headers={"Authorization": f"Bearer {token}"}), []
+        begun = time.perf_counter()
+        for claim in data.claims("fever/tune")[:PASTES]:
+            pasted = time.perf_counter()
+            key = client.post("/documents", json={"text": claim.text}).json()["key"]
+            while client.get(f"/documents/{key}").json()["state"] == "waiting":
+                time.sleep(0.05)
+            waits.append(time.perf_counter() - pasted)
+        pending = timed("status", "--json")[1][0]["pending"]
+        print(
+            f"a pasted claim: median {median(waits):.2f} s, 95th {quantiles(waits, n=20)[-1]:.2f}, behind {pending:,}",
+            flush=True,
+        )
+        for minute in range(2, LOAD_MINUTES + 1, 2):
+            time.sleep(max(begun + 60 * minute - time.perf_counter(), 0))
+            memory, status = gigabytes(), timed("status", "--json")[1][0]
+            print(
+                f"minute {minute}: {memory:.2f} GB, {status['verdicts']:,} verdicts, {status['failed']} failed",
+                flush=True,
+            )
+            timed("ingest", saved(islice(posts, 30_000), home), "--json")
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as folder:
-        os.environ["CLAIMDESK_HOME"] = folder
-        with subprocess.Popen([*CLAIMDESK, "up", "--port", "0"], stdout=subprocess.PIPE) as system:
-            try:
-                assert system.stdout
-                system.stdout.readline()
-                main(Datasets(Path(sys.argv[1]), Path()), Path(folder))
-            finally:
-                system.terminate()
+    for part in sys.argv[2:] or ["start", "streams", "ingest"]:
+        {"start": start, "streams": streams, "ingest": ingest, "load": load}[part](Datasets(Path(sys.argv[1]), Path()))

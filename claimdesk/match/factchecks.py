@@ -1,7 +1,7 @@
 """Earlier fact-checks for a text. Words and a quick model find candidates, and a careful model reads the close ones."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
@@ -18,15 +18,17 @@ from claimdesk.records import FactCheck
 MAX_MATCHES = 5
 MAX_SHOWN = 3
 CANDIDATES = 8
-WORD_HITS = 100
+WORD_HITS = 500
 # A score is a cosine plus this much for each shared word that is as rare as can be.
 RARE_WORD = 0.18
-# The careful model reads the candidates that reach this, and are this near the best.
-CLOSE, NEAR_BEST = 0.85, 0.2
+# Nothing is shown unless the best candidate reaches this. The careful model reads those that are near the best.
+CLOSE, NEAR_BEST = 0.85, 0.25
+# Where the order of matches that are not shown is wanted too, it reads from here up.
+WORTH_ORDERING = 0.7
 # A text on a much-checked subject is like many fact-checks, so a match must stand out from the runners-up.
-SHOWN, CROWD = 0.855, 0.4
+SHOWN, CROWD = 0.785, 0.4
 # A small collection has no runners-up to speak of, and its words all seem rare.
-LEAST_CROWD, LARGE_COLLECTION = 0.65, 5000
+LEAST_CROWD, LARGE_COLLECTION = 0.8, 5000
 CAREFUL_VECTORS_KEPT = 10_000
 TEXTS_PER_PRODUCT = 64
 
@@ -45,6 +47,16 @@ class Match:
     id: int
     score: float
     shown: bool
+
+
+@dataclass(slots=True)
+class _Candidate:
+    """Its score for shared words alone, and with each model's cosine."""
+
+    row: int
+    words: float
+    quick: float
+    careful: float | None = None
 
 
 def wording(factcheck: FactCheck) -> str:
@@ -78,20 +90,19 @@ class FactCheckIndex:
         self._vectors.resize((len(self._rows), STORED_WIDTH), refcheck=False)
         self._vectors[[self._rows[id] for id in ids]] = vectors
 
-    def match(self, texts: Sequence[str], vectors: Vectors) -> list[list[Match]]:
+    def match(self, texts: Sequence[str], vectors: Vectors, close: float = CLOSE) -> list[list[Match]]:
         """For each text, the nearest fact-checks, best first. `vectors` are the quick model's."""
         if not self._entries:
             return [[] for _ in texts]
-        found = [self._candidates(text, cosines) for text, cosines in zip(texts, self._cosines(vectors), strict=True)]
-        self._read_carefully({text: close for text, some in zip(texts, found, strict=True) if (close := _close(some))})
-        by_text = dict(zip(texts, found, strict=True))
-        return [self._matches(by_text[text]) for text in texts]
+        found = {text: self._candidates(text, row) for text, row in zip(texts, self._cosines(vectors), strict=True)}
+        self._read_carefully({text: _near_best(some) for text, some in found.items() if some[0].quick >= close})
+        return [self._matches(found[text]) for text in texts]
 
     def _cosines(self, vectors: Vectors) -> Iterator[Vectors]:
         for start in range(0, len(vectors), TEXTS_PER_PRODUCT):
             yield from vectors[start : start + TEXTS_PER_PRODUCT] @ self._vectors.T
 
-    def _candidates(self, text: str, cosines: Vectors) -> list["_Candidate"]:
+    def _candidates(self, text: str, cosines: Vectors) -> list[_Candidate]:
         searcher, words = self._words.searcher(), np.zeros_like(cosines)
         any_term = [(Occur.Should, Query.term_query(_SCHEMA, "terms", t, "freq")) for t in set(terms(spelt_out(text)))]
         hits = searcher.search(Query.boolean_query(any_term), WORD_HITS, count=False).hits
@@ -101,7 +112,7 @@ class FactCheckIndex:
         best = highest(cosines + words, CANDIDATES)
         return [_Candidate(row, float(words[row]), float(cosines[row] + words[row])) for row in best]
 
-    def _read_carefully(self, close: dict[str, list["_Candidate"]]) -> None:
+    def _read_carefully(self, close: dict[str, list[_Candidate]]) -> None:
         wanted = {self._entries[candidate.row][1] for some in close.values() for candidate in some}
         known = {text: self._careful_vectors[text] for text in wanted if text in self._careful_vectors}
         if texts := [*close, *(wanted - known.keys())]:
@@ -111,15 +122,16 @@ class FactCheckIndex:
             for candidate in some:
                 candidate.careful = candidate.words + float(known[text] @ known[self._entries[candidate.row][1]])
 
-    def _matches(self, candidates: list["_Candidate"]) -> list[Match]:
+    def _matches(self, candidates: list[_Candidate]) -> list[Match]:
         least = LEAST_CROWD if len(self._entries) < LARGE_COLLECTION else 0
         crowd = max(fmean([candidate.quick for candidate in candidates[2:]] or [0]), least)
+        bar = SHOWN + CROWD * crowd if candidates[0].quick >= CLOSE else math.inf
         ranked = sorted(candidates, key=lambda c: (c.careful is not None, c.careful or c.quick), reverse=True)
         return [
             Match(
                 self._entries[candidate.row][0],
                 round(candidate.careful or candidate.quick, 4),
-                shown=rank < MAX_SHOWN and (candidate.careful or 0) >= SHOWN + CROWD * crowd,
+                shown=rank < MAX_SHOWN and (candidate.careful or 0) >= bar,
             )
             for rank, candidate in enumerate(ranked[:MAX_MATCHES])
         ]
@@ -129,16 +141,5 @@ class FactCheckIndex:
         return Embedder("careful", self._runtime)
 
 
-@dataclass(slots=True)
-class _Candidate:
-    """Its score for shared words alone, and with each model's cosine."""
-
-    row: int
-    words: float
-    quick: float
-    careful: float | None = None
-
-
-def _close(candidates: Iterable[_Candidate]) -> list[_Candidate]:
-    best = max(candidate.quick for candidate in candidates)
-    return [candidate for candidate in candidates if candidate.quick >= best - NEAR_BEST] if best >= CLOSE else []
+def _near_best(candidates: Sequence[_Candidate]) -> list[_Candidate]:
+    return [candidate for candidate in candidates if candidate.quick >= candidates[0].quick - NEAR_BEST]

@@ -74,6 +74,7 @@ def match(
     """Find the earlier fact-checks that are nearest to each row."""
     from claimdesk.errors import Unavailable
     from claimdesk.inference.runtime import Runtime
+    from claimdesk.match.factchecks import WORTH_ORDERING
     from claimdesk.settings import load_settings
     from claimdesk_cli.checking import document_rows
     from claimdesk_db import factchecks
@@ -81,7 +82,7 @@ def match(
 
     def find(batch: Sequence["DocumentRow"]) -> list[list[dict[str, Any]]]:
         texts = [row.document.text for row in batch]
-        nearest = stored.index.match(texts, stored.embedder.embed(texts))
+        nearest = stored.index.match(texts, stored.embedder.embed(texts), WORTH_ORDERING)
         with database.transaction() as connection:
             found = factchecks.by_id(connection, (one.id for some in nearest for one in some))
         named = {id: asdict(one) | {"id": one.id or one.url or str(id)} for id, one in found.items()}
