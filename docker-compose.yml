@@ -8,6 +8,7 @@ x-claimdesk: &claimdesk
     CLAIMDESK_DATABASE_URL: postgresql://claimdesk:${POSTGRES_PASSWORD:?run make .env}@postgres/claimdesk
     CLAIMDESK_REDIS_URL: redis://:${REDIS_PASSWORD:?run make .env}@redis:6379/0
     CLAIMDESK_ENGINE: ${CLAIMDESK_ENGINE:-}
+    CLAIMDESK_LOG_FORMAT: ${CLAIMDESK_LOG_FORMAT:-}
     CLAIMDESK_PUBLIC_URL: ${CLAIMDESK_PUBLIC_URL:-http://127.0.0.1:${CLAIMDESK_PORT:-8484}}
   depends_on:
     migrations:
@@ -62,11 +63,11 @@ services:
       postgres:
         condition: service_healthy
 
-  # Enqueues the files in ./inbox and ends. `docker compose run --rm producer ...` runs any other command.
+  # Runs the live sources. `docker compose run --rm producer ...` runs any other command.
   producer:
     <<: *claimdesk
-    command: [ingest, /inbox]
-    profiles: [manual]
+    restart: unless-stopped
+    command: [produce]
     volumes:
       - ./inbox:/inbox:ro
       - corpus:/corpus
@@ -84,6 +85,8 @@ services:
     <<: *claimdesk
     restart: unless-stopped
     command: [serve, --host, 0.0.0.0, --port, "8484"]
+    volumes:
+      - corpus:/corpus:ro
     ports:
       - 127.0.0.1:${CLAIMDESK_PORT:-8484}:8484
     healthcheck:

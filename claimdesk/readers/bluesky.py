@@ -7,19 +7,21 @@ from claimdesk.readers.rows import Row, dig, post
 PLATFORM = "bluesky"
 POSTS = "app.bsky.feed.post"
 
+_KINDS = frozenset({"kind", "commit", "collection", "account", "identity", "sync"})
+
 
 def event_of(message: dict[str, Any]) -> dict[str, Any] | None:
     """In the flat form of the second protocol."""
-    if "time_us" in message and dig(message, "did"):
+    if "time_us" in message and dig(message, "did") and not _KINDS.isdisjoint(message):
         return message | (dig(message, "commit", of=dict) or {})
     event = dig(message, "payload", of=dict) or message
-    is_event = "seq" in event and dig(event, "did")
+    is_event = "seq" in event and dig(event, "did") and not _KINDS.isdisjoint(event)
     return event if is_event or (dig(event, "$type") or "").startswith("network.bsky.jetstream") else None
 
 
 def rows(value: dict[str, Any]) -> list[Row] | None:
     if (event := event_of(value)) is not None:
-        if event.get("collection") != POSTS or not dig(event, "rkey"):
+        if event.get("collection") != POSTS or not (dig(event, "did") and dig(event, "rkey")):
             return []
         return [_row(event["did"], event["rkey"], event.get("record"), deleted=event.get("operation") == "delete")]
     match (dig(value, "uri") or "").split("/"):

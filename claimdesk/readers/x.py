@@ -9,10 +9,12 @@ MARKS = frozenset({"edit_history_tweet_ids", "referenced_tweets", "reply_setting
 
 
 def rows(value: dict[str, Any]) -> list[Row] | None:
-    tweets = listed(value["data"]) if "data" in value else [value]
-    known = "includes" in value or "result_count" in (dig(value, "meta", of=dict) or {})
+    if dig(value, "meta", "result_count", of=int) == 0:
+        return []
+    tweets = listed(value.get("data")) or [value]
+    known = "data" in value and dig(value, "includes", of=dict) is not None
     if not all(dig(t, "id") and isinstance(t.get("text"), str) and (known or MARKS & t.keys()) for t in tweets):
-        return [] if known and "data" not in value else None
+        return None
     included = {
         kind: {dig(item, "id"): item for item in listed(dig(value, "includes", kind, of=list))}
         for kind in ("users", "tweets")

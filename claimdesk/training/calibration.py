@@ -12,7 +12,8 @@ from claimdesk.inference.model import Model, load_model
 from claimdesk.inference.runtime import Runtime
 from claimdesk.records import Label
 from claimdesk.training.cases import is_gold, without_own_pages
-from claimdesk.training.datasets import Datasets, LabelledClaim
+from claimdesk.training.datasets import Datasets
+from claimdesk.training.labelled import LabelledClaim
 from claimdesk.training.linear import logistic
 from claimdesk.training.metrics import smoothed_share
 from claimdesk.verify.calibration import Calibration, Linear, evidence_features, shown_features, verdict_features

@@ -11,7 +11,8 @@ from claimdesk.corpus.search import Corpus
 from claimdesk.corpus.terms import terms, unqualified
 from claimdesk.records import Bearing, Label, Sentence
 from claimdesk.training.counterfactuals import counterfactual, denial
-from claimdesk.training.datasets import Datasets, LabelledClaim
+from claimdesk.training.datasets import Datasets
+from claimdesk.training.labelled import LabelledClaim
 from claimdesk.verify.layout import worth_ranking
 from claimdesk.verify.shortlist import Allow, Shortlister
 

@@ -15,18 +15,11 @@ from claimdesk.corpus.writer import edit_corpus
 from claimdesk.errors import BadInput
 from claimdesk.readers.source import Source
 from claimdesk.records import Label, Page, Sentence
-from claimdesk.training.labelled import read_gold
+from claimdesk.training.labelled import LabelledClaim, read_gold
 from claimdesk.training.metrics import Gold
 
 # The last claims of SciFact's training set are kept for measuring.
 SCIFACT_HELD_OUT = 200
-
-
-@dataclass(frozen=True, slots=True)
-class LabelledClaim:
-    text: str
-    label: Label
-    evidence: tuple[Sentence, ...] = ()
 
 
 @dataclass(frozen=True)

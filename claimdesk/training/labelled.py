@@ -1,6 +1,7 @@
 """Labelled files: sentences for the detector, and claims and predictions in this project's form or FEVER's own."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from claimdesk.errors import BadInput
@@ -10,7 +11,7 @@ from claimdesk.readers.documents import OTHER_TEXT_FIELDS
 from claimdesk.readers.formats import read
 from claimdesk.readers.rows import Rejected, Row, TextField
 from claimdesk.readers.source import Source
-from claimdesk.records import Label, Verdict
+from claimdesk.records import Label, Sentence, Verdict
 from claimdesk.text import claim_text, document_text
 from claimdesk.training.metrics import Gold, LabelledSentence, Prediction, SentenceKey, sentence_keys, text_key
 
@@ -23,6 +24,13 @@ _ANSWERS = dict.fromkeys(("1", "1.0", "true", "yes", "claim"), True) | dict.from
     ("0", "0.0", "false", "no", "non-claim"), False
 )
 _GRADES = {"none": (False, False), "fact": (True, False), "worthy": (True, True)}
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledClaim:
+    text: str
+    label: Label
+    evidence: tuple[Sentence, ...] = ()
 
 
 def read_sentences(source: Source) -> list[LabelledSentence]:
@@ -51,6 +59,14 @@ def _answer(written: str | None) -> bool | None:
 
 def read_gold(source: Source) -> list[Gold]:
     return list(all_or_error(read(source, _gold, CLAIM, plain="lines")))
+
+
+def read_labelled_claims(source: Source) -> list[LabelledClaim]:
+    def convert(row: Row, text_field: TextField) -> LabelledClaim:
+        evidence = tuple(dict.fromkeys(sentences_in(row.fields.get("evidence") or [])))
+        return LabelledClaim(claim_text(row.text(text_field)), _label(row.first(["label"])), evidence)
+
+    return list(all_or_error(read(source, convert, CLAIM, plain="lines")))
 
 
 def read_predictions(source: Source) -> list[Prediction]:

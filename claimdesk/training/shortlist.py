@@ -10,7 +10,8 @@ from torch.nn.utils.rnn import pad_sequence
 
 from claimdesk.corpus.search import Corpus
 from claimdesk.training.cases import is_gold
-from claimdesk.training.datasets import Datasets, LabelledClaim
+from claimdesk.training.datasets import Datasets
+from claimdesk.training.labelled import LabelledClaim
 from claimdesk.training.linear import minimise
 from claimdesk.verify.features import Matrix, Related
 from claimdesk.verify.shortlist import gather

@@ -77,10 +77,16 @@ def train_reader(
     recipe: Recipe, data: Datasets, shortlister: Shortlister, count: int, base: Path, folder: Path
 ) -> None:
     chance = random.Random(recipe.seed)
+    cases = training_cases(data, shortlister, count, recipe.seed)
+    fit_reader(
+        recipe, [_roughened(_narrowed(c, chance) if recipe is JUDGE else c, chance) for c in cases], base, folder
+    )
+
+
+def fit_reader(recipe: Recipe, cases: Sequence[Case], base: Path, folder: Path) -> None:
     vocabulary = Vocabulary(base / "tokenizer.json")
     examples = []
-    for case in training_cases(data, shortlister, count, recipe.seed):
-        case = _roughened(_narrowed(case, chance) if recipe is JUDGE else case, chance)
+    for case in cases:
         sentences = [sentence for sentence, _ in case.sentences]
         (layout,) = lay_out(vocabulary, [(case.claim, sentences)], claim_first=recipe.spec.claim_first)
         placed = zip(layout.spans, case.sentences, strict=True)

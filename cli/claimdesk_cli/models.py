@@ -23,6 +23,7 @@ evaluate = typer.Typer(no_args_is_help=True, help="Score the models on a labelle
 train = typer.Typer(no_args_is_help=True, help="Train models. A run that is cut off resumes from its last checkpoint.")
 
 Data = Annotated[Path, typer.Option(exists=True, file_okay=False, help="The public sets. See docs/training.md.")]
+Anew = Annotated[Path | None, typer.Option(exists=True, file_okay=False, help="Train anew, on the public sets.")]
 Out = Annotated[Path, typer.Option(file_okay=False, help="The folder to write the model to.")]
 
 ROWS_PER_BATCH = 500
@@ -131,27 +132,43 @@ def _datasets(folder: Path) -> "Datasets":
 
 @train.command("verifier")
 def train_verifier(
-    data: Data,
     out: Out,
+    file: options.OptionalFile = None,
+    data: Anew = None,
     part: Annotated[list[VerifierPart] | None, typer.Option(help="Train only this part. It may be repeated.")] = None,
     share: Annotated[float, typer.Option(min=0, max=1, help="The share of the examples to learn from.")] = 1.0,
 ) -> None:
-    """Train the shortlist, the ranker and the judge, and calibrate them."""
-    from claimdesk.inference.runtime import Runtime
-    from claimdesk.settings import load_settings
-    from claimdesk.training.recipes import train_verifier
+    """Teach the shipped judge your own labelled claims, or train the whole verifier anew."""
+    if data and not file:
+        from claimdesk.inference.runtime import Runtime
+        from claimdesk.settings import load_settings
+        from claimdesk.training.recipes import train_verifier
 
-    train_verifier(_datasets(data), out, Runtime.from_settings(load_settings()), part or list(VerifierPart), share)
+        train_verifier(_datasets(data), out, Runtime.from_settings(load_settings()), part or list(VerifierPart), share)
+    elif file and not data:
+        _teach_verifier(file, out)
+    else:
+        raise typer.BadParameter("Give either a labelled FILE or --data.")
     say(f"To use it, set CLAIMDESK_VERIFIER={out.absolute()}")
+
+
+def _teach_verifier(file: str, out: Path) -> None:
+    from claimdesk.corpus.search import Corpus
+    from claimdesk.settings import load_settings
+    from claimdesk.training.labelled import read_labelled_claims
+    from claimdesk.training.teaching import TAUGHT, teach_verifier
+
+    settings = load_settings()
+    claims = [claim for source in options.sources([file], None, None, None) for claim in read_labelled_claims(source)]
+    used = teach_verifier(claims, Corpus(settings.corpus_folder), TAUGHT.spec.base_folder(settings.models), out)
+    say(f"It learnt from {used:,} of {len(claims):,} claims. The others have no evidence in the corpus.")
 
 
 @train.command("detector")
 def train_detector(
     out: Out,
     file: options.OptionalFile = None,
-    data: Annotated[
-        Path | None, typer.Option(exists=True, file_okay=False, help="Train anew, on the public sets.")
-    ] = None,
+    data: Anew = None,
     encoding: options.Encoding = None,
     text_field: options.TextField = None,
 ) -> None:

@@ -76,6 +76,22 @@ def test_deletions_are_told_and_other_events_and_empty_answers_pass_in_silence(t
     assert read(tmp_path, "e.jsonl", "\n".join(map(json.dumps, events))) == [Deletion("bluesky", URI)]
 
 
+@pytest.mark.parametrize(
+    "others",
+    [{"data": "x"}, {"data": []}, {"includes": {}}, {"did": "d", "time_us": 1}, {"seq": 1, "did": "d"}, {"items": []}],
+)
+def test_a_plain_row_with_a_platforms_field_names_is_read_or_refused_and_never_dropped(tmp_path, others):
+    rows = [{"id": 1, "content": "A", **others}, {"id": 2, **others}]
+    read_row, refused = read(tmp_path, "rows.jsonl", "\n".join(map(json.dumps, rows)))
+    assert (read_row.document.text, "--text-field" in refused.cause) == ("A", True)
+
+
+def test_a_field_that_the_user_names_is_taken_from_a_platforms_row_too(tmp_path):
+    (tmp_path / "c.jsonl").write_text(json.dumps(COMMENT | {"translation": "A et B"}))
+    (row,) = read_changes(Source(str(tmp_path / "c.jsonl"), text_field="translation"))
+    assert row.document.text == "A et B"
+
+
 _NAMES = {*STATUS, *TWEET, *COMMENT, *COMMIT, *ITEM, *"data includes users kind did time_us seq payload items".split()}
 _JSON = st.recursive(
     st.none() | st.integers() | st.sampled_from(["", "t1", "Listing", URI, "app.bsky.feed.post", "jsonfeed.org"]),

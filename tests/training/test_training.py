@@ -4,13 +4,13 @@ import pytest
 from safetensors.torch import load_file
 from torch.nn.functional import cross_entropy
 
-from claimdesk import Label
+from claimdesk import Checker, Label
 from claimdesk.inference.tokens import Tokens
 from claimdesk.settings import load_settings
 from claimdesk.training import loop
 from claimdesk.training.counterfactuals import counterfactual, denial
 from claimdesk.training.detector import DETECTOR, Example
-from support import json_lines, run
+from support import json_lines, run, write_rows
 
 
 @pytest.fixture(scope="module")
@@ -67,3 +67,17 @@ def test_an_edited_year_is_labelled_by_whether_claim_and_evidence_still_agree(se
 )
 def test_a_claim_is_denied_only_where_not_plainly_reverses_it(claim, denied):
     assert denial(claim) == denied
+
+
+def test_the_judge_is_taught_a_desks_reviews_and_the_result_serves(tmp_path, sample_corpus, checker):
+    moons = [[{"title": "Mars", "text": "It has two small moons."}]]
+    rows = [
+        {"claim": "Mars has no moons.", "label": "REFUTED", "evidence": moons},
+        {"claim": "Mars is lovely in spring.", "label": "UNSURE", "evidence": []},
+        {"claim": "Mars has three moons.", "label": "REFUTED", "evidence": []},
+    ]
+    trained = run("train", "verifier", write_rows(tmp_path / "labels.jsonl", rows), "--out", tmp_path / "taught")
+    assert "learnt from 2 of 3" in trained.stderr
+    taught = Checker(sample_corpus, verifier=tmp_path / "taught")
+    (verdict,), (shipped,) = (one.verify(["Mars has two moons."]) for one in (taught, checker))
+    assert (verdict.label, verdict.model_version != shipped.model_version) == ("SUPPORTED", True)

@@ -18,11 +18,11 @@ from claimdesk_db.jobs import Lease, Stage
 from claimdesk_workers.drain import Store, Work
 from claimdesk_workers.matching import Matching
 
-GPU_BUDGET_FACTOR = 16
+GPU_BUDGET_FACTOR = 8
 
 
 class _Work:
-    # A batch takes about a second.
+    # A batch takes a few seconds: long enough to hide its commit, and soon finished at a shutdown.
     cpu_budget: int
 
     def __init__(self, settings: Settings, runtime: Runtime, database: Database) -> None:
@@ -31,7 +31,7 @@ class _Work:
 
 
 class DetectionWork(_Work):
-    cpu_budget = 256
+    cpu_budget = 384
 
     @cached_property
     def _detector(self) -> Detector:
@@ -53,7 +53,7 @@ class DetectionWork(_Work):
 
 
 class VerificationWork(_Work):
-    cpu_budget = 96
+    cpu_budget = 192
 
     _verifier: Verifier | None = None
     _corpus: Corpus | None = None
