@@ -29,7 +29,9 @@ from claimdesk.verify.layout import lay_out
 MODELS = {
     "detector": SHIPPED / "detector",
     **{name: SHIPPED / "verifier" / name for name in ("ranker", "judge", "referee", "arbiter")},
+    **{name: SHIPPED / "matcher" / name for name in ("quick", "careful")},
 }
+TAKE_POSTS = ("detector", "quick", "careful")
 # The plain stack's settings, and the quickest that the pipeline offers.
 PIPELINES = {"stock": (torch.float32, 16), "tuned": (torch.float16, 256)}
 COMPARED = 500
@@ -73,8 +75,14 @@ def measure(name: str, items: Sequence[Any], gpu: Runtime, cpu: Runtime) -> None
         stock = pipeline("text-classification", base, dtype=dtype, device=gpu.device, truncation=True, max_length=512)
         rate = per_second(partial(stock, batch_size=size), texts)
         report.append(f"{label} pipeline {rate:,.0f} ({ours / rate:.1f}x)")
-    if name in ("detector", "ranker", "judge"):
-        half, eight = (np.array(logits(load_model(MODELS[name], r), r, items[:COMPARED])) for r in (gpu, cpu))
+    if name in ("referee", "arbiter"):
+        print("; ".join(report), flush=True)
+        return
+    half, eight = (np.array(logits(load_model(MODELS[name], r), r, items[:COMPARED])) for r in (gpu, cpu))
+    if not model.spec.labels:
+        cosines = (half * eight).sum(1) / np.linalg.norm(half, axis=1) / np.linalg.norm(eight, axis=1)
+        report.append(f"cosine with the CPU's vectors at least {cosines.min():.3f}")
+    else:
         same = (half > 0) == (eight > 0) if name == "detector" else half.argmax(1) == eight.argmax(1)
         report.append(f"{same.mean():.1%} as on the CPU, logits {np.abs(half - eight).mean():.3f} apart")
     print("; ".join(report), flush=True)
@@ -103,4 +111,4 @@ if __name__ == "__main__":
         if name == "stages":
             measure_stages(data, posts)
         else:
-            measure(name, posts if name == "detector" else cases, gpu, cpu)
+            measure(name, posts if name in TAKE_POSTS else cases, gpu, cpu)

@@ -21,8 +21,8 @@ from claimdesk_producer.backlog import Backlog
 
 log = logging.getLogger("claimdesk.producer")
 
-# About 8,000 posts: enough to hide a commit's cost, and little to hold in memory.
-BATCH_CHARACTERS = 4_000_000
+# About 2,000 posts: enough to hide a commit's cost, and little to hold in memory.
+BATCH_CHARACTERS = 1_000_000
 ROW_CHARACTERS = 400
 RETRY_SECONDS = 1
 
