@@ -3,6 +3,7 @@
 python benchmarks/gpu.py DATA [MODEL...]
 """
 
+import os
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -102,6 +103,7 @@ def measure_stages(data: Datasets, posts: list[str]) -> None:
 
 if __name__ == "__main__":
     logging.set_verbosity_error()
+    os.environ["TOKENIZERS_PARALLELISM"] = "true"  # or the first pipeline turns it off for the whole process
     data = Datasets.cached(Path(sys.argv[1]), load_settings().cache)
     gpu, cpu = (Runtime.from_settings(load_settings(device=device)) for device in ("cuda", "cpu"))
     posts = list(dict.fromkeys(row["text"] for row in data.rows("streams/posts")))

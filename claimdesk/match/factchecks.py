@@ -1,6 +1,7 @@
 """Earlier fact-checks for a text. Words and a quick model find candidates, and a careful model reads the close ones."""
 
 import math
+import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -67,6 +68,8 @@ def wording(factcheck: FactCheck) -> str:
 
 
 class FactCheckIndex:
+    """Several threads may match at once, while none adds."""
+
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._words = Index(_SCHEMA)
@@ -74,6 +77,7 @@ class FactCheckIndex:
         self._entries: list[tuple[int, str]] = []
         self._vectors = np.empty((0, STORED_WIDTH), np.float32)
         self._careful_vectors: LRUCache[str, Vectors] = LRUCache(CAREFUL_VECTORS_KEPT)
+        self._using_kept = threading.Lock()
 
     def add(self, ids: Sequence[int], wordings: Sequence[str], vectors: Vectors) -> None:
         """A known id is replaced."""
@@ -114,10 +118,12 @@ class FactCheckIndex:
 
     def _read_carefully(self, close: dict[str, list[_Candidate]]) -> None:
         wanted = {self._entries[candidate.row][1] for some in close.values() for candidate in some}
-        known = {text: self._careful_vectors[text] for text in wanted if text in self._careful_vectors}
+        with self._using_kept:
+            known = {text: self._careful_vectors[text] for text in wanted if text in self._careful_vectors}
         if texts := [*close, *(wanted - known.keys())]:
             known |= zip(texts, self._careful.embed(texts), strict=True)
-            self._careful_vectors.update({text: known[text].copy() for text in wanted})
+            with self._using_kept:
+                self._careful_vectors.update({text: known[text].copy() for text in wanted})
         for text, some in close.items():
             for candidate in some:
                 candidate.careful = candidate.words + float(known[text] @ known[self._entries[candidate.row][1]])

@@ -48,7 +48,7 @@ class Matching:
         self._factchecks, self._recent = StoredFactChecks(runtime, database), RecentClaims()
         self._database = database
         self._mark = 0
-        self._using_indexes = threading.Lock()  # an urgent batch may run beside another
+        self._using_recent = threading.Lock()  # an urgent batch may run beside another
 
     @property
     def version(self) -> int:
@@ -66,10 +66,10 @@ class Matching:
         new = {claim.id: claim.text for claim in claims if claim.vector is None}
         fresh = dict(zip(new, map(packed, self._factchecks.embedder.embed(list(new.values()))), strict=True))
         vectors = {claim.id: claim.vector or fresh[claim.id] for claim in claims}
-        with self._using_indexes:
+        with self._using_recent:
             self._recent.add(list(new), unpacked(fresh.values()))
             alike = dict(zip(new, self._recent.alike(list(new), unpacked(fresh.values())), strict=True))
-            nearest = self._factchecks.index.match([claim.text for claim in claims], unpacked(vectors.values()))
+        nearest = self._factchecks.index.match([claim.text for claim in claims], unpacked(vectors.values()))
         own = self._factchecks.own
         return {
             id: Found(vector, alike.get(id, {}), {m.id: m.score for m in near if m.shown and own.get(m.id) != id})
