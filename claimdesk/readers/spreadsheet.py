@@ -24,9 +24,9 @@ def read(content: bytes, text_field: TextField) -> Iterator[Row]:
         parts = zipfile.ZipFile(stream).infolist() if zipfile.is_zipfile(stream) else []
         if max(len(content), sum(part.file_size for part in parts)) > MAX_WORKBOOK_BYTES:
             raise BadInput("The workbook is larger than the limit of 1 GB unpacked. Save it as CSV.")
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for sheet in (sheet for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible):
-            rows = _filled_rows(workbook.get_sheet_by_name(sheet.name))
+            rows = _filled_rows(workbook.get_sheet_by_name(sheet.name, load_merged_cells=False))
             for _, header in islice(rows, MAX_LINES_ABOVE_HEADER):
                 names = list(map(field_name, header))
                 widest = max(widest, list(filter(None, names)), key=len)

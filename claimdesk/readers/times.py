@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from dateutil import parser
 
@@ -10,6 +10,9 @@ MAX_TIME_CHARACTERS = 80
 
 # Seconds, milliseconds or microseconds since 1970.
 _EPOCH = re.compile(r"(\d{9,10})(?:\.\d+|\d{3}|\d{6})?")
+# A spreadsheet's count of days, from 1982 to 2091, in a cell that has lost its date format.
+_SERIAL = re.compile(r"[3-6]\d{4}(?:\.\d+)?", re.ASCII)
+_DAY_ZERO = datetime(1899, 12, 30, tzinfo=UTC)
 _HOURS_WEST = {"EST": 5, "EDT": 4, "CDT": 5, "MST": 7, "MDT": 6, "PST": 8, "PDT": 7, "BRT": 3}
 _HOURS_WEST |= {"CET": -1, "CEST": -2, "EET": -2, "EEST": -3, "SAST": -2, "JST": -9, "AEST": -10, "AEDT": -11}
 # A part that the text leaves out differs between the two readings, like one that is ambiguous.
@@ -22,6 +25,8 @@ def read_time(written: str) -> datetime | None:
         return None
     if epoch := _EPOCH.fullmatch(written):
         return datetime.fromtimestamp(int(epoch[1]), UTC)
+    if _SERIAL.fullmatch(written):
+        return _DAY_ZERO + timedelta(seconds=round(float(written) * 86_400))
     with suppress(ValueError, OverflowError):
         return _in_utc(datetime.fromisoformat(written))
     with suppress(ValueError, ArithmeticError):

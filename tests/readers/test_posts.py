@@ -161,8 +161,13 @@ def test_a_workbook_gives_what_its_csv_would(tmp_path):
     ):
         sheet.append(row)
     sheet.append(["1440716895355764743", "soon", 42])
+    sheet.append([8, 46024.5, "A date that lost its format"])
     book.save(tmp_path / "posts.xlsx")
-    csv = read(tmp_path, "posts.csv", f"id,created_at,message\n7,{STAMP},Café\n1440716895355764743,soon,42\n")
+    csv = read(
+        tmp_path,
+        "posts.csv",
+        f"id,created_at,message\n7,{STAMP},Café\n1440716895355764743,soon,42\n8,{STAMP},A date that lost its format\n",
+    )
     assert list(read_changes(Source(str(tmp_path / "posts.xlsx")))) == csv
 
 
