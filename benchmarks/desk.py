@@ -34,17 +34,20 @@ INSERT INTO claim (id, key, text, factual, checkworthy, needs_context, verdict_i
         CASE WHEN a < 0.02 THEN 'REFUTED' WHEN a < 0.08 THEN 'SUPPORTED' ELSE 'UNSURE' END,
         CASE WHEN id % 500 = 1 THEN 'draft' WHEN id % 25 = 0 THEN 'dismissed' ELSE 'open' END,
         CASE WHEN id % 997 = 0 THEN 1 END, CASE WHEN id = 1 THEN 100001 ELSE 1 END,
-        ARRAY[CASE WHEN b < 0.0001 THEN 'rare.csv' WHEN b < 0.03 THEN 'wire' WHEN b < 0.2 THEN 'mastodon' ELSE 'bluesky' END],
+        ARRAY[CASE WHEN b < 0.0001 THEN 'rare.csv' WHEN b < 0.03 THEN 'wire'
+            WHEN b < 0.2 THEN 'mastodon' ELSE 'bluesky' END],
         now() - (1 - id::float / :count) * interval '30 days'
     FROM (SELECT *, random() AS a, random() AS b FROM sentence) AS drawn;
 INSERT INTO appearance (revision_id, start, "end", claim_id, stance)
     SELECT id, 0, length(text) - 10, CASE WHEN id > :count THEN 1 ELSE id END, 'asserts' FROM revision;
 INSERT INTO verdict (id, claim_id, label, confidence, reason, model_version, corpus_version)
     SELECT id, id, label, 0.8, CASE WHEN label = 'UNSURE' THEN 'no evidence' END, 'm', 'c' FROM claim;
-INSERT INTO evidence SELECT id, n, 'Title', left(text, 80), NULL, 0.5, 'for', '', '', 0, '{}' FROM claim, generate_series(0, 2) n;
+INSERT INTO evidence SELECT id, n, 'Title', left(text, 80), NULL, 0.5, 'for', '', '', 0, '{}'
+    FROM claim, generate_series(0, 2) n;
 INSERT INTO review (id, claim_id, user_id, verdict_id, rating, rationale, label)
     SELECT id, id, 1, id, 'False', '', 'REFUTED' FROM claim WHERE review_id IS NOT NULL;
-INSERT INTO event (claim_id, user_id, kind, details) SELECT id, 1, 'reviewed', jsonb_build_object('review', id) FROM review;
+INSERT INTO event (claim_id, user_id, kind, details)
+    SELECT id, 1, 'reviewed', jsonb_build_object('review', id) FROM review;
 INSERT INTO job (stage, subject, priority, cost) SELECT 'detection', n, 0, 1 FROM generate_series(1, 100000) n;
 SELECT setval('revision_id_seq', :count + 100000)
 """

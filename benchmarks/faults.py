@@ -72,7 +72,7 @@ class Run:
             self.workers.append((servers.start([*STANDIN_WORKER, stage], link, **timing), link))
         self.producer = servers.start([*CLAIMDESK, "produce"], **timing)
         self.later: list[tuple[float, Callable[[], object]]] = []
-        self.orphaned: dict[str, float] = {}
+        self.orphaned: dict[str, tuple[int, float]] = {}
         self.longest_resume = 0.0
         wait_until(lambda: servers.count("worker") == len(self.workers))
 
@@ -89,8 +89,8 @@ class Run:
                     child.start()
             with suppress(ServiceMissing):
                 leased = self._leases()
-                for token in self.orphaned.keys() - leased:
-                    self.longest_resume = max(self.longest_resume, now - self.orphaned.pop(token))
+                for token in [token for token, (size, _) in self.orphaned.items() if leased.get(token, 0) < size]:
+                    self.longest_resume = max(self.longest_resume, now - self.orphaned.pop(token)[1])
             time.sleep(0.2)
 
     def is_done(self) -> bool:
@@ -100,17 +100,16 @@ class Run:
             return stored and not self.later and not self.servers.count("job WHERE due IS NOT NULL")
         return False
 
-    def _leases(self) -> set[str]:
-        return {
-            token for (token,) in self.servers.query("SELECT DISTINCT token::text FROM job WHERE token IS NOT NULL")
-        }
+    def _leases(self) -> dict[str, int]:
+        """Work has resumed when every lease of the moment of a kill has begun to shrink."""
+        return dict(self.servers.query("SELECT token::text, count(*) FROM job WHERE token IS NOT NULL GROUP BY 1"))
 
     def _a_worker(self) -> tuple[Child, threading.Event]:
         return self.chance.choice(self.workers)
 
     def _kill(self, processes: list[psutil.Process]) -> None:
         with suppress(ServiceMissing):
-            self.orphaned = dict.fromkeys(self._leases(), time.monotonic()) | self.orphaned
+            self.orphaned = {token: (size, time.monotonic()) for token, size in self._leases().items()} | self.orphaned
         for process in processes:
             with suppress(psutil.NoSuchProcess):
                 process.kill()

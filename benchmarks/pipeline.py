@@ -83,9 +83,7 @@ def streams(data: Datasets) -> None:
             direct, checked = timed("check", file, "--json")
         equal = fmean(stored.get(claim["claim"]) == claim["verdict"] for row in checked for claim in row["claims"])
         queued, direct = queued - starts[0], direct - starts[1]
-        print(
-            f"{name}: {len(checked) / queued:.1f} a second, {len(stored):,} claims, {direct / queued:.0%} of check's speed"
-        )
+        print(f"{name}: {len(checked) / queued:.1f} a second, {direct / queued:.0%} of check's speed")
         print(f"  {equal:.2%} of check's verdicts equal the stored ones")
 
 

@@ -1,4 +1,4 @@
-"""What the queue and the database cost, and how workers scale, with stand-in models: python benchmarks/scaling.py DATA"""
+"""With stand-in models, what the queue costs and how workers scale: python benchmarks/scaling.py DATA"""
 
 import subprocess
 import sys
@@ -79,9 +79,7 @@ def measure_scaling(data: Datasets) -> None:
                 )
             wait_until(lambda: servers.count("(SELECT DISTINCT name FROM worker WHERE busy) AS busy") == count)  # noqa: B023
             rates[count] = work_rate(servers)
-            print(
-                f"{count} workers: {rates[count] / rates[1] / count:.0%} of linear, {rates[count] / count:.0%} in the model"
-            )
+            print(f"{count} workers: {rates[count] / rates[1] / count:.0%} of linear")
 
 
 if __name__ == "__main__":

@@ -7,14 +7,13 @@ from claimdesk.readers import posts
 from claimdesk.readers.formats import read
 from claimdesk.readers.rows import Rejected, Row, TextField, dig
 from claimdesk.readers.source import Source
-from claimdesk.readers.times import read_time
+from claimdesk.readers.times import TIME_FIELDS, read_time
 from claimdesk.records import Deletion, Document
 from claimdesk.text import document_text, storable
 
 OTHER_TEXT_FIELDS = ("full_text", "content", "body", "message", "post", "post_text", "tweet", "tweet_text", "statement")
 _TEXT = TextField(("text",), ("claim", *OTHER_TEXT_FIELDS))
 _AUTHOR = ("author", "username", "user_name", "screen_name", "user", "handle", "speaker", "page_name")
-_TIME = ("time", "created_at", "timestamp", "datetime", "published", "published_at", "created", "post_created", "date")
 _URL = ("url", "link", "permalink")
 
 
@@ -36,7 +35,7 @@ def read_changes(source: Source) -> Iterator[DocumentRow | Deletion | Rejected]:
 def as_change(row: Row, text_field: TextField = _TEXT) -> DocumentRow | Deletion:
     if row.deleted and row.platform and row.key:
         return Deletion(row.platform, row.key)
-    text, given_id, written = document_text(row.text(text_field)), row.id, row.first(_TIME)
+    text, given_id, written = document_text(row.text(text_field)), row.id, row.first(TIME_FIELDS)
     if written and len(written) <= len("12:00:00 PM") and ":" in written and (day := row.first(["date"])):
         written = f"{day} {written}"  # a spreadsheet with a column for each
     time = read_time(written) if written else None

@@ -11,6 +11,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 from claimdesk.errors import BadInput
 from claimdesk.readers.delimited import MAX_LINES_ABOVE_HEADER, text_column
 from claimdesk.readers.rows import Row, TextField, field_name
+from claimdesk.readers.times import TIME_FIELDS
 
 # A sheet is read whole. This holds for the file, and for what it unpacks to.
 MAX_WORKBOOK_BYTES = 1_000_000_000
@@ -28,12 +29,12 @@ def read(content: bytes, text_field: TextField) -> Iterator[Row]:
         for sheet in (sheet for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible):
             rows = _filled_rows(workbook.get_sheet_by_name(sheet.name, load_merged_cells=False))
             for _, header in islice(rows, MAX_LINES_ABOVE_HEADER):
-                names = list(map(field_name, header))
+                names = [field_name(str(cell)) for cell in header]
                 widest = max(widest, list(filter(None, names)), key=len)
                 if any(name in text_field for name in names):
                     text_column(names, text_field)
                     found = True
-                    yield from (Row(n, dict(zip(names, cells, strict=True))) for n, cells in rows if cells != header)
+                    yield from (Row(n, dict(map(_field, names, cells))) for n, cells in rows if cells != header)
                     break
     except (CalamineError, zipfile.BadZipFile) as error:
         raise BadInput(f"It cannot be read as a workbook ({error}).") from None
@@ -41,11 +42,12 @@ def read(content: bytes, text_field: TextField) -> Iterator[Row]:
         text_field.among(widest)  # fails, and lists the columns
 
 
-def _filled_rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:
-    rows = enumerate(([_shown(cell) for cell in row] for row in sheet.iter_rows()), 1) if sheet.height else ()
-    return ((number, cells) for number, cells in rows if any(map(str.strip, cells)))
+def _filled_rows(sheet: Any) -> Iterator[tuple[int, list[Any]]]:
+    rows = enumerate(sheet.iter_rows(), 1) if sheet.height else ()
+    return ((number, cells) for number, cells in rows if any(str(cell).strip() for cell in cells))
 
 
-def _shown(cell: Any) -> str:
-    """Every number is a float in the file, ids too."""
-    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
+def _field(name: str, cell: Any) -> tuple[str, str]:
+    """Every number is a float in the file, ids too. In a column of times it keeps its point, as a count of days."""
+    whole = isinstance(cell, float) and cell.is_integer() and not (name in TIME_FIELDS and 30_000 <= cell < 70_000)
+    return name, str(int(cell) if whole else cell)

@@ -7,11 +7,23 @@ from datetime import UTC, datetime, timedelta
 from dateutil import parser
 
 MAX_TIME_CHARACTERS = 80
+TIME_FIELDS = (
+    "time",
+    "created_at",
+    "timestamp",
+    "datetime",
+    "published",
+    "published_at",
+    "created",
+    "post_created",
+    "date",
+)
 
 # Seconds, milliseconds or microseconds since 1970.
 _EPOCH = re.compile(r"(\d{9,10})(?:\.\d+|\d{3}|\d{6})?")
 # A spreadsheet's count of days, from 1982 to 2091, in a cell that has lost its date format.
-_SERIAL = re.compile(r"[3-6]\d{4}(?:\.\d+)?", re.ASCII)
+# Without its point it could be any number.
+_SERIAL = re.compile(r"[3-6]\d{4}\.\d+", re.ASCII)
 _DAY_ZERO = datetime(1899, 12, 30, tzinfo=UTC)
 _HOURS_WEST = {"EST": 5, "EDT": 4, "CDT": 5, "MST": 7, "MDT": 6, "PST": 8, "PDT": 7, "BRT": 3}
 _HOURS_WEST |= {"CET": -1, "CEST": -2, "EET": -2, "EEST": -3, "SAST": -2, "JST": -9, "AEST": -10, "AEDT": -11}
