@@ -23,6 +23,13 @@ _CLAIM = re.compile(r"(?:.*/claims/|#)?([1-9]\d{0,17})(?:[?#].*)?", re.ASCII)
 pages = Blueprint("actions", __name__, url_prefix=f"/claims/{ID}")
 
 
+@pages.before_request
+def _require_the_claim() -> None:
+    """It may have been erased since its page was opened."""
+    with transaction() as connection:
+        stored_claim(connection, (request.view_args or {})["id"])
+
+
 @pages.errorhandler(BadInput)
 def _with_the_problem(problem: BadInput) -> ResponseReturnValue:
     flash(str(problem), "problem")
@@ -47,7 +54,7 @@ def assign(id: int) -> ResponseReturnValue:
 @pages.post("/wording")
 def reword(id: int) -> ResponseReturnValue:
     with transaction() as connection:
-        reworded = triage.reword(connection, stored_claim(connection, id).id, me(), request.form.get("wording", ""))
+        reworded = triage.reword(connection, id, me(), request.form.get("wording", ""))
     wake(Stage.VERIFICATION)
     return back_to(reworded, "The claim is reworded, and is being checked again.")
 
@@ -101,7 +108,7 @@ def add_link(id: int) -> ResponseReturnValue:
         raise BadInput(f"A link, its title and its quotation may each have {MAX_NOTE_CHARACTERS:,} characters.")
     citation = Citation(title or url.split("/")[2], quote, url, _bearing(request.form.get("bearing", "")))
     with transaction() as connection:
-        citations.choose(connection, stored_claim(connection, id).id, me(), Kind.CITED, citation)
+        citations.choose(connection, id, me(), Kind.CITED, citation)
     return back_to(id, anchor="own-evidence")
 
 

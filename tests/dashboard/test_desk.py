@@ -145,3 +145,8 @@ def test_a_repeat_is_marked_by_number_or_address_and_bad_ones_are_named(client, 
         assert submit(client, f"/claims/{second}/repeats", original=wrong).status_code == 422
     submit(client, f"/claims/{second}/repeats", original=f"http://desk.example/claims/{first}#machine")
     assert "Two moons orbit Mars.</mark>" in client.get(f"/claims/{first}").text
+
+
+@pytest.mark.parametrize("action", ["dismiss", "assignee", "wording", "repeats", "separation", "evidence", "links"])
+def test_an_action_on_a_claim_that_has_been_erased_is_a_404(client, action):
+    assert submit(client, f"/claims/9/{action}", name="nobody").status_code == 404
