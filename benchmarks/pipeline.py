@@ -1,6 +1,6 @@
-"""The running system with the real models: python benchmarks/pipeline.py DATA [start|streams|ingest|load]...
+"""The running system with the real models: python benchmarks/pipeline.py DATA [PART...]
 
-CLAIMDESK_CORPUS must name a folder that holds the benchmark corpus. `load` runs for 30 minutes.
+CLAIMDESK_CORPUS must name a folder that holds the benchmark corpus. The part `load` runs for 30 minutes.
 """
 
 import os
@@ -20,6 +20,7 @@ import orjson
 import psutil
 from cluster import CLAIMDESK, cluster
 
+from claimdesk import Checker
 from claimdesk.training.datasets import Datasets
 
 BULK_POSTS, BACKLOG, PASTES, LOAD_MINUTES = 1_000_000, 100_000, 60, 30
@@ -69,6 +70,28 @@ def start(_: Datasets) -> None:
     with running():
         for words in (("--help",), ("status",), ("check", "--text", "The Eiffel Tower is in Rome.")):
             print(f"{words[0]}: {min(timed(*words)[0] for _ in range(3)):.2f} s")
+
+
+def library(data: Datasets) -> None:
+    """The Python API, with its models loaded."""
+    checker, claims = Checker(), [claim.text for claim in data.claims("fever/tune")[:500]]
+    checker.check(claims[:1])
+    for size in (1, len(claims)):
+        begun = time.perf_counter()
+        for first in range(0, max(size, 100), size):
+            checker.check(claims[first : first + size])
+        print(
+            f"Checker.check, {size} at a time: {1000 * (time.perf_counter() - begun) / max(size, 100):.0f} ms a claim"
+        )
+
+
+def matching(data: Datasets) -> None:
+    with running():
+        seconds, (counts,) = timed("factchecks", "add", *data.files("matching/factchecks"), "--json")
+        print(f"factchecks add: {counts['accepted'] / seconds:.0f} a second")
+        print(f"match --text: {timed('match', '--text', 'Drinking bleach cures the virus.')[0]:.1f} s")
+        seconds, rows = timed("match", *data.files("matching/train"), "--json")
+        print(f"match: {len(rows) / seconds:.0f} posts a second, nearly all with a close fact-check")
 
 
 def streams(data: Datasets) -> None:
@@ -131,5 +154,6 @@ def load(data: Datasets) -> None:
 
 
 if __name__ == "__main__":
-    for part in sys.argv[2:] or ["start", "streams", "ingest"]:
-        {"start": start, "streams": streams, "ingest": ingest, "load": load}[part](Datasets(Path(sys.argv[1]), Path()))
+    parts = {part.__name__: part for part in (start, library, matching, streams, ingest, load)}
+    for name in sys.argv[2:] or parts:
+        parts[name](Datasets(Path(sys.argv[1]), Path()))

@@ -44,6 +44,12 @@ def measure_cost(data: Datasets) -> None:
         wait_until(lambda: not servers.count("(SELECT FROM job LIMIT 1) AS any_job"), pause=0.5)
         seconds, used = time.perf_counter() - start, {name: value - before[name] for name, value in spent().items()}
         ((size, log),) = servers.query("SELECT pg_database_size('postgres'), pg_current_wal_lsn() - '0/0'")
+        for worker in workers:
+            worker.process.terminate()
+        for words, count in ((["recheck"], DOCUMENTS // 2), (["purge", "--older-than", "0"], DOCUMENTS)):
+            start = time.perf_counter()
+            subprocess.run([*CLAIMDESK, *words], env=servers.environment, check=True)
+            print(f"{words[0]}: {count / (time.perf_counter() - start):,.0f} a second")
     print(f"{DOCUMENTS / sum(used.values()):,.0f} documents a CPU-second, {DOCUMENTS / seconds:,.0f} a second")
     print("microseconds a document:", {name: round(1e6 * value / DOCUMENTS) for name, value in used.items()})
     print(f"bytes a document: {size / DOCUMENTS:,.0f} stored, {log / DOCUMENTS:,.0f} of write-ahead log")

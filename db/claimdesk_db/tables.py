@@ -1,5 +1,6 @@
 """The tables. A change here needs a migration; a test compares the two."""
 
+from datetime import UTC, datetime
 from typing import Any
 
 from sqlalchemy import (
@@ -36,6 +37,8 @@ metadata = MetaData(
         "ck": "%(table_name)s_%(constraint_name)s",
     }
 )
+
+RANK_ORIGIN = datetime(2026, 1, 1, tzinfo=UTC)
 
 Hash = Uuid(as_uuid=False)
 Time = DateTime(timezone=True)
@@ -130,7 +133,7 @@ claim = Table(
         "rank",
         Double,
         Computed(
-            "date_part('epoch', seen_at - '2026-01-01 00:00+00'::timestamptz) / 86400"
+            f"date_part('epoch', seen_at - '{RANK_ORIGIN}'::timestamptz) / 86400"
             " + checkworthy + log(greatest(appearances, 1)::float)",
             persisted=True,
         ),
