@@ -80,9 +80,7 @@ def library(data: Datasets) -> None:
         begun = time.perf_counter()
         for first in range(0, max(size, 100), size):
             checker.check(claims[first : first + size])
-        print(
-            f"Checker.check, {size} at a time: {1000 * (time.perf_counter() - begun) / max(size, 100):.0f} ms a claim"
-        )
+        print(f"check, {size} at a time: {1000 * (time.perf_counter() - begun) / max(size, 100):.0f} ms a claim")
 
 
 def matching(data: Datasets) -> None:

@@ -1,10 +1,13 @@
 """A web page's main text, without menus, adverts and comments."""
 
-from trafilatura import bare_extraction
-from trafilatura.settings import Document
+import warnings
 
 from claimdesk.errors import BadInput
 from claimdesk.readers.rows import Row
+
+with warnings.catch_warnings(action="ignore"):  # that its downloader, which is not used, has no SOCKS
+    from trafilatura import bare_extraction
+    from trafilatura.settings import Document
 
 MAX_PAGE_BYTES = 20_000_000
 

@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from flask import Blueprint, abort, flash, request
+from apiflask import APIBlueprint
+from flask import abort, flash, request
 from flask.typing import ResponseReturnValue
 
 from claimdesk.errors import BadInput
@@ -20,7 +21,8 @@ from claimdesk_db.reviews import MAX_NOTE_CHARACTERS
 # A claim's number, alone or at the end of its page's address.
 _CLAIM = re.compile(r"(?:.*/claims/|#)?([1-9]\d{0,17})(?:[?#].*)?", re.ASCII)
 
-pages = Blueprint("actions", __name__, url_prefix=f"/claims/{ID}")
+# APIFlask cannot describe the API beside a plain blueprint that has a `before_request`.
+pages = APIBlueprint("actions", __name__, enable_openapi=False, url_prefix=f"/claims/{ID}")
 
 
 @pages.before_request
