@@ -30,7 +30,7 @@ from claimdesk.verify.layout import lay_out
 MODELS = {
     "detector": SHIPPED / "detector",
     **{name: SHIPPED / "verifier" / name for name in ("ranker", "judge", "referee", "arbiter")},
-    **{name: SHIPPED / "matcher" / name for name in ("quick", "careful")},
+    **{name: SHIPPED / f"{name}-matcher" for name in ("quick", "careful")},
 }
 TAKE_POSTS = ("detector", "quick", "careful")
 # The plain stack's settings, and the quickest that the pipeline offers.

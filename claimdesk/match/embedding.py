@@ -31,7 +31,7 @@ def spelt_out(text: str) -> str:
 
 class Embedder:
     def __init__(self, name: Literal["quick", "careful"], runtime: Runtime) -> None:
-        self._model = load_model(SHIPPED / "matcher" / name, runtime)
+        self._model = load_model(SHIPPED / f"{name}-matcher", runtime)
         self._runtime = runtime
 
     def embed(self, texts: Sequence[str]) -> Vectors:

@@ -56,6 +56,7 @@ def _models(settings: "Settings") -> str:
     runtime = Runtime.from_settings(settings)
     Detector(settings, runtime)
     Embedder("quick", runtime)
+    Embedder("careful", runtime)  # a worker would miss it only at the first close fact-check
     return f"{Verifier(settings, runtime).version} on {runtime.device}"
 
 

@@ -8,6 +8,7 @@ from websockets.exceptions import InvalidStatus
 from claimdesk.errors import ClaimdeskError
 from claimdesk.readers import bluesky
 from claimdesk.readers.rows import dig
+from claimdesk.text import storable
 from claimdesk_producer.sockets import batches, open_socket
 from claimdesk_producer.steps import Options, Step, Steps
 
@@ -51,7 +52,7 @@ def _events(url: str, counter: str, cursor: int | None, wanted: dict[str, Any]) 
                 resumed_from, step.cursor = None, max(step.cursor or 0, position)
                 step.take(bluesky.rows(message) or [])
                 if dig(event, "account", "status") == "deleted":
-                    step.deleted_accounts.append(event["did"])
+                    step.deleted_accounts.append(storable(dig(event, "did") or ""))
             cursor = step.cursor
             yield step
             if error := next((message["error"] for message in messages if dig(message, "error")), None):

@@ -74,6 +74,8 @@ def test_a_whole_day(start, sample_corpus, browser, tmp_path):
     checker.get_by_label("Assignee").select_option("Mine")
     click(checker, "Filter")
     expect(rows).to_have_text([before[1]])
+    checker.get_by_role("checkbox", name=before[1]).press("Enter")
+    expect(checker.get_by_role("heading", level=1)).to_have_text(before[1])
 
     # Paste. The results come with no reload.
     click(checker, "Check now", "link")

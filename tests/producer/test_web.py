@@ -101,3 +101,12 @@ def test_ingest_takes_an_article_a_feed_and_a_table_by_address_and_names_the_one
         run("ingest", f"{server.url}/story")
     revisions = "SELECT url, count(*) FROM revision WHERE text LIKE 'The harbour%' GROUP BY url, document_key"
     assert query(database, revisions) == [(f"{server.url}/story", 2)]
+
+
+@pytest.mark.parametrize(
+    "link", ["", "story/1", "javascript:alert(1)", "http://", "http://[", "http://a b/", "http://h:x/"]
+)
+def test_a_link_that_is_no_address_is_a_failed_fetch(monkeypatch, link):
+    monkeypatch.setattr(web, "resolve", lambda _: ["127.0.0.1"])
+    with pytest.raises(FetchFailed):
+        fetch(link, trusted=False, allow_private=False)

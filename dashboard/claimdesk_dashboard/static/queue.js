@@ -66,6 +66,8 @@ sessionStorage.setItem("queue", location.pathname + location.search);
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("[type=search], select")) return;
   if (event.key === "/") document.querySelector("[type=search]").focus();
+  // On a checkbox, Enter would press the form's first button.
+  else if (event.key === "Enter" && event.target.matches("[type=checkbox]")) current()?.querySelector("a").click();
   else if (form && keys[event.key]) inTurn(keys[event.key]);
   else return;
   event.preventDefault();
