@@ -17,15 +17,16 @@ PURGE_BATCH = 2000
 
 def keys_of(connection: Connection, deletions: Iterable[Deletion]) -> set[str]:
     keys = {identity.platform_key(deletion.platform, deletion.id) for deletion in deletions}
-    known = connection.execute(select(alias).where(one_of(alias.c.key, keys))).all() if keys else []
-    return keys - {name.replace("-", "") for name, _ in known} | {key.replace("-", "") for _, key in known}
+    named = select(alias.c.key, alias.c.document_key).where(one_of(alias.c.key, keys))
+    known = dict(connection.execute(named).all()) if keys else {}
+    return {known.get(key, key) for key in keys}
 
 
 def keys_by(connection: Connection, accounts: Collection[str]) -> set[str]:
     """Every post of these Bluesky accounts."""
     indexed = text("author LIKE 'did:%' AND length(author) < 300")
     posts = select(revision.c.document_key).where(one_of(revision.c.author, accounts), indexed)
-    return {key.replace("-", "") for key in connection.scalars(posts)} if accounts else set()
+    return set(connection.scalars(posts)) if accounts else set()
 
 
 def mark_deleted(connection: Connection, keys: Collection[str]) -> None:
@@ -105,4 +106,4 @@ def _erase(connection: Connection, keys: Collection[str]) -> list[str]:
     if gone := connection.scalars(delete(claim).where(one_of(claim.c.id, orphans)).returning(claim.c.id)).all():
         connection.execute(insert_all(erased_claim, [{"id": id} for id in gone]))
     spread.recount(connection, claims.difference(gone))
-    return list({key.replace("-", "") for key in keys} - {key.replace("-", "") for key in kept})
+    return list(set(keys).difference(kept))

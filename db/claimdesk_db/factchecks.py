@@ -30,7 +30,7 @@ def unknown(connection: Connection, given: Iterable[FactCheck]) -> list[FactChec
     """Those that are new or changed."""
     by_key = {identity.factcheck_key(one): one for one in given}
     rows = connection.execute(select(factcheck.c.key, *_columns()).where(one_of(factcheck.c.key, by_key)))
-    stored = {row.key.replace("-", ""): as_record(row) for row in rows}
+    stored = {row.key: as_record(row) for row in rows}
     return [one for key, one in by_key.items() if stored.get(key) != one]
 
 

@@ -45,4 +45,4 @@ def own_factcheck_key(claim_id: int) -> str:
 
 
 def claim_key(claim: Claim, document_key: str) -> str:
-    return _hash("claim", canonical(claim.text), document_key.replace("-", "") if claim.needs_context else None)
+    return _hash("claim", canonical(claim.text), document_key if claim.needs_context else None)

@@ -68,13 +68,13 @@ def _insert_claims(
             for key in missing
         ]
         adding = insert_all(claim, rows).on_conflict_do_nothing().returning(claim.c.key, claim.c.id)
-        ids |= (added := {key.replace("-", ""): id for key, id in connection.execute(adding)})
+        added: dict[str, int] = dict(connection.execute(adding).all())
+        ids |= added
         new |= added.keys()
         if known := claims.keys() - ids.keys():
             # The lock keeps a claim from being erased under us. One that has been is inserted in the next round.
             stored = select(claim.c.key, claim.c.id).where(one_of(claim.c.key, known)).order_by(claim.c.id)
-            held = connection.execute(stored.with_for_update(read=True, key_share=True))
-            ids |= {key.replace("-", ""): id for key, id in held}
+            ids |= connection.execute(stored.with_for_update(read=True, key_share=True)).all()
     return ids, new
 
 

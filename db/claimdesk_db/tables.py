@@ -21,6 +21,7 @@ from sqlalchemy import (
     SmallInteger,
     Table,
     Text,
+    TypeDecorator,
     UniqueConstraint,
     Uuid,
     func,
@@ -40,7 +41,18 @@ metadata = MetaData(
 
 RANK_ORIGIN = datetime(2026, 1, 1, tzinfo=UTC)
 
-Hash = Uuid(as_uuid=False)
+
+class _Hex(TypeDecorator[str]):
+    """Sixteen bytes, stored as a UUID and read back as `identity` writes them."""
+
+    impl = Uuid(as_uuid=False)
+    cache_ok = True
+
+    def process_result_value(self, value: str | None, dialect: object) -> str | None:
+        return value and value.replace("-", "")
+
+
+Hash = _Hex()
 Time = DateTime(timezone=True)
 # The writing transaction's number. Unlike a sequence or a clock, it lets a reader know that nothing older is to come.
 THIS_TRANSACTION = text("((pg_current_xact_id())::text)::bigint")

@@ -42,18 +42,19 @@ def _steps(fetched: Fetched, cursor: dict[str, Any], articles: bool, allow_priva
     seen = set(cursor["seen"])
     if len(seen) > 1 and len(entries) > 1 and seen.isdisjoint(entries):
         whole.gap = "No entry was left from the poll before, so some may have been missed. Poll more often."
-    new = {digest: entry for digest, entry in entries.items() if digest not in seen}
-    for digest, entry in new.items() if articles else ():
-        seen.add(digest)
-        yield Step(cursor | {"seen": sorted(seen)}, [_article(entry, allow_private)])
-    validators = {
-        asked: value
-        for name, asked in _VALIDATORS.items()
-        if (value := fetched.headers.get(name, "")).isascii() and value
-    }
-    yield Step(
-        {"validators": validators, "seen": sorted(entries)}, [] if articles else list(new.values()), gap=whole.gap
-    )
+    last = Step({"validators": _validators(fetched), "seen": sorted(entries)}, gap=whole.gap)
+    for digest in [digest for digest in entries if digest not in seen]:
+        if articles:  # each is slow to fetch, so each is stored by itself
+            seen.add(digest)
+            yield Step(cursor | {"seen": sorted(seen)}, [_article(entries[digest], allow_private)])
+        else:
+            last.documents.append(entries[digest])
+    yield last
+
+
+def _validators(fetched: Fetched) -> dict[str, str]:
+    given = {asked: fetched.headers.get(name, "") for name, asked in _VALIDATORS.items()}
+    return {name: value for name, value in given.items() if value and value.isascii()}
 
 
 def _article(entry: Document, allow_private: bool) -> Document:

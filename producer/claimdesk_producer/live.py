@@ -32,7 +32,7 @@ FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 1, 300
 
 
 def produce(settings: Settings, database: Database, waker: Waker, stopping: threading.Event) -> None:
-    holder, running = str(uuid4()), dict[str, Follower]()
+    holder, running = uuid4().hex, dict[str, Follower]()
     try:
         while not stopping.is_set():
             with suppress(ServiceMissing):
