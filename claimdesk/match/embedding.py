@@ -1,7 +1,7 @@
 """Texts as unit vectors, and those vectors as bytes."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 import numpy as np
@@ -17,6 +17,7 @@ Vectors = NDArray[np.float32]
 # The quick model's vectors are stored, so changing it takes a migration that clears them.
 STORED_WIDTH = 384
 TEXTS_PER_CHUNK = 16
+VECTORS_PER_PRODUCT = 64
 # The models read no further.
 MAX_CHARACTERS = 3000
 
@@ -52,6 +53,12 @@ def packed(vector: Vectors) -> bytes:
 
 def unpacked(stored: Iterable[bytes]) -> Vectors:
     return np.frombuffer(b"".join(stored), "<f2").reshape(-1, STORED_WIDTH).astype(np.float32)
+
+
+def cosines_with(table: Vectors, vectors: Vectors) -> Iterator[Vectors]:
+    """For each vector, its cosine with every row of the table. A few at a time, to bound the memory."""
+    for start in range(0, len(vectors), VECTORS_PER_PRODUCT):
+        yield from vectors[start : start + VECTORS_PER_PRODUCT] @ table.T
 
 
 def highest(scores: Vectors, count: int) -> NDArray[np.intp]:

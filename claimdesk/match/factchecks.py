@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
@@ -13,7 +13,7 @@ from tantivy import Document, Index, Occur, Query, SchemaBuilder
 
 from claimdesk.corpus.terms import terms
 from claimdesk.inference.runtime import Runtime
-from claimdesk.match.embedding import STORED_WIDTH, Embedder, Vectors, highest, spelt_out
+from claimdesk.match.embedding import STORED_WIDTH, Embedder, Vectors, cosines_with, highest, spelt_out
 from claimdesk.records import FactCheck
 
 MAX_MATCHES = 5
@@ -31,7 +31,6 @@ SHOWN, CROWD = 0.785, 0.4
 # A small collection has no runners-up to speak of, and its words all seem rare.
 LEAST_CROWD, LARGE_COLLECTION = 0.8, 5000
 CAREFUL_VECTORS_KEPT = 10_000
-TEXTS_PER_PRODUCT = 64
 
 _SCHEMA = (
     SchemaBuilder()
@@ -98,13 +97,10 @@ class FactCheckIndex:
         """For each text, the nearest fact-checks, best first. `vectors` are the quick model's."""
         if not self._entries:
             return [[] for _ in texts]
-        found = {text: self._candidates(text, row) for text, row in zip(texts, self._cosines(vectors), strict=True)}
+        rows = cosines_with(self._vectors, vectors)
+        found = {text: self._candidates(text, row) for text, row in zip(texts, rows, strict=True)}
         self._read_carefully({text: _near_best(some) for text, some in found.items() if some[0].quick >= close})
         return [self._matches(found[text]) for text in texts]
-
-    def _cosines(self, vectors: Vectors) -> Iterator[Vectors]:
-        for start in range(0, len(vectors), TEXTS_PER_PRODUCT):
-            yield from vectors[start : start + TEXTS_PER_PRODUCT] @ self._vectors.T
 
     def _candidates(self, text: str, cosines: Vectors) -> list[_Candidate]:
         searcher, words = self._words.searcher(), np.zeros_like(cosines)

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from claimdesk.match.embedding import STORED_WIDTH, Vectors, highest
+from claimdesk.match.embedding import STORED_WIDTH, Vectors, cosines_with, highest
 
 RECENT_CLAIMS = 50_000
 MAX_SUGGESTIONS = 5
 ALIKE = 0.8
-CLAIMS_PER_PRODUCT = 128
 
 
 class RecentClaims:
@@ -33,12 +32,9 @@ class RecentClaims:
     def alike(self, ids: Sequence[int], vectors: Vectors) -> list[dict[int, float]]:
         """For each of these claims, the others that are like it, with their cosines."""
         found = []
-        for start in range(0, len(ids), CLAIMS_PER_PRODUCT):
-            products = vectors[start : start + CLAIMS_PER_PRODUCT] @ self._vectors[: self._added].T
-            for id, cosines in zip(ids[start:], products, strict=False):
-                rows = np.flatnonzero(cosines >= ALIKE)
-                rows = rows[self._ids[rows] != id]
-                found.append(
-                    {int(self._ids[r]): float(cosines[r]) for r in rows[highest(cosines[rows], MAX_SUGGESTIONS)]}
-                )
+        for id, cosines in zip(ids, cosines_with(self._vectors[: self._added], vectors), strict=True):
+            rows = np.flatnonzero(cosines >= ALIKE)
+            rows = rows[self._ids[rows] != id]
+            best = rows[highest(cosines[rows], MAX_SUGGESTIONS)]
+            found.append({int(self._ids[row]): float(cosines[row]) for row in best})
         return found

@@ -13,8 +13,6 @@ if TYPE_CHECKING:
 
 app = typer.Typer(no_args_is_help=True, help="Manage the live sources: feeds, Bluesky and Mastodon.")
 
-MAX_NAME_CHARACTERS = 200
-
 
 @app.command()
 def add(
@@ -33,6 +31,7 @@ def add(
     from claimdesk.text import storable
     from claimdesk_cli.pipeline import connect
     from claimdesk_db import sources
+    from claimdesk_db.documents import MAX_SOURCE_CHARACTERS
     from claimdesk_producer.jetstream import DEFAULT_URL
     from claimdesk_producer.steps import Options
 
@@ -44,10 +43,11 @@ def add(
     hashtag = hashtag and storable(hashtag.lstrip("#"))
     place = _place(url := storable(url or (DEFAULT_URL if kind == "bluesky" else "")), kind)
     name = storable(name or ("bluesky" if kind == "bluesky" else place + (f"#{hashtag}" if hashtag else "")))
+    name = name[:MAX_SOURCE_CHARACTERS]
     chosen = Options(url, keywords, every, articles, hashtag, token.strip() if token and kind == "mastodon" else None)
     with connect().transaction() as connection:
-        sources.add(connection, name[:MAX_NAME_CHARACTERS], kind, asdict(chosen))
-    say(f"Added the source {name[:MAX_NAME_CHARACTERS]}. To see how it does: claimdesk source list")
+        sources.add(connection, name, kind, asdict(chosen))
+    say(f"Added the source {name}. To see how it does: claimdesk source list")
 
 
 def _place(url: str, kind: str) -> str:

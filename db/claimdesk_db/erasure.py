@@ -1,7 +1,7 @@
 """Posts deleted at their source, and old documents. Nothing that a review rests on is ever erased."""
 
 from collections.abc import Collection, Iterable, Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, delete, exists, func, or_, select, text, update
@@ -32,9 +32,9 @@ def keys_by(connection: Connection, accounts: Collection[str]) -> set[str]:
 def mark_deleted(connection: Connection, keys: Collection[str]) -> None:
     """Each leaves a marker, so that a replay does not bring it back."""
     if keys:
-        markers = insert_all(document, [{"key": key} for key in sorted(keys)])
-        connection.execute(markers.on_conflict_do_update(index_elements=["key"], set_={"key": markers.excluded.key}))
-        connection.execute(update(document).where(one_of(document.c.key, keys)).values(deleted_at=func.now()))
+        deleted = {"deleted_at": datetime.now(UTC)}
+        markers = insert_all(document, [{"key": key, **deleted} for key in sorted(keys)])
+        connection.execute(markers.on_conflict_do_update(index_elements=["key"], set_=deleted))
         erased = _erase(connection, keys)
         connection.execute(update(document).where(one_of(document.c.key, erased)).values(digest=None))
 

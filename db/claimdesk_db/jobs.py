@@ -58,13 +58,6 @@ def lift(connection: Connection, stage: Stage, subjects: Iterable[int]) -> None:
     connection.execute(update(job).where(_locked(_of(stage, subjects))).values(priority=Priority.PERSON))
 
 
-def is_urgent(connection: Connection, stage: Stage) -> bool:
-    """Whether a person's job is due. It is asked many times a second."""
-    first = "SELECT id FROM job WHERE stage = %s AND priority = %s AND due <= now() ORDER BY id LIMIT 1"
-    connection.exec_driver_sql("SET LOCAL enable_sort = off")
-    return connection.exec_driver_sql(first, (stage.value, Priority.PERSON.value)).first() is not None
-
-
 def lease(
     connection: Connection, stage: Stage, budget: int, duration: timedelta, least: Priority = Priority.RECHECK
 ) -> Lease | None:

@@ -5,7 +5,6 @@ from typing import Any
 import httpx
 from websockets.exceptions import InvalidStatus
 
-from claimdesk.errors import ClaimdeskError
 from claimdesk.readers import bluesky
 from claimdesk.readers.rows import dig
 from claimdesk.text import storable
@@ -55,5 +54,3 @@ def _events(url: str, counter: str, cursor: int | None, wanted: dict[str, Any]) 
                     step.deleted_accounts.append(storable(dig(event, "did") or ""))
             cursor = step.cursor
             yield step
-            if error := next((message["error"] for message in messages if dig(message, "error")), None):
-                raise ClaimdeskError(f"Jetstream reported {error}.")

@@ -7,7 +7,6 @@ from urllib.parse import quote
 
 import httpx
 
-from claimdesk.errors import ClaimdeskError
 from claimdesk.readers import mastodon
 from claimdesk.readers.rows import dig, listed
 from claimdesk.records import Deletion
@@ -34,8 +33,6 @@ def follow(options: Options, cursor: str | None, allow_private: bool) -> Steps:
             step = server.step(cursor, [(dig(message, "event"), _payload(message)) for message in messages])
             cursor = step.cursor
             yield step
-            if error := next((message["error"] for message in messages if dig(message, "error")), None):
-                raise ClaimdeskError(f"The server reported: {error}")
 
 
 def _payload(message: dict[str, Any]) -> Any:

@@ -10,6 +10,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import ClientConnection, connect
 
 from claimdesk.errors import ClaimdeskError
+from claimdesk.readers.rows import dig
 from claimdesk_producer.web import USER_AGENT
 
 BATCH_SECONDS = 0.25
@@ -44,5 +45,7 @@ def batches(socket: ClientConnection, quiet_seconds: float) -> Iterator[list[dic
                 yield batch
             raise
         yield batch
+        if error := next(filter(None, (dig(message, "error") for message in batch)), None):
+            raise ClaimdeskError(f"The server reported: {error}")
         heard = time.monotonic() if batch else heard
     raise Quiet(f"Nothing has come for {quiet_seconds:g} seconds.")

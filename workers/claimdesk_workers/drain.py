@@ -89,8 +89,7 @@ class Drain:
     def _urgent_batch(self) -> None:
         """Beside the batch in hand, so that a person does not wait for its end."""
         with self._database.transaction() as connection:
-            due = jobs.is_urgent(connection, self.stage)
-            lease = due and jobs.lease(connection, self.stage, self._work.budget, self._duration, Priority.PERSON)
+            lease = jobs.lease(connection, self.stage, self._work.budget, self._duration, Priority.PERSON)
         if lease:
             try:
                 self._attempt(lease)

@@ -8,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, Field
 from claimdesk.records import Evidence, Label, Reason
 from claimdesk.text import MAX_DOCUMENT_CHARACTERS, storable
 from claimdesk_dashboard.context import MAX_ID
+from claimdesk_dashboard.queue import MAX_SEARCH_CHARACTERS
 from claimdesk_db.claims import Review
 from claimdesk_db.reviews import MAX_NOTE_CHARACTERS, MAX_RATIONALE_CHARACTERS
 from claimdesk_db.triage import State
@@ -105,7 +106,7 @@ class ClaimInFull(Claim):
 
 
 class Search(Request):
-    q: Text = Field("", max_length=300)
+    q: Text = Field("", max_length=MAX_SEARCH_CHARACTERS)
     verdict: Label | None = None
     state: State | None = None
     source: Text | None = None
