@@ -49,11 +49,12 @@ def _factcheck(row: Row, text_field: TextField) -> FactCheck:
 
 
 def _unpack(value: dict[str, Any], text_field: TextField, depth: int = 0) -> Iterator[Row]:
+    holders = [name for name in _HOLDERS if isinstance(value.get(name), dict | list)]
     if "claimReviewed" in value or "ClaimReview" in str(value.get("@type")):
         yield Row(None, _claim_review(value))
     elif "claimReview" in value:
         yield from (Row(None, _google_review(value, review)) for review in listed(value["claimReview"]))
-    elif depth < MAX_DEPTH and (holders := [name for name in _HOLDERS if isinstance(value.get(name), dict | list)]):
+    elif holders and depth < MAX_DEPTH and ("@type" in value or not text_field.is_filled_in(value)):
         for inner in (inner for name in holders for inner in listed(value[name])):
             yield from _unpack(inner, text_field, depth + 1)
     elif not (depth and "@type" in value):  # a graph describes the page and its publisher too

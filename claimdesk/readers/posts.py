@@ -15,7 +15,7 @@ MAX_DEPTH = 100
 def unpack(value: dict[str, Any], text_field: TextField, depth: int = 0) -> Iterator[Row]:
     plain = "text" in value and x.MARKS.isdisjoint(value)
     # A field that the user named is taken, whatever platform the row is from.
-    if not (plain if "text" in text_field else _has_text(value, text_field)):
+    if not (plain if "text" in text_field else text_field.is_filled_in(value)):
         for dialect in _DIALECTS:
             if (rows := dialect(value)) is not None:
                 yield from rows
@@ -27,15 +27,11 @@ def unpack(value: dict[str, Any], text_field: TextField, depth: int = 0) -> Iter
     yield Row(None, named_fields(value))
 
 
-def _has_text(value: dict[str, Any], text_field: TextField) -> bool:
-    return any(name in text_field and not isinstance(held, dict | list) for name, held in named_fields(value).items())
-
-
 def _inner(value: dict[str, Any], text_field: TextField) -> list[dict[str, Any]] | None:
-    if _has_text(value, text_field):
+    if text_field.is_filled_in(value):
         return None
     if names := [name for name in (*_LISTS, *_THREAD) if isinstance(value.get(name), dict | list)]:
         empty_answer = "id" not in value and not any(value[name] for name in names)
         return [] if empty_answer else [item for name in names for item in listed(value[name])] or None
     lists = [items for held in value.values() if isinstance(held, list) and (items := listed(held))]
-    return lists[0] if len(lists) == 1 and _has_text(lists[0][0], text_field) else None
+    return lists[0] if len(lists) == 1 and text_field.is_filled_in(lists[0][0]) else None

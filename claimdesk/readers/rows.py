@@ -98,6 +98,10 @@ class TextField:
         listed = ", ".join(list(names)[:30])[:400] or "none"
         raise BadInput(f"{problem} (its fields: {listed}). Name the right one with --text-field.")
 
+    def is_filled_in(self, record: dict[str, Any]) -> bool:
+        """Then the object is a row itself, and not a holder of rows."""
+        return any(name in self and not isinstance(held, dict | list) for name, held in named_fields(record).items())
+
     def __contains__(self, name: str) -> bool:
         return name in self.preferred or name in self.others
 

@@ -228,6 +228,11 @@ def test_real_posts_keep_their_author_and_link_and_lose_their_markup(folder, doc
     )
 
 
+@pytest.mark.parametrize("others", [{"claims": ["a tag"]}, {"item": {}}, {"mainEntity": []}])
+def test_a_plain_fact_check_with_a_holders_field_name_is_not_dropped(tmp_path, others):
+    assert read(tmp_path, "a.jsonl", json.dumps({"claim": "C", **others}), read_factchecks) == [FactCheck("C")]
+
+
 def test_real_rolling_captions_read_as_their_cleaned_copy():
     names = ("youtube_autocaptions_rolling.en.vtt", "youtube_cleaned.en.srt")
     (rolling,), (cleaned,) = (read_changes(Source(str(real_input("subtitles") / name))) for name in names)
