@@ -18,7 +18,7 @@ from claimdesk.settings import load_settings
 from claimdesk_cli.launcher.children import Child, Children
 from claimdesk_cli.launcher.servers import Servers
 from claimdesk_db.database import Database
-from claimdesk_db.migrations import migrate
+from claimdesk_db.schema.migrations import migrate
 
 CLAIMDESK = [sys.executable, "-m", "claimdesk_cli"]
 STANDIN_WORKER = [sys.executable, "-m", "celery", "-A", "claimdesk_workers", "worker", "--include", "standin", "-Q"]

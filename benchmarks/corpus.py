@@ -15,10 +15,10 @@ from tempfile import TemporaryDirectory
 import orjson
 import psutil
 
-from claimdesk.corpus.search import Corpus
+from claimdesk.evidence.corpus.search import Corpus
+from claimdesk.evidence.corpus.shortlist import Shortlister
 from claimdesk.inference.spec import SHIPPED
 from claimdesk.training.datasets import Datasets
-from claimdesk.verify.shortlist import Shortlister
 
 CLAIMS = 1500
 SUFFIXES = ("", *(f"{letter}o" for letter in "bdfgkmptv"))

@@ -18,7 +18,7 @@ import psutil
 from cluster import CLAIMDESK, Cluster, cluster
 
 from claimdesk.training.datasets import Datasets
-from claimdesk_db import users
+from claimdesk_db.accounts import users
 
 REQUESTS = 100
 SOURCES = ["bluesky", "mastodon", "wire", "rare.csv"]

@@ -6,20 +6,20 @@ from statistics import fmean
 
 import numpy as np
 
+from claimdesk.evidence.corpus.shortlist import Shortlister
 from claimdesk.inference.model import load_model
 from claimdesk.inference.runtime import Runtime
 from claimdesk.inference.spec import SHIPPED
+from claimdesk.papers.surface.annotator import Annotator
+from claimdesk.papers.surface.frames import FrameModel
+from claimdesk.papers.surface.training.frames import instances, located
 from claimdesk.settings import load_settings
-from claimdesk.surface.annotator import Annotator
-from claimdesk.surface.frames import FrameModel
 from claimdesk.training.datasets import Datasets
 from claimdesk.training.linear import logistic
 from claimdesk.training.metrics import Prediction, sentence_keys, verification_scores
-from claimdesk.training.surface.frames import instances, located
 from claimdesk.verify.calibration import evidence_features
 from claimdesk.verify.cascade import consult, has_leads
 from claimdesk.verify.inquiry import Inquiry
-from claimdesk.verify.shortlist import Shortlister
 
 CLAIMS = 2000
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import spacy
 
-from claimdesk.detect.sentences import sentence_spans
+from claimdesk.language.sentences import sentence_spans
 from claimdesk.training.datasets import Datasets
 
 PAGES = 2000

@@ -15,7 +15,9 @@ from claimdesk.inference.model import Model
 from claimdesk.inference.tokens import Tokens
 from claimdesk.match.embedding import STORED_WIDTH
 from claimdesk.match.repeats import RecentClaims
-from claimdesk.records import Bearing, Claim, Detection, Evidence, Label, Reason, Verdict
+from claimdesk.records.claims import DetectedClaim, Detection
+from claimdesk.records.evidence import Bearing, Evidence
+from claimdesk.records.verdicts import Label, Reason, Verdict
 from claimdesk.verify.engines import model_version
 from claimdesk_workers import matching, stages
 
@@ -55,7 +57,9 @@ class Detector:
             self._model.run([Tokens([HUGE in text]) for text in texts * 9])
         time.sleep(DOCUMENT_SECONDS * len(texts))
         parts = (text.partition(" // ") for text in texts)
-        return [Detection(True, (Claim(c, 0, len(c), 0.9, 0.5, False),) if mark else ()) for c, mark, _ in parts]
+        return [
+            Detection(True, (DetectedClaim(c, 0, len(c), 0.9, 0.5, False),) if mark else ()) for c, mark, _ in parts
+        ]
 
 
 class Verifier:

@@ -3,11 +3,13 @@
 from typing import TYPE_CHECKING, Any
 
 from claimdesk.errors import ClaimdeskError
-from claimdesk.records import Bearing, Label, Page, Reason, Sentence, Stance, Verdict
+from claimdesk.records.claims import Stance
+from claimdesk.records.evidence import Bearing, Page, Sentence
+from claimdesk.records.verdicts import Label, Reason, Verdict
 
 if TYPE_CHECKING:
     from claimdesk.checker import Checker
-    from claimdesk.corpus.writer import edit_corpus
+    from claimdesk.evidence.corpus.writer import edit_corpus
 
 __all__ = [
     "Bearing",
@@ -23,7 +25,7 @@ __all__ = [
 ]
 
 # Imported on first use, so that commands which need no model start at once.
-_LAZY = {"Checker": "claimdesk.checker", "edit_corpus": "claimdesk.corpus.writer"}
+_LAZY = {"Checker": "claimdesk.checker", "edit_corpus": "claimdesk.evidence.corpus.writer"}
 
 
 def __getattr__(name: str) -> Any:

@@ -5,11 +5,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from claimdesk.corpus.search import Corpus
 from claimdesk.detect.detector import Detector
 from claimdesk.errors import BadInput
+from claimdesk.evidence.corpus.search import Corpus
 from claimdesk.inference.runtime import Runtime
-from claimdesk.records import CheckedClaim, CheckedDocument, Detection, EngineName, Sentence, Verdict
+from claimdesk.records.claims import Detection
+from claimdesk.records.evidence import Sentence
+from claimdesk.records.verdicts import CheckedClaim, CheckedDocument, EngineName, Verdict
 from claimdesk.settings import load_settings
 from claimdesk.verify.verifier import Verifier
 

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from claimdesk.errors import BadInput
-from claimdesk.records import EngineName
+from claimdesk.records.verdicts import EngineName
 
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 

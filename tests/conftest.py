@@ -13,15 +13,15 @@ import redis
 
 from claimdesk import Checker, edit_corpus
 from claimdesk.errors import ModelMissing, ServiceMissing
-from claimdesk.inference.vectors import load_pipeline
+from claimdesk.papers.surface.files import PIPELINE
+from claimdesk.papers.vectors import load_pipeline
+from claimdesk.readers.files import InputFile
 from claimdesk.readers.pages import read_pages
-from claimdesk.readers.source import Source
 from claimdesk.settings import load_settings
-from claimdesk.surface.files import PIPELINE
 from claimdesk_cli.launcher.children import Children
 from claimdesk_cli.launcher.servers import Servers
 from claimdesk_db.database import Database
-from claimdesk_db.migrations import migrate
+from claimdesk_db.schema.migrations import migrate
 from support import CLAIMDESK, SAMPLE, missing
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -94,7 +94,7 @@ def broker(server_urls, monkeypatch):
 def sample_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("corpus")
     with edit_corpus(folder) as writer:
-        writer.add(read_pages(Source(str(SAMPLE / "pages.jsonl"))), "sample")
+        writer.add(read_pages(InputFile(str(SAMPLE / "pages.jsonl"))), "sample")
     return folder
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from claimdesk_db import users
+from claimdesk_db.accounts import users
 
 
 def link_for(database, name):

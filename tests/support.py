@@ -12,9 +12,15 @@ from pathlib import Path
 import pytest
 from sqlalchemy import text
 
-from claimdesk.records import Bearing, Claim, Detection, Document, Evidence, Label, Reason, Verdict
-from claimdesk_db import documents, jobs, results, reviews, users
-from claimdesk_db.jobs import Priority, Stage
+from claimdesk.records.claims import DetectedClaim, Detection
+from claimdesk.records.documents import Document
+from claimdesk.records.evidence import Bearing, Evidence
+from claimdesk.records.verdicts import Label, Reason, Verdict
+from claimdesk_db.accounts import users
+from claimdesk_db.desk import reviews
+from claimdesk_db.ingest import detections, documents, verdicts
+from claimdesk_db.jobs import queues
+from claimdesk_db.jobs.queues import Priority, Stage
 
 ROOT = Path(__file__).parent.parent
 SAMPLE = ROOT / "cli/claimdesk_cli/sample"
@@ -72,16 +78,18 @@ def add(database, *given, priority=Priority.STREAM, source="test.jsonl"):
 
 def lease(database, stage=Stage.DETECTION, budget=1000, seconds=60):
     with database.transaction() as connection:
-        return jobs.lease(connection, stage, budget, timedelta(seconds=seconds))
+        return queues.lease(connection, stage, budget, timedelta(seconds=seconds))
 
 
 def detect_whole_texts(database, needs_context=False):
     """Stands in for the detector where only the storing is under test."""
     taken = lease(database)
     with database.transaction() as connection:
-        stored = documents.texts(connection, jobs.finish(connection, taken))
-        found = [(s, Detection(True, (Claim(s.text, 0, len(s.text), 0.9, 0.5, needs_context),))) for s in stored]
-        results.store_claims(connection, found, taken.priority)
+        stored = documents.texts(connection, queues.finish(connection, taken))
+        found = [
+            (s, Detection(True, (DetectedClaim(s.text, 0, len(s.text), 0.9, 0.5, needs_context),))) for s in stored
+        ]
+        detections.store_claims(connection, found, taken.priority)
 
 
 def a_verdict(label=Label.REFUTED, corpus="c1", title="Moon", url=None, sentence="The Moon is made of rock."):
@@ -116,4 +124,4 @@ def claims_of(database, *given, **options):
 
 def store_verdict(database, claim_id, verdict):
     with database.transaction() as connection:
-        results.store_verdicts(connection, {claim_id: verdict})
+        verdicts.store_verdicts(connection, {claim_id: verdict})

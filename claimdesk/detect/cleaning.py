@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from claimdesk.detect.sentences import Span, sentence_spans
+from claimdesk.language.sentences import Span, sentence_spans
 from claimdesk.text import MAX_CLAIM_CHARACTERS, canonical
 
 _LINK = r"(?:https?://|www\.|pic\.twitter\.com/)\S+"

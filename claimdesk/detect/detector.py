@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from claimdesk.detect.cleaning import clean, statement_spans
-from claimdesk.detect.context import needs_context
 from claimdesk.detect.framing import Framed, inner_statement, plainly
-from claimdesk.detect.language import is_english, load_identifier
 from claimdesk.detect.pronouns import REACH, resolved
 from claimdesk.errors import ModelMissing
 from claimdesk.inference.model import load_model
 from claimdesk.inference.runtime import Runtime
 from claimdesk.inference.spec import SHIPPED
-from claimdesk.records import Claim, Detection
+from claimdesk.language.context import needs_context
+from claimdesk.language.identification import is_english, load_identifier
+from claimdesk.records.claims import DetectedClaim, Detection
 from claimdesk.settings import Settings
 from claimdesk.text import MAX_CLAIM_CHARACTERS, document_text, plain_spaces
 
@@ -67,7 +67,7 @@ class Detector:
             logits = np.diff(logits).repeat(2, axis=1)
         return [(factual, checkworthy) for factual, checkworthy in (1 / (1 + np.exp(-logits))).round(4).tolist()]
 
-    def _claims(self, sentences: list[list[_Wording]], scores: dict[str, Scores]) -> Iterator[Claim]:
+    def _claims(self, sentences: list[list[_Wording]], scores: dict[str, Scores]) -> Iterator[DetectedClaim]:
         for number, wordings in enumerate(sentences):
             wording = next((w for w in wordings if scores[w.text][0] >= self._threshold), None)
             if wording is None or not is_english(wording.text):
@@ -76,7 +76,7 @@ class Detector:
             # A pronoun in someone else's words points into a context that the document may not give.
             named = None if framed.claimant else resolved(wording.text, earlier)
             text = named if named and len(named) <= MAX_CLAIM_CHARACTERS else wording.text
-            yield Claim(
+            yield DetectedClaim(
                 text,
                 *framed.span,
                 *scores[wording.text],

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from claimdesk.detect.sentences import Span
-from claimdesk.records import Stance
+from claimdesk.language.sentences import Span
+from claimdesk.records.claims import Stance
 
 _SAYS = r"(?:said|says|claimed|claims|stated|insisted|insists|argued|argues|alleged|alleges|warned|warns|added)"
 _NOT_A_NAME = (

@@ -11,10 +11,10 @@ import numpy as np
 from cachetools import LRUCache
 from tantivy import Document, Index, Occur, Query, SchemaBuilder
 
-from claimdesk.corpus.terms import terms
 from claimdesk.inference.runtime import Runtime
+from claimdesk.language.terms import terms
 from claimdesk.match.embedding import STORED_WIDTH, Embedder, Vectors, cosines_with, highest, spelt_out
-from claimdesk.records import FactCheck
+from claimdesk.records.documents import FactCheck
 
 MAX_MATCHES = 5
 MAX_SHOWN = 3

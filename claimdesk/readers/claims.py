@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from claimdesk.errors import BadInput
-from claimdesk.readers import posts
 from claimdesk.readers.documents import OTHER_TEXT_FIELDS
-from claimdesk.readers.formats import read
+from claimdesk.readers.files import InputFile
+from claimdesk.readers.platforms import posts
+from claimdesk.readers.reading import read
 from claimdesk.readers.rows import Rejected, Row, TextField, named_fields
-from claimdesk.readers.source import Source
-from claimdesk.records import Sentence
+from claimdesk.records.evidence import Sentence
 from claimdesk.text import claim_text, document_text
 
 CLAIM = TextField(("claim", "text"), OTHER_TEXT_FIELDS)
@@ -23,7 +23,7 @@ class ClaimRow:
     evidence: tuple[Sentence, ...] = ()
 
 
-def read_claims(source: Source, *, with_evidence: bool = False) -> Iterator[ClaimRow | Rejected]:
+def read_claims(source: InputFile, *, with_evidence: bool = False) -> Iterator[ClaimRow | Rejected]:
     def convert(row: Row, text_field: TextField) -> ClaimRow | None:
         if row.deleted:
             return None

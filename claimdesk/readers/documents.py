@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from claimdesk.readers import posts
-from claimdesk.readers.formats import read
+from claimdesk.readers.files import InputFile
+from claimdesk.readers.platforms import posts
+from claimdesk.readers.reading import read
 from claimdesk.readers.rows import Rejected, Row, TextField, dig
-from claimdesk.readers.source import Source
 from claimdesk.readers.times import TIME_FIELDS, read_time
-from claimdesk.records import Deletion, Document
+from claimdesk.records.documents import Deletion, Document
 from claimdesk.text import document_text, storable
 
 OTHER_TEXT_FIELDS = ("full_text", "content", "body", "message", "post", "post_text", "tweet", "tweet_text", "statement")
@@ -23,11 +23,11 @@ class DocumentRow:
     document: Document
 
 
-def read_documents(source: Source) -> Iterator[DocumentRow | Rejected]:
+def read_documents(source: InputFile) -> Iterator[DocumentRow | Rejected]:
     return (row for row in read_changes(source) if not isinstance(row, Deletion))
 
 
-def read_changes(source: Source) -> Iterator[DocumentRow | Deletion | Rejected]:
+def read_changes(source: InputFile) -> Iterator[DocumentRow | Deletion | Rejected]:
     """A recorded stream holds deletions too."""
     return read(source, as_change, _TEXT, plain="text", unpack=posts.unpack)
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from claimdesk.errors import BadInput
-from claimdesk.readers.formats import read
+from claimdesk.readers.files import InputFile
+from claimdesk.readers.reading import read
 from claimdesk.readers.rows import Rejected, Row, TextField, dig, listed, named_fields
-from claimdesk.readers.source import Source
 from claimdesk.readers.times import read_time
-from claimdesk.records import FactCheck
+from claimdesk.records.documents import FactCheck
 from claimdesk.text import canonical, storable
 
 # A review may quote a whole paragraph.
@@ -22,7 +22,7 @@ _DATE = ("date", "review_date", "date_published", "published", "published_at")
 _HOLDERS = ("@graph", "dataFeedElement", "item", "mainEntity", "claims")
 
 
-def read_factchecks(source: Source) -> Iterator[FactCheck | Rejected]:
+def read_factchecks(source: InputFile) -> Iterator[FactCheck | Rejected]:
     return read(source, _factcheck, _CLAIM, plain="lines", unpack=_unpack)
 
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from claimdesk.detect.sentences import split_sentences
 from claimdesk.errors import BadInput
-from claimdesk.readers import cirrus, fever, prose
-from claimdesk.readers.formats import read
+from claimdesk.language.sentences import split_sentences
+from claimdesk.readers.files import STANDARD_INPUT, InputFile
+from claimdesk.readers.formats import cirrus, fever, prose
+from claimdesk.readers.reading import read
 from claimdesk.readers.rows import Rejected, Row, TextField
-from claimdesk.readers.source import STANDARD_INPUT, Source
-from claimdesk.records import Page
+from claimdesk.records.evidence import Page
 from claimdesk.text import storable
 
 MAX_TITLE_CHARACTERS = 1000
@@ -23,13 +23,13 @@ _TITLE = ("title", "headline", "name")
 _MARKDOWN_HEADING = re.compile(r"^#{1,6} +", re.MULTILINE)
 
 
-def collection_name(source: Source) -> str:
+def collection_name(source: InputFile) -> str:
     if source.name == STANDARD_INPUT:
         return "standard-input"
     return storable(source.folder.resolve().name if source.folder else source.path.stem) or "pages"
 
 
-def read_pages(source: Source, *, lead_only: bool = False) -> Iterator[Page | Rejected]:
+def read_pages(source: InputFile, *, lead_only: bool = False) -> Iterator[Page | Rejected]:
     def convert(row: Row, text_field: TextField) -> Page | None:
         for dialect in (cirrus, fever):
             if dialect.matches(row):
@@ -43,7 +43,7 @@ def read_pages(source: Source, *, lead_only: bool = False) -> Iterator[Page | Re
     return read(source, convert, _TEXT, plain="text")
 
 
-def _whole_file(row: Row, source: Source) -> Row:
+def _whole_file(row: Row, source: InputFile) -> Row:
     """A file that is one page is known by its path, so adding it again replaces it."""
     path = Path(source.name)
     own = {

@@ -7,10 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from claimdesk.corpus.search import Corpus
+from claimdesk.evidence.corpus.links import follow_links
+from claimdesk.evidence.corpus.search import Corpus
+from claimdesk.evidence.corpus.shortlist import Shortlister
 from claimdesk.inference.model import Model, load_model
 from claimdesk.inference.runtime import Runtime
-from claimdesk.records import Label
+from claimdesk.records.verdicts import Label
 from claimdesk.training.cases import is_gold, without_own_pages
 from claimdesk.training.datasets import Datasets
 from claimdesk.training.labelled import LabelledClaim
@@ -20,9 +22,7 @@ from claimdesk.verify.calibration import Calibration, Linear, evidence_features,
 from claimdesk.verify.cascade import CascadeEngine, consult, has_leads
 from claimdesk.verify.engines import CASCADES, SIFTER
 from claimdesk.verify.inquiry import Inquiry
-from claimdesk.verify.links import follow_links
 from claimdesk.verify.reader import LABELS, Probabilities
-from claimdesk.verify.shortlist import Shortlister
 from claimdesk.verify.sifter import sift
 
 log = logging.getLogger(__name__)

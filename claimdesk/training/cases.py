@@ -7,14 +7,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from claimdesk.corpus.search import Corpus
-from claimdesk.corpus.terms import terms, unqualified
-from claimdesk.records import Bearing, Label, Sentence
+from claimdesk.evidence.corpus.search import Corpus
+from claimdesk.evidence.corpus.shortlist import Allow, Shortlister
+from claimdesk.language.terms import terms, unqualified
+from claimdesk.records.evidence import Bearing, Sentence
+from claimdesk.records.verdicts import Label
 from claimdesk.training.counterfactuals import counterfactual, denial
 from claimdesk.training.datasets import Datasets
 from claimdesk.training.labelled import LabelledClaim
 from claimdesk.verify.layout import worth_ranking
-from claimdesk.verify.shortlist import Allow, Shortlister
 
 BEARING = {Label.SUPPORTED: Bearing.FOR, Label.REFUTED: Bearing.AGAINST, Label.UNSURE: Bearing.CONTEXT}
 # Another edition's wording of a gold sentence shares at least this much of its terms.

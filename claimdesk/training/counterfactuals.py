@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from claimdesk.records import Label
+from claimdesk.records.verdicts import Label
 
 MONTHS = list(calendar.month_name)[1:]
 NATIONALITIES = (

@@ -9,12 +9,13 @@ from typing import Any
 import orjson
 from xopen import xopen
 
-from claimdesk.corpus.search import Corpus
-from claimdesk.corpus.versions import current_version
-from claimdesk.corpus.writer import edit_corpus
 from claimdesk.errors import BadInput
-from claimdesk.readers.source import Source
-from claimdesk.records import Label, Page, Sentence
+from claimdesk.evidence.corpus.search import Corpus
+from claimdesk.evidence.corpus.versions import current_version
+from claimdesk.evidence.corpus.writer import edit_corpus
+from claimdesk.readers.files import InputFile
+from claimdesk.records.evidence import Page, Sentence
+from claimdesk.records.verdicts import Label
 from claimdesk.training.labelled import LabelledClaim, read_gold
 from claimdesk.training.metrics import Gold
 
@@ -41,7 +42,7 @@ class Datasets:
         return files
 
     def gold(self, name: str) -> list[Gold]:
-        return [claim for file in self.files(name) for claim in read_gold(Source(str(file)))]
+        return [claim for file in self.files(name) for claim in read_gold(InputFile(str(file)))]
 
     def rows(self, pattern: str) -> Iterator[dict[str, Any]]:
         for file in self.files(pattern):

@@ -13,12 +13,12 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from claimdesk.detect.detector import SCORES
-from claimdesk.detect.sentences import split_sentences
 from claimdesk.inference.backends import TorchBackend
 from claimdesk.inference.model import Model
 from claimdesk.inference.spec import ADAPTER_FILE, SHIPPED, ModelSpec
 from claimdesk.inference.tokens import Tokens, Vocabulary
-from claimdesk.readers.source import Source
+from claimdesk.language.sentences import split_sentences
+from claimdesk.readers.files import InputFile
 from claimdesk.training.datasets import Datasets
 from claimdesk.training.labelled import read_sentences
 from claimdesk.training.linear import minimise
@@ -75,7 +75,7 @@ def shipped_sentences(data: Datasets) -> list[LabelledSentence]:
     own = [
         replace(row, yes_weight=weight)
         for name, weight in OWN_EXAMPLES.items()
-        for row in read_sentences(Source(str(EXAMPLES / f"{name}.tsv")))
+        for row in read_sentences(InputFile(str(EXAMPLES / f"{name}.tsv")))
     ]
     return [
         *(LabelledSentence(row["text"], row["factual"], row["checkworthy"], SPOKEN_WEIGHT) for row in debates),

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from claimdesk.errors import BadInput
-from claimdesk.readers import fever
 from claimdesk.readers.claims import CLAIM, sentences_in
 from claimdesk.readers.documents import OTHER_TEXT_FIELDS
-from claimdesk.readers.formats import read
+from claimdesk.readers.files import InputFile
+from claimdesk.readers.formats import fever
+from claimdesk.readers.reading import read
 from claimdesk.readers.rows import Rejected, Row, TextField
-from claimdesk.readers.source import Source
-from claimdesk.records import Label, Sentence, Verdict
+from claimdesk.records.evidence import Sentence
+from claimdesk.records.verdicts import Label, Verdict
 from claimdesk.text import claim_text, document_text
 from claimdesk.training.metrics import Gold, LabelledSentence, Prediction, SentenceKey, sentence_keys, text_key
 
@@ -33,7 +34,7 @@ class LabelledClaim:
     evidence: tuple[Sentence, ...] = ()
 
 
-def read_sentences(source: Source) -> list[LabelledSentence]:
+def read_sentences(source: InputFile) -> list[LabelledSentence]:
     return list(all_or_error(read(source, _sentence, _SENTENCE, plain="lines")))
 
 
@@ -57,11 +58,11 @@ def _answer(written: str | None) -> bool | None:
     return None if written is None else _ANSWERS[written.lower()]
 
 
-def read_gold(source: Source) -> list[Gold]:
+def read_gold(source: InputFile) -> list[Gold]:
     return list(all_or_error(read(source, _gold, CLAIM, plain="lines")))
 
 
-def read_labelled_claims(source: Source) -> list[LabelledClaim]:
+def read_labelled_claims(source: InputFile) -> list[LabelledClaim]:
     def convert(row: Row, text_field: TextField) -> LabelledClaim:
         evidence = tuple(dict.fromkeys(sentences_in(row.fields.get("evidence") or [])))
         return LabelledClaim(claim_text(row.text(text_field)), _label(row.first(["label"])), evidence)
@@ -69,7 +70,7 @@ def read_labelled_claims(source: Source) -> list[LabelledClaim]:
     return list(all_or_error(read(source, convert, CLAIM, plain="lines")))
 
 
-def read_predictions(source: Source) -> list[Prediction]:
+def read_predictions(source: InputFile) -> list[Prediction]:
     return list(all_or_error(read(source, _prediction, TextField(("verdict", "predicted_label")), plain="lines")))
 
 

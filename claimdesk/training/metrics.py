@@ -4,7 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from claimdesk.records import Detection, Evidence, Label, Sentence
+from claimdesk.records.claims import Detection
+from claimdesk.records.evidence import Evidence, Sentence
+from claimdesk.records.verdicts import Label
 
 MAX_EVIDENCE = 5
 CALIBRATION_BINS = 10

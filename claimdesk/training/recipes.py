@@ -6,6 +6,7 @@ from pathlib import Path
 
 import orjson
 
+from claimdesk.evidence.corpus.shortlist import Shortlister
 from claimdesk.inference.runtime import Runtime
 from claimdesk.training.calibration import calibrate
 from claimdesk.training.datasets import Datasets
@@ -14,7 +15,6 @@ from claimdesk.training.related import related_terms
 from claimdesk.training.shortlist import fit_shortlist
 from claimdesk.training.verifier import ARBITER, JUDGE, RANKER, REFEREE, SIFTER, train_reader
 from claimdesk.verify.engines import CALIBRATION_FILE, RELATED_FILE, SHORTLIST_FILE
-from claimdesk.verify.shortlist import Shortlister
 
 log = logging.getLogger(__name__)
 

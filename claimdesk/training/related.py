@@ -8,8 +8,8 @@ from pathlib import Path
 import torch
 from transformers import AutoModel
 
-from claimdesk.corpus.terms import terms
 from claimdesk.inference.tokens import Vocabulary, batches_by_length, pad
+from claimdesk.language.terms import terms
 from claimdesk.training.datasets import Datasets
 
 ARTICLES = 8000

@@ -8,13 +8,13 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
-from claimdesk.corpus.search import Corpus
+from claimdesk.evidence.corpus.features import Matrix, Related
+from claimdesk.evidence.corpus.search import Corpus
+from claimdesk.evidence.corpus.shortlist import gather
 from claimdesk.training.cases import is_gold
 from claimdesk.training.datasets import Datasets
 from claimdesk.training.labelled import LabelledClaim
 from claimdesk.training.linear import minimise
-from claimdesk.verify.features import Matrix, Related
-from claimdesk.verify.shortlist import gather
 
 FEVER_CLAIMS = 2500
 # SciFact is small, and the only set here whose titles are not names and whose evidence is not in an introduction.

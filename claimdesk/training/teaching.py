@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from claimdesk.corpus.search import Corpus
 from claimdesk.errors import BadInput
+from claimdesk.evidence.corpus.search import Corpus
+from claimdesk.evidence.corpus.shortlist import Shortlister
 from claimdesk.inference.spec import SHIPPED
-from claimdesk.records import Label
+from claimdesk.records.verdicts import Label
 from claimdesk.training.cases import Case
 from claimdesk.training.labelled import LabelledClaim
 from claimdesk.training.verifier import JUDGE, fit_reader
 from claimdesk.verify.inquiry import MAX_CITED
 from claimdesk.verify.reader import BEARINGS, LABELS
-from claimdesk.verify.shortlist import Shortlister
 
 # Gently, since a desk has hundreds of reviews and the judge has learnt from a hundred thousand cases.
 TAUGHT = replace(JUDGE, learning_rate=JUDGE.learning_rate / 4, start=SHIPPED / "verifier/judge")

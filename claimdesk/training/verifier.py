@@ -9,15 +9,15 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
+from claimdesk.evidence.corpus.shortlist import Shortlister
 from claimdesk.inference.spec import ModelSpec
 from claimdesk.inference.tokens import Tokens, Vocabulary
-from claimdesk.records import Bearing
+from claimdesk.records.evidence import Bearing
 from claimdesk.training.cases import Case, training_cases
 from claimdesk.training.datasets import Datasets
 from claimdesk.training.loop import Recipe, fit
 from claimdesk.verify.layout import lay_out
 from claimdesk.verify.reader import BEARINGS, LABELS
-from claimdesk.verify.shortlist import Shortlister
 
 NLI_LABELS = ("entailment", "contradiction", "neutral")
 

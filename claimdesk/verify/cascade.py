@@ -2,23 +2,23 @@
 
 from collections.abc import Sequence
 
-from claimdesk.corpus.search import Corpus
-from claimdesk.detect.context import needs_context
-from claimdesk.detect.language import is_english
+from claimdesk.evidence.corpus.links import follow_links
+from claimdesk.evidence.corpus.search import Corpus
+from claimdesk.evidence.corpus.shortlist import Shortlister, shortlist_given
 from claimdesk.inference.model import Model, load_model
 from claimdesk.inference.runtime import Runtime
-from claimdesk.records import Reason
+from claimdesk.language.context import needs_context
+from claimdesk.language.identification import is_english
+from claimdesk.records.verdicts import Reason
 from claimdesk.settings import Settings
 from claimdesk.verify.calibration import Calibration
 from claimdesk.verify.conflicts import find_conflicts
 from claimdesk.verify.engines import CALIBRATION_FILE, CASCADES, SIFTER, verifier_folder
 from claimdesk.verify.inquiry import Inquiry
 from claimdesk.verify.layout import Case, worth_ranking
-from claimdesk.verify.links import follow_links
 from claimdesk.verify.parts import find_supported_parts
 from claimdesk.verify.reader import read
 from claimdesk.verify.rules import Ruling, rule, without_models
-from claimdesk.verify.shortlist import Shortlister, shortlist_given
 from claimdesk.verify.sifter import sift
 
 # Where no sentence has this much of a claim, no model is asked.

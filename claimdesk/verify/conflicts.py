@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from claimdesk.corpus.terms import unqualified
+from claimdesk.evidence.corpus.shortlist import Candidate
 from claimdesk.inference.model import Model
+from claimdesk.language.terms import unqualified
 from claimdesk.verify.inquiry import Conflict, Inquiry
 from claimdesk.verify.reader import AGAINST, FOR, Probabilities, read_each
-from claimdesk.verify.shortlist import Candidate
 
 MIN_UTILITY = 0.3
 # A rival has about as much of the claim as the best sentence. One with less is about something else.

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from claimdesk.errors import ModelMissing
 from claimdesk.inference.spec import SHIPPED, fingerprint
-from claimdesk.records import EngineName
+from claimdesk.papers.surface.files import FILES as SURFACE_FILES
+from claimdesk.records.verdicts import EngineName
 from claimdesk.settings import Settings
-from claimdesk.surface.files import FILES as SURFACE_FILES
 
 SHORTLIST_FILE = "shortlist.json"
 RELATED_FILE = "related.json"

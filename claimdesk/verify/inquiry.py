@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from claimdesk.records import Sentence
+from claimdesk.evidence.corpus.shortlist import Candidate
+from claimdesk.records.evidence import Sentence
 from claimdesk.verify.reader import AGAINST, CONTEXT, FOR, Probabilities, Reading
-from claimdesk.verify.shortlist import Candidate
 
 # The later models read the best sentence, and the next ones that may well be evidence too.
 MAX_CITED = 3

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from claimdesk.evidence.corpus.shortlist import Candidate
 from claimdesk.inference.tokens import MAX_TOKENS, Tokens, Vocabulary
-from claimdesk.records import Sentence
-from claimdesk.verify.shortlist import Candidate
+from claimdesk.records.evidence import Sentence
 
 MAX_TITLE_TOKENS = 32
 # The ranker reads the candidates that are at least this likely, beside the likeliest.

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from claimdesk.corpus.terms import terms
 from claimdesk.inference.model import Model
+from claimdesk.language.terms import terms
 from claimdesk.verify.inquiry import Inquiry
 from claimdesk.verify.layout import Case
 from claimdesk.verify.reader import FOR, read_each

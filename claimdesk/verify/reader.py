@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from claimdesk.inference.backends import Logits
 from claimdesk.inference.model import Model
-from claimdesk.records import Bearing, Label
+from claimdesk.records.evidence import Bearing
+from claimdesk.records.verdicts import Label
 from claimdesk.verify.layout import Case, Layout, lay_out
 
 Probabilities = NDArray[np.float64]

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from claimdesk.records import Bearing, Evidence, Label, Reason
+from claimdesk.records.evidence import Bearing, Evidence
+from claimdesk.records.verdicts import Label, Reason
 from claimdesk.verify.inquiry import Inquiry
 from claimdesk.verify.reader import AGAINST, BEARINGS, CONTEXT, FOR, LABELS
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from claimdesk.evidence.corpus.shortlist import Candidate
 from claimdesk.inference.backends import Logits
 from claimdesk.inference.model import Model
 from claimdesk.verify.inquiry import Inquiry
 from claimdesk.verify.layout import lay_out
 from claimdesk.verify.reader import softmax
-from claimdesk.verify.shortlist import Candidate
 
 # The shortlist is unsure when its best few have less than this of the likelihood.
 BEST_FEW, SURE = 5, 0.7

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from claimdesk.corpus.search import Corpus
+from claimdesk.evidence.corpus.search import Corpus
 from claimdesk.inference.runtime import Runtime
-from claimdesk.inference.vectors import load_pipeline
-from claimdesk.records import Verdict
+from claimdesk.papers.surface.files import PIPELINE
+from claimdesk.papers.vectors import load_pipeline
+from claimdesk.records.verdicts import Verdict
 from claimdesk.settings import Settings
-from claimdesk.surface.files import PIPELINE
 from claimdesk.text import claim_text
 from claimdesk.verify.cascade import CascadeEngine
 from claimdesk.verify.engines import model_version, surface_folder
@@ -51,6 +51,6 @@ class Verifier:
 def _surface(settings: Settings) -> Engine:
     # First, because its message names the extra that the engine's other imports come with.
     load_pipeline(PIPELINE)
-    from claimdesk.surface.engine import SurfaceEngine
+    from claimdesk.papers.surface.engine import SurfaceEngine
 
     return SurfaceEngine(surface_folder(settings))

@@ -8,16 +8,16 @@ from typing import Annotated
 import typer
 
 from claimdesk.errors import ClaimdeskError
-from claimdesk_cli import (
+from claimdesk_cli.commands import (
     checking,
     corpus,
     doctor,
     factchecks,
-    models,
     papers,
     pipeline,
     serving,
     sources,
+    training,
     upkeep,
     users,
 )
@@ -37,8 +37,8 @@ app.add_typer(corpus.app, name="corpus", rich_help_panel="Run the desk")
 app.add_typer(sources.app, name="source", rich_help_panel="Run the desk")
 app.add_typer(factchecks.app, name="factchecks", rich_help_panel="Run the desk")
 app.add_typer(users.app, name="user", rich_help_panel="Run the desk")
-app.add_typer(models.evaluate, name="evaluate", rich_help_panel="Models")
-app.add_typer(models.train, name="train", rich_help_panel="Models")
+app.add_typer(training.evaluate, name="evaluate", rich_help_panel="Models")
+app.add_typer(training.train, name="train", rich_help_panel="Models")
 app.add_typer(papers.app, name="paper", rich_help_panel="Models")
 
 

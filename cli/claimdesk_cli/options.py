@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from claimdesk.records import EngineName
+from claimdesk.records.verdicts import EngineName
 from claimdesk_cli.terminal import counted, say
 
 if TYPE_CHECKING:
-    from claimdesk.readers.source import Source
+    from claimdesk.readers.files import InputFile
 
 FormatName = Literal[
     "json", "csv", "xlsx", "text", "lines", "markdown", "html", "pdf", "subtitles", "feed", "parquet", "mediawiki"
@@ -37,9 +37,9 @@ Vectors = Annotated[
 ]
 
 
-def sources(names: list[str], format: str | None, encoding: str | None, text_field: str | None) -> list["Source"]:
+def sources(names: list[str], format: str | None, encoding: str | None, text_field: str | None) -> list["InputFile"]:
     from claimdesk.errors import BadInput
-    from claimdesk.readers.formats import find_sources
+    from claimdesk.readers.reading import find_sources
 
     found, unknown = find_sources(names, format, encoding, text_field)
     if unknown:

@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
-from claimdesk.records import Bearing, Claim, Evidence, Stance, Verdict
+from claimdesk.records.claims import DetectedClaim, Stance
+from claimdesk.records.evidence import Bearing, Evidence
+from claimdesk.records.verdicts import Verdict
 
 
-def claim_json(claim: Claim) -> dict[str, Any]:
+def claim_json(claim: DetectedClaim) -> dict[str, Any]:
     fields = asdict(claim)
     return {"claim": fields.pop("text"), **fields}
 
@@ -23,7 +25,7 @@ def verdict_json(verdict: Verdict) -> dict[str, Any]:
     }
 
 
-def worded(claim: Claim) -> str:
+def worded(claim: DetectedClaim) -> str:
     """Says so where the document does not itself assert the claim."""
     notes = [f"attributed to {claim.claimant}"] if claim.claimant else []
     notes += {Stance.DENIES: ["denied"], Stance.QUESTIONS: ["asked"]}.get(claim.stance, [])

@@ -9,9 +9,9 @@ from typing import Generic, TypeVar
 import typer
 
 from claimdesk.inference.runtime import Runtime
-from claimdesk.readers.pace import paced_batches
+from claimdesk.readers.batching import timely_batches
+from claimdesk.readers.files import InputFile
 from claimdesk.readers.rows import Rejected
-from claimdesk.readers.source import Source
 from claimdesk_cli.terminal import progress, say, show_json
 
 Row = TypeVar("Row")
@@ -28,8 +28,8 @@ MAX_COUNTED_BYTES = 20_000_000
 @dataclass(frozen=True)
 class Rows(Generic[Row]):
     typed: list[Row]
-    sources: list[Source]
-    read: Callable[[Source], Iterable[Row | Rejected]]
+    sources: list[InputFile]
+    read: Callable[[InputFile], Iterable[Row | Rejected]]
     size: Callable[[Row], int]
 
     def __iter__(self) -> Iterator[Row | Rejected]:
@@ -48,7 +48,7 @@ class Rows(Generic[Row]):
         # Results that scroll past are progress enough, and would tear the bar.
         watched = sys.stderr.isatty() and not sys.stdout.isatty()
         with progress("Checking", self._count() if watched else None, wanted=watched) as advance:
-            for batch in paced_batches(self, limit, self._weight):
+            for batch in timely_batches(self, limit, self._weight):
                 results = iter(work([row for row in batch if not isinstance(row, Rejected)]))
                 for row in batch:
                     if not isinstance(row, Rejected):

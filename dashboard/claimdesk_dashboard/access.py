@@ -7,7 +7,7 @@ from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
 from claimdesk_dashboard.context import transaction
-from claimdesk_db import users
+from claimdesk_db.accounts import users
 
 PUBLIC = frozenset({"accounts.sign_in", "accounts.follow_link", "health", "static"})
 # These take a token and never a cookie, so no other site can make a browser call them.

@@ -10,28 +10,17 @@ from flask import Flask, Response
 from flask_wtf import CSRFProtect
 
 from claimdesk.settings import Settings, load_settings
-from claimdesk_dashboard import (
-    access,
-    accounts,
-    actions,
-    checking,
-    claim,
-    display,
-    downloads,
-    errors,
-    manage,
-    overview,
-    queue,
-)
+from claimdesk_dashboard import access, display, errors
 from claimdesk_dashboard.api import claims as claims_api
 from claimdesk_dashboard.api import documents as documents_api
 from claimdesk_dashboard.api import system as system_api
 from claimdesk_dashboard.context import EXTENSION, Desk, transaction
-from claimdesk_dashboard.library import Library
-from claimdesk_db import deployment
+from claimdesk_dashboard.corpus_search import Library
+from claimdesk_dashboard.views import accounts, actions, checking, claim, downloads, manage, overview, queue
 from claimdesk_db.database import Database
+from claimdesk_db.jobs import deployment
+from claimdesk_db.jobs.wakeups import Waker
 from claimdesk_db.services import Services
-from claimdesk_db.wakeups import Waker
 
 MAX_REQUEST_BYTES = 10_000_000
 SESSION_LIFETIME = timedelta(days=14)

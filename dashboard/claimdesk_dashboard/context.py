@@ -7,12 +7,12 @@ from flask import abort, current_app, g
 from sqlalchemy import Connection
 
 from claimdesk.settings import Settings
-from claimdesk_dashboard.library import Library
-from claimdesk_db import claims
+from claimdesk_dashboard.corpus_search import Library
+from claimdesk_db.accounts.users import User
 from claimdesk_db.database import Database
-from claimdesk_db.jobs import Stage
-from claimdesk_db.users import User
-from claimdesk_db.wakeups import Waker
+from claimdesk_db.desk import claims
+from claimdesk_db.jobs.queues import Stage
+from claimdesk_db.jobs.wakeups import Waker
 
 EXTENSION = "claimdesk"
 MAX_ID = 2**63 - 1

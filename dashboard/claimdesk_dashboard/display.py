@@ -4,9 +4,9 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any
 
-from claimdesk.records import Reason
+from claimdesk.records.verdicts import Reason
 from claimdesk.text import is_web_address
-from claimdesk_db.triage import State
+from claimdesk_db.desk.triage import State
 
 STATES = {
     State.OPEN: "Open",

@@ -9,7 +9,7 @@ from werkzeug.http import HTTP_STATUS_CODES
 
 from claimdesk.errors import ClaimdeskError, ServiceMissing, Unavailable
 from claimdesk_dashboard.access import is_for_program
-from claimdesk_db.reviews import ChangedMeanwhile, EditorsOnly
+from claimdesk_db.desk.reviews import ChangedMeanwhile, EditorsOnly
 
 _STATUS = {EditorsOnly: 403, ChangedMeanwhile: 409, Unavailable: 503}
 _WORDING = {

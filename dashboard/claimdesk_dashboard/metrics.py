@@ -8,10 +8,12 @@ from typing import Any
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from claimdesk.records import Label
+from claimdesk.records.verdicts import Label
 from claimdesk_dashboard.context import transaction
-from claimdesk_db import sources, status, tallies, workers
-from claimdesk_db.jobs import Stage
+from claimdesk_db.ingest import sources
+from claimdesk_db.jobs import workers
+from claimdesk_db.jobs.queues import Stage
+from claimdesk_db.reports import status, tallies
 
 MINUTE = timedelta(minutes=1)
 

@@ -2,8 +2,8 @@
 
 import time
 
-from claimdesk_db import jobs
 from claimdesk_db.database import Database
+from claimdesk_db.jobs import queues
 
 CHECK_SECONDS = 1
 
@@ -17,6 +17,6 @@ class Backlog:
     def is_full(self) -> bool:
         if time.monotonic() >= self._known_until:
             with self._database.transaction() as connection:
-                self._full = jobs.backlog_exceeds(connection, self._limit)
+                self._full = queues.backlog_exceeds(connection, self._limit)
             self._known_until = time.monotonic() + CHECK_SECONDS
         return self._full

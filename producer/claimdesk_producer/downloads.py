@@ -6,8 +6,8 @@ from tempfile import mkdtemp
 from urllib.parse import urldefrag, urlsplit
 
 from claimdesk.errors import BadInput
-from claimdesk.readers.feeds import is_xml_feed
-from claimdesk.readers.source import Source
+from claimdesk.readers.files import InputFile
+from claimdesk.readers.formats.feeds import is_xml_feed
 from claimdesk_producer.web import FetchFailed, fetch
 
 MAX_BYTES = 200_000_000
@@ -24,7 +24,7 @@ _FORMATS = {
 }
 
 
-def download(wanted: Source, folder: Path, *, allow_private: bool) -> Source:
+def download(wanted: InputFile, folder: Path, *, allow_private: bool) -> InputFile:
     """`wanted` has an address for its name."""
     try:
         limits = {"max_bytes": MAX_BYTES, "max_seconds": MAX_SECONDS}
@@ -38,7 +38,7 @@ def download(wanted: Source, folder: Path, *, allow_private: bool) -> Source:
         format = "feed"
     file = Path(mkdtemp(dir=folder), f"download{''.join(PurePosixPath(urlsplit(fetched.url).path).suffixes)[-20:]}")
     file.write_bytes(content)
-    return Source(str(file), format, wanted.encoding, wanted.text_field, url=without_password(fetched.url))
+    return InputFile(str(file), format, wanted.encoding, wanted.text_field, url=without_password(fetched.url))
 
 
 def without_password(url: str) -> str:

@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from claimdesk.errors import BadInput
-from claimdesk.readers import feeds
-from claimdesk.records import Document
+from claimdesk.readers.formats import feeds
+from claimdesk.records.documents import Document
 from claimdesk.text import document_text
-from claimdesk_db import identity
+from claimdesk_db.ingest import identity
 from claimdesk_producer.downloads import without_password
 from claimdesk_producer.steps import Options, Step, Steps
 from claimdesk_producer.web import Fetched, FetchFailed, fetch
@@ -59,7 +59,7 @@ def _validators(fetched: Fetched) -> dict[str, str]:
 
 def _article(entry: Document, allow_private: bool) -> Document:
     """The entry's own text stands in for an article that cannot be had."""
-    from claimdesk.readers import html
+    from claimdesk.readers.formats import html
 
     try:
         page = fetch(entry.url or "", trusted=False, allow_private=allow_private)

@@ -8,15 +8,15 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from claimdesk.errors import ServiceMissing
+from claimdesk.readers.batching import timely_batches
 from claimdesk.readers.documents import DocumentRow, read_changes
-from claimdesk.readers.pace import paced_batches
+from claimdesk.readers.files import InputFile
 from claimdesk.readers.rows import Rejected
-from claimdesk.readers.source import Source
-from claimdesk.records import Deletion, Document
-from claimdesk_db import documents, erasure
+from claimdesk.records.documents import Deletion, Document
 from claimdesk_db.database import Contended, Database
-from claimdesk_db.jobs import Priority, Stage
-from claimdesk_db.wakeups import Waker
+from claimdesk_db.ingest import documents, erasure
+from claimdesk_db.jobs.queues import Priority, Stage
+from claimdesk_db.jobs.wakeups import Waker
 from claimdesk_producer.backlog import Backlog
 
 log = logging.getLogger("claimdesk.producer")
@@ -41,15 +41,15 @@ class FileProducer:
         self._database, self._waker, self._backlog = database, waker, Backlog(database, max_backlog)
         self._waiting_for: str | None = None
 
-    def enqueue(self, source: Source) -> Iterator[Enqueued]:
-        for rows in paced_batches(read_changes(source), BATCH_CHARACTERS, _weight):
+    def enqueue(self, source: InputFile) -> Iterator[Enqueued]:
+        for rows in timely_batches(read_changes(source), BATCH_CHARACTERS, _weight):
             batch = [row.document for row in rows if isinstance(row, DocumentRow)]
             accepted = self._store(batch, [row for row in rows if isinstance(row, Deletion)], source)
             if accepted:
                 self._waker.wake(Stage.DETECTION)
             yield Enqueued(accepted, len(batch) - accepted, [row for row in rows if isinstance(row, Rejected)])
 
-    def _store(self, batch: list[Document], deletions: list[Deletion], source: Source) -> int:
+    def _store(self, batch: list[Document], deletions: list[Deletion], source: InputFile) -> int:
         """A file can be read again after an outage. A pipe cannot, so its rows wait for the database."""
         name = urlsplit(source.url or "").hostname or Path(source.label).name
         while True:

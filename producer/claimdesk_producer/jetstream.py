@@ -5,7 +5,7 @@ from typing import Any
 import httpx
 from websockets.exceptions import InvalidStatus
 
-from claimdesk.readers import bluesky
+from claimdesk.readers.platforms import bluesky
 from claimdesk.readers.rows import dig
 from claimdesk.text import storable
 from claimdesk_producer.sockets import batches, open_socket

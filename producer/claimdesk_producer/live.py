@@ -14,11 +14,11 @@ from websockets.exceptions import WebSocketException
 
 from claimdesk.errors import ClaimdeskError, ServiceMissing
 from claimdesk.settings import Settings
-from claimdesk_db import documents, erasure, identity, sources
 from claimdesk_db.database import Database
-from claimdesk_db.jobs import Priority, Stage
-from claimdesk_db.sources import Held, NoLongerHeld
-from claimdesk_db.wakeups import Waker
+from claimdesk_db.ingest import documents, erasure, identity, sources
+from claimdesk_db.ingest.sources import Held, NoLongerHeld
+from claimdesk_db.jobs.queues import Priority, Stage
+from claimdesk_db.jobs.wakeups import Waker
 from claimdesk_producer import feeds, jetstream, mastodon
 from claimdesk_producer.backlog import CHECK_SECONDS, Backlog
 from claimdesk_producer.steps import Follow, Options, Step

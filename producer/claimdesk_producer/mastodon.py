@@ -7,9 +7,9 @@ from urllib.parse import quote
 
 import httpx
 
-from claimdesk.readers import mastodon
+from claimdesk.readers.platforms import mastodon
 from claimdesk.readers.rows import dig, listed
-from claimdesk.records import Deletion
+from claimdesk.records.documents import Deletion
 from claimdesk_producer.sockets import Quiet, batches, open_socket
 from claimdesk_producer.steps import Options, Step, Steps
 from claimdesk_producer.web import FetchFailed, fetch, public_addresses

@@ -7,7 +7,7 @@ from typing import Any
 from claimdesk.errors import BadInput
 from claimdesk.readers.documents import DocumentRow, as_change
 from claimdesk.readers.rows import Row
-from claimdesk.records import Deletion, Document
+from claimdesk.records.documents import Deletion, Document
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from claimdesk.errors import Unavailable
-from claimdesk_db import jobs, workers
 from claimdesk_db.database import Database
-from claimdesk_db.jobs import Stage
+from claimdesk_db.jobs import queues, workers
+from claimdesk_db.jobs.queues import Stage
 
 MIN_PAUSE_SECONDS = 0.03
 MAX_PAUSE_SECONDS = 1.0
@@ -28,11 +28,11 @@ class Remaining:
 def wait_until_verified(database: Database) -> Iterator[Remaining]:
     for stage in Stage:
         with database.transaction() as connection:
-            last = jobs.last_id(connection)
+            last = queues.last_id(connection)
         moving_at = time.monotonic()
         while True:
             with database.transaction() as connection:
-                left = jobs.count_pending(connection, stage, last)
+                left = queues.count_pending(connection, stage, last)
                 obstacle = workers.obstacle(workers.alive(connection), stage) if left else None
             yield Remaining(stage, left, obstacle)
             if not left:

@@ -6,11 +6,12 @@ from typing import get_args
 
 import pytest
 
-from claimdesk.readers.formats import FORMATS
+from claimdesk.readers.reading import FORMATS
 from claimdesk.settings import Settings
 from claimdesk.verify.engines import CASCADES
-from claimdesk_cli import options, serving
-from claimdesk_db.jobs import Stage
+from claimdesk_cli import options
+from claimdesk_cli.commands import serving
+from claimdesk_db.jobs.queues import Stage
 from support import ROOT, json_lines, real_input, run, write_rows
 
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from claimdesk_db import users
+from claimdesk_db.accounts import users
 from pages import link_for, signed_in, submit
 from support import query
 

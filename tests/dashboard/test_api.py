@@ -2,9 +2,11 @@ import pytest
 from openapi_spec_validator import validate
 from prometheus_client.parser import text_string_to_metric_families
 
-from claimdesk.records import Deletion, Document
+from claimdesk.records.documents import Deletion, Document
 from claimdesk_dashboard.app import create_app
-from claimdesk_db import erasure, triage, users
+from claimdesk_db.accounts import users
+from claimdesk_db.desk import triage
+from claimdesk_db.ingest import erasure
 from support import a_verdict, add, claims_of, count, detect_whole_texts, query, store_verdict, user
 
 

@@ -3,7 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from claimdesk.records import Document, Label
+from claimdesk.records.documents import Document
+from claimdesk.records.verdicts import Label
 from pages import hidden_fields, signed_in, submit
 from support import a_verdict, add, claims_of, count, detect_whole_texts, query, store_verdict
 

@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from claimdesk.records import Document
-from claimdesk_dashboard import queue
-from claimdesk_db import queue as queries
+from claimdesk.records.documents import Document
+from claimdesk_dashboard.views import queue
+from claimdesk_db.desk import queue as queries
 from pages import submit
 from support import a_verdict, claims_of, query, review, store_verdict
 

@@ -4,17 +4,19 @@ from alembic.migration import MigrationContext
 
 from claimdesk.errors import BadInput, ServiceMissing
 from claimdesk.settings import load_settings
-from claimdesk_db import deployment, status, tables
+from claimdesk_db import schema
 from claimdesk_db.database import Database
-from claimdesk_db.jobs import Stage
-from claimdesk_db.migrations import migrate
-from claimdesk_db.wakeups import Waker
+from claimdesk_db.jobs import deployment
+from claimdesk_db.jobs.queues import Stage
+from claimdesk_db.jobs.wakeups import Waker
+from claimdesk_db.reports import status
+from claimdesk_db.schema.migrations import migrate
 from support import query
 
 
 def test_the_migrations_build_the_tables_as_declared(database):
     with database.transaction() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
+        assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
 
 
 def test_migrating_again_keeps_the_engine_and_the_secret(database):

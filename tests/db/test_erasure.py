@@ -1,7 +1,8 @@
 from dataclasses import replace
 
-from claimdesk.records import Deletion, Document
-from claimdesk_db import claims, erasure, triage
+from claimdesk.records.documents import Deletion, Document
+from claimdesk_db.desk import claims, triage
+from claimdesk_db.ingest import erasure
 from support import a_verdict, add, claims_of, count, query, review, run, store_verdict, user
 
 POST = Document("The Moon is made of cheese.", id="1", platform="bluesky")

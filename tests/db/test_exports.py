@@ -4,10 +4,12 @@ import json
 from dataclasses import replace
 
 from claimdesk.readers.factchecks import read_factchecks
-from claimdesk.readers.source import Source
-from claimdesk.records import Document, Label
+from claimdesk.readers.files import InputFile
+from claimdesk.records.documents import Document
+from claimdesk.records.verdicts import Label
 from claimdesk.training.labelled import read_gold, read_sentences
-from claimdesk_db import exports, triage
+from claimdesk_db.desk import triage
+from claimdesk_db.reports import exports
 from support import a_verdict, claims_of, query, review, store_verdict, user
 
 
@@ -17,7 +19,7 @@ def exported(database, name):
 
 def saved(database, name, folder):
     (folder / f"{name}.json").write_text(exported(database, name))
-    return Source(str(folder / f"{name}.json"))
+    return InputFile(str(folder / f"{name}.json"))
 
 
 def test_exports_hold_the_verdict_and_keep_formulas_as_text(database):

@@ -5,15 +5,16 @@ from datetime import UTC, datetime, timedelta, timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claimdesk.records import Claim, Document
-from claimdesk_db import identity, results
+from claimdesk.records.claims import DetectedClaim
+from claimdesk.records.documents import Document
+from claimdesk_db.ingest import identity, verdicts
 from support import a_verdict, add, count, detect_whole_texts, query, store_verdict
 
 POST = Document("The Moon is made of cheese.", id="1", platform="bluesky")
 
 
 def key(text):
-    return identity.claim_key(Claim(text, 0, 1, 1, 1, needs_context=False), "document")
+    return identity.claim_key(DetectedClaim(text, 0, 1, 1, 1, needs_context=False), "document")
 
 
 def test_stored_keys_never_change():
@@ -86,9 +87,9 @@ def test_a_claim_is_verified_again_only_under_another_corpus_or_model(database):
     detect_whole_texts(database)
     store_verdict(database, 1, a_verdict(corpus="c1"))
     with database.transaction() as connection:
-        assert results.unverified(connection, [1], "m1", "c1") == {}
-        assert results.unverified(connection, [1], "m1", "c2") == {1: POST.text}
-        assert results.unverified(connection, [1], "m2", "c1") == {1: POST.text}
+        assert verdicts.unverified(connection, [1], "m1", "c1") == {}
+        assert verdicts.unverified(connection, [1], "m1", "c2") == {1: POST.text}
+        assert verdicts.unverified(connection, [1], "m2", "c1") == {1: POST.text}
     store_verdict(database, 1, a_verdict(corpus="c2"))
     assert query(database, "SELECT corpus_version FROM verdict ORDER BY id") == [("c1",), ("c2",)]
     assert query(database, "SELECT verdict_id FROM claim") == [(2,)]

@@ -1,7 +1,7 @@
 from datetime import timedelta
 
-from claimdesk_db import jobs
-from claimdesk_db.jobs import MAX_ATTEMPTS, Priority, Stage
+from claimdesk_db.jobs import queues
+from claimdesk_db.jobs.queues import MAX_ATTEMPTS, Priority, Stage
 from support import add, count, lease, query
 
 
@@ -29,9 +29,9 @@ def test_long_documents_make_shorter_batches(database):
 
 
 def test_a_person_goes_ahead_of_the_stream_and_lifts_a_waiting_job(database):
-    act(database, jobs.add, Stage.VERIFICATION, {1: 1, 2: 1, 3: 1}, Priority.STREAM)
-    act(database, jobs.add, Stage.VERIFICATION, {3: 1, 4: 1}, Priority.PERSON)
-    act(database, jobs.add, Stage.VERIFICATION, {4: 1}, Priority.STREAM)
+    act(database, queues.add, Stage.VERIFICATION, {1: 1, 2: 1, 3: 1}, Priority.STREAM)
+    act(database, queues.add, Stage.VERIFICATION, {3: 1, 4: 1}, Priority.PERSON)
+    act(database, queues.add, Stage.VERIFICATION, {4: 1}, Priority.STREAM)
     urgent = lease(database, Stage.VERIFICATION)
     assert (urgent.subjects, urgent.priority) == ((3, 4), Priority.PERSON)
 
@@ -40,30 +40,30 @@ def test_a_worker_that_lost_its_lease_cannot_finish_the_job(database):
     add(database, "one")
     frozen = lease(database, seconds=0)
     successor = lease(database)
-    assert act(database, jobs.finish, frozen) == set()
-    assert act(database, jobs.finish, successor) == {1}
+    assert act(database, queues.finish, frozen) == set()
+    assert act(database, queues.finish, successor) == {1}
 
 
 def test_a_renewed_lease_is_not_taken(database):
     add(database, "one")
-    act(database, jobs.renew, lease(database, seconds=0), timedelta(minutes=1))
+    act(database, queues.renew, lease(database, seconds=0), timedelta(minutes=1))
     assert lease(database) is None
 
 
 def test_jobs_of_a_failed_batch_are_retried_one_at_a_time(database):
     add(database, "one", "two", "three")
-    act(database, jobs.fail, lease(database), "boom")
+    act(database, queues.fail, lease(database), "boom")
     assert [lease(database).subjects for _ in range(3)] == [(1,), (2,), (3,)]
 
 
 def test_a_job_that_keeps_failing_is_set_aside_and_can_be_retried(database):
     add(database, "poison")
     for _ in range(MAX_ATTEMPTS):
-        act(database, jobs.fail, lease(database), "bad \0 byte")
+        act(database, queues.fail, lease(database), "bad \0 byte")
         expire(database)
     assert lease(database) is None
     assert query(database, "SELECT due, error FROM job") == [(None, "bad   byte")]
-    assert act(database, jobs.retry) == 1
+    assert act(database, queues.retry) == 1
     assert lease(database).subjects == (1,)
 
 
@@ -73,11 +73,11 @@ def test_a_job_that_keeps_killing_its_worker_is_set_aside(database):
         assert lease(database, seconds=0).subjects == (1,)
     add(database, "harmless")
     assert lease(database).subjects == (2,)
-    assert query(database, "SELECT error FROM job WHERE due IS NULL") == [(jobs.WORKER_DIED,)]
+    assert query(database, "SELECT error FROM job WHERE due IS NULL") == [(queues.WORKER_DIED,)]
 
 
 def test_a_release_gives_the_attempt_back(database):
     add(database, "one", "two")
-    act(database, jobs.release, lease(database))
+    act(database, queues.release, lease(database))
     assert count(database, "job WHERE attempts = 0") == 2
     assert lease(database).subjects == (1, 2)

@@ -4,8 +4,8 @@ import pytest
 from sqlalchemy.exc import DBAPIError
 
 from claimdesk.errors import BadInput
-from claimdesk.records import Document
-from claimdesk_db import triage
+from claimdesk.records.documents import Document
+from claimdesk_db.desk import triage
 from support import claims_of, count, query, review, user
 
 

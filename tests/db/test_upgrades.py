@@ -8,11 +8,14 @@ import pytest
 from alembic import command
 from alembic.script import ScriptDirectory
 
-from claimdesk.records import Document
+from claimdesk.records.documents import Document
 from claimdesk.settings import load_settings
 from claimdesk_cli.launcher.programs import installed_postgres
-from claimdesk_db import changes, exports, history, migrations, users
+from claimdesk_db.accounts import users
 from claimdesk_db.database import Database
+from claimdesk_db.desk import history
+from claimdesk_db.reports import changes, exports
+from claimdesk_db.schema import migrations
 from support import a_verdict, add, claims_of, count, missing, query, review, store_verdict
 
 HEAD, *EARLIER = (script.revision for script in ScriptDirectory(str(Path(migrations.__file__).parent)).walk_revisions())

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from claimdesk import Stance
 from claimdesk.detect.cleaning import clean
-from claimdesk.detect.context import needs_context
-from claimdesk.detect.language import is_english
 from claimdesk.errors import BadInput
+from claimdesk.language.context import needs_context
+from claimdesk.language.identification import is_english
 from claimdesk.text import MAX_DOCUMENT_CHARACTERS, claim_text
 
 FURNITURE = [

@@ -12,7 +12,7 @@ from claimdesk.inference.model import Model, load_model
 from claimdesk.inference.runtime import Runtime, choose_device
 from claimdesk.inference.spec import SHIPPED
 from claimdesk.inference.tokens import Tokens, batches_by_length
-from claimdesk.records import Sentence
+from claimdesk.records.evidence import Sentence
 from claimdesk.settings import load_settings
 from claimdesk.verify.reader import read
 

@@ -8,7 +8,7 @@ from functools import partial
 import pytest
 
 from claimdesk.settings import load_settings
-from claimdesk_db.wakeups import Waker
+from claimdesk_db.jobs.wakeups import Waker
 from claimdesk_producer import jetstream, live
 from services import Feed, Jetstream, Mastodon, Web
 from support import count, detect_whole_texts, eventually, json_lines, query, real_input, run

@@ -10,12 +10,12 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from claimdesk.readers import source
+from claimdesk.readers import files
+from claimdesk.readers.batching import timely_batches
 from claimdesk.readers.claims import read_claims
 from claimdesk.readers.documents import read_documents
-from claimdesk.readers.pace import paced_batches
+from claimdesk.readers.files import InputFile
 from claimdesk.readers.rows import Rejected
-from claimdesk.readers.source import Source
 from claimdesk.readers.times import read_time
 from claimdesk.text import storable
 
@@ -28,7 +28,7 @@ EXPECTED = [("1", "zoë", "Prices rose, again."), ("2", "ben", "Mars has two moo
 def read(tmp_path):
     def read(name, content, reader=read_documents, **options):
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return list(reader(Source(str(tmp_path / name), **options)))
+        return list(reader(InputFile(str(tmp_path / name), **options)))
 
     return read
 
@@ -111,7 +111,7 @@ def test_in_doubt_the_columns_are_listed(read, header):
 
 
 def test_a_line_over_the_limit_costs_only_itself(read, monkeypatch):
-    monkeypatch.setattr(source, "MAX_LINE_CHARACTERS", 50)
+    monkeypatch.setattr(files, "MAX_LINE_CHARACTERS", 50)
     assert outline(read("a.jsonl", f'{{"text": "{"x" * 500}"}}\n{{"text": "short"}}\nbad\n')) == [1, "short", 3]
 
 
@@ -152,7 +152,7 @@ def test_a_batch_does_not_wait_for_a_quiet_source_and_a_failure_comes_after_the_
         yield from (2, 3, 4)
         raise OSError("gone")
 
-    batches = paced_batches(quiet(), 2, lambda _: 1)
+    batches = timely_batches(quiet(), 2, lambda _: 1)
     assert next(batches) == [1]
     taken.set()
     assert (next(batches), next(batches)) == ([2, 3], [4])

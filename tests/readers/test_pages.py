@@ -5,10 +5,10 @@ import pyarrow.parquet
 import pytest
 
 from claimdesk import Page
-from claimdesk.detect.sentences import split_sentences
-from claimdesk.readers import wikitext
-from claimdesk.readers.formats import find_sources
+from claimdesk.language.sentences import split_sentences
+from claimdesk.readers.formats import wikitext
 from claimdesk.readers.pages import collection_name, read_pages
+from claimdesk.readers.reading import find_sources
 from support import real_input, write_rows
 
 

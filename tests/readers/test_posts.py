@@ -12,13 +12,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from claimdesk.errors import BadInput
-from claimdesk.readers import posts, subtitles
 from claimdesk.readers.documents import DocumentRow, as_change, read_changes
 from claimdesk.readers.factchecks import read_factchecks
-from claimdesk.readers.markup import fragment_text
+from claimdesk.readers.files import InputFile
+from claimdesk.readers.formats import subtitles
+from claimdesk.readers.formats.markup import fragment_text
+from claimdesk.readers.platforms import posts
 from claimdesk.readers.rows import Rejected, TextField
-from claimdesk.readers.source import Source
-from claimdesk.records import Deletion, FactCheck
+from claimdesk.records.documents import Deletion, FactCheck
 from support import real_input
 
 NOON = datetime(2026, 1, 2, 12, tzinfo=UTC)
@@ -35,7 +36,7 @@ ITEM = {"id": 1, "url": "https://n.example/1", "content_html": "A &amp; B", "dat
 
 def read(tmp_path, name, content, reader=read_changes):
     (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return list(reader(Source(str(tmp_path / name))))
+    return list(reader(InputFile(str(tmp_path / name))))
 
 
 @pytest.mark.parametrize("indent", [None, 2])
@@ -88,7 +89,7 @@ def test_a_plain_row_with_a_platforms_field_names_is_read_or_refused_and_never_d
 
 def test_a_field_that_the_user_names_is_taken_from_a_platforms_row_too(tmp_path):
     (tmp_path / "c.jsonl").write_text(json.dumps(COMMENT | {"translation": "A et B"}))
-    (row,) = read_changes(Source(str(tmp_path / "c.jsonl"), text_field="translation"))
+    (row,) = read_changes(InputFile(str(tmp_path / "c.jsonl"), text_field="translation"))
     assert row.document.text == "A et B"
 
 
@@ -168,7 +169,7 @@ def test_a_workbook_gives_what_its_csv_would(tmp_path):
         "posts.csv",
         f"id,created_at,message\n7,{STAMP},Café\n1440716895355764743,soon,42\n8,{STAMP},A date that lost its format\n",
     )
-    assert list(read_changes(Source(str(tmp_path / "posts.xlsx")))) == csv
+    assert list(read_changes(InputFile(str(tmp_path / "posts.xlsx")))) == csv
 
 
 @pytest.mark.parametrize(
@@ -220,7 +221,7 @@ def test_a_fact_check_reads_the_same_in_every_form(tmp_path, name, content):
     ],
 )
 def test_real_posts_keep_their_author_and_link_and_lose_their_markup(folder, documents, rejected):
-    rows = [row for file in real_input(folder).iterdir() for row in read_changes(Source(str(file)))]
+    rows = [row for file in real_input(folder).iterdir() for row in read_changes(InputFile(str(file)))]
     found = [row.document for row in rows if isinstance(row, DocumentRow)]
     assert (len(found), sum(isinstance(row, Rejected) for row in rows)) == (documents, rejected)
     assert all(
@@ -235,14 +236,14 @@ def test_a_plain_fact_check_with_a_holders_field_name_is_not_dropped(tmp_path, o
 
 def test_real_rolling_captions_read_as_their_cleaned_copy():
     names = ("youtube_autocaptions_rolling.en.vtt", "youtube_cleaned.en.srt")
-    (rolling,), (cleaned,) = (read_changes(Source(str(real_input("subtitles") / name))) for name in names)
+    (rolling,), (cleaned,) = (read_changes(InputFile(str(real_input("subtitles") / name))) for name in names)
     assert rolling.document.text.split() == cleaned.document.text.split()
 
 
 def test_real_articles_give_their_main_text():
     folder, scores = real_input("articles"), []
     for name, main in json.loads((folder / "main-text.json").read_text()).items():
-        (row,) = read_changes(Source(str(folder / f"{name}.html.gz")))
+        (row,) = read_changes(InputFile(str(folder / f"{name}.html.gz")))
         got, wanted = (Counter(re.findall(r"\w+", text)) for text in (row.document.text, main["articleBody"]))
         scores.append(2 * (got & wanted).total() / (got.total() + wanted.total()))
     assert fmean(scores) >= 0.93

@@ -3,11 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from claimdesk import Bearing, Label, Sentence
+from claimdesk.evidence.corpus.shortlist import Candidate
 from claimdesk.verify.engines import CASCADES
 from claimdesk.verify.inquiry import Inquiry
 from claimdesk.verify.reader import Reading
 from claimdesk.verify.rules import rule
-from claimdesk.verify.shortlist import Candidate
 
 PROBABILITIES = st.tuples(*[st.floats(0.001, 1)] * 3).map(
     lambda weights: np.array(weights) ** 3 / sum(np.array(weights) ** 3)

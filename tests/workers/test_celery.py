@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from claimdesk.records import Document
+from claimdesk.records.documents import Document
 from support import add, count, eventually, query, run, write_rows
 
 POSTS = 240

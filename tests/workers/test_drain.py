@@ -11,13 +11,13 @@ from claimdesk import Page, edit_corpus
 from claimdesk.detect.detector import Detector
 from claimdesk.errors import ServiceMissing
 from claimdesk.inference.runtime import Runtime
-from claimdesk.records import Document
+from claimdesk.records.documents import Document
 from claimdesk.settings import load_settings
-from claimdesk_db import jobs
-from claimdesk_db.jobs import Stage
-from claimdesk_db.wakeups import Waker
+from claimdesk_db.jobs import queues
+from claimdesk_db.jobs.queues import Stage
+from claimdesk_db.jobs.wakeups import Waker
 from claimdesk_workers.drain import Drain
-from claimdesk_workers.presence import Presence
+from claimdesk_workers.heartbeat import Heartbeat
 from claimdesk_workers.stages import WORK
 from support import add, count, eventually, json_lines, lease, query, run, write_rows
 
@@ -29,7 +29,7 @@ def a_drain(database, stage, budget=None, **overrides):
     runtime = Runtime.from_settings(settings)
     work = WORK[stage](settings, runtime, database)
     work.budget = budget or work.budget
-    return Drain(stage, work, database, Waker(None), Presence(stage, settings, runtime), settings.lease_seconds)
+    return Drain(stage, work, database, Waker(None), Heartbeat(stage, settings, runtime), settings.lease_seconds)
 
 
 def drain_both(database, **overrides):
@@ -88,7 +88,7 @@ def test_a_poison_document_strands_no_other_and_is_never_unsure(database, sample
         return detect(self, texts)
 
     monkeypatch.setattr(Detector, "detect", poisoned)
-    monkeypatch.setattr(jobs, "RETRY_DELAY", jobs.RETRY_DELAY * 0)
+    monkeypatch.setattr(queues, "RETRY_DELAY", queues.RETRY_DELAY * 0)
     add(database, "Mars has two moons.", "poison", "The Earth is flat.")
     drain_both(database)
     assert query(database, "SELECT subject, due, error FROM job") == [(2, None, "ValueError: cannot read this")]
@@ -156,10 +156,10 @@ def test_a_running_worker_picks_up_a_new_corpus_and_verifies_a_repeat_again(data
 
 
 def test_busy_workers_on_one_host_share_its_cores(database, monkeypatch):
-    monkeypatch.setattr("claimdesk_workers.presence.usable_cores", lambda: 8)
+    monkeypatch.setattr("claimdesk_workers.heartbeat.usable_cores", lambda: 8)
     settings = load_settings(device="cpu")
     runtime = Runtime.from_settings(settings)
-    own, other = Presence(Stage.DETECTION, settings, runtime), Presence(Stage.VERIFICATION, settings, runtime)
+    own, other = Heartbeat(Stage.DETECTION, settings, runtime), Heartbeat(Stage.VERIFICATION, settings, runtime)
     shares = []
     for busy in (True, False):
         with database.transaction() as connection:
@@ -174,7 +174,7 @@ def test_a_persons_job_is_done_while_a_long_batch_is_still_running(database, mon
 
     def slow(self, texts):
         if texts == ["The Earth is flat."]:
-            add(database, "Mars has two moons.", priority=jobs.Priority.PERSON)
+            add(database, "Mars has two moons.", priority=queues.Priority.PERSON)
             eventually(lambda: count(database, "claim"))
         return detect(self, texts)
 

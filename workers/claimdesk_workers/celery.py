@@ -13,11 +13,11 @@ from claimdesk import logs
 from claimdesk.errors import ClaimdeskError, ServiceMissing
 from claimdesk.inference.runtime import choose_device, gpu_count
 from claimdesk.settings import load_settings
-from claimdesk_db.jobs import Stage
+from claimdesk_db.jobs.queues import Stage
+from claimdesk_db.jobs.wakeups import TASK, broker_url
 from claimdesk_db.services import Services
-from claimdesk_db.wakeups import TASK, broker_url
 from claimdesk_workers.drain import MAX_BATCH_SECONDS
-from claimdesk_workers.shift import Shift
+from claimdesk_workers.process import WorkerProcess
 
 # How the parent tells its pool's processes which queues it serves.
 STAGES_VARIABLE = "CLAIMDESK_WORKER_STAGES"
@@ -58,16 +58,16 @@ def configuration() -> dict[str, Any]:
 app = Celery("claimdesk")
 app.add_defaults(configuration)
 
-_shift: Shift | None = None
+_shift: WorkerProcess | None = None
 _starting = threading.Lock()
 
 
-def _this_shift() -> Shift:
+def _this_shift() -> WorkerProcess:
     global _shift
     with _starting:
         if _shift is None:
             stages = [Stage(name) for name in os.environ[STAGES_VARIABLE].split()]
-            _shift = Shift(load_settings(), stages, getattr(current_process(), "index", 0))
+            _shift = WorkerProcess(load_settings(), stages, getattr(current_process(), "index", 0))
             _shift.start()
         return _shift
 

@@ -12,11 +12,11 @@ from sqlalchemy import Connection
 
 from claimdesk.errors import ServiceMissing, Unavailable
 from claimdesk.text import storable
-from claimdesk_db import jobs
 from claimdesk_db.database import Database
-from claimdesk_db.jobs import Lease, Priority, Stage
-from claimdesk_db.wakeups import Waker
-from claimdesk_workers.presence import Presence
+from claimdesk_db.jobs import queues
+from claimdesk_db.jobs.queues import Lease, Priority, Stage
+from claimdesk_db.jobs.wakeups import Waker
+from claimdesk_workers.heartbeat import Heartbeat
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ class Work(Protocol):
 
 class Drain:
     def __init__(
-        self, stage: Stage, work: Work, database: Database, waker: Waker, presence: Presence, lease_seconds: float
+        self, stage: Stage, work: Work, database: Database, waker: Waker, presence: Heartbeat, lease_seconds: float
     ) -> None:
         self.stage = stage
         self._work, self._database, self._waker, self._presence = work, database, waker, presence
@@ -73,7 +73,7 @@ class Drain:
             self._work.prepare()
         with self._database.transaction() as connection:
             self._give_back(connection)
-            lease = jobs.lease(connection, self.stage, self._work.budget, self._duration)
+            lease = queues.lease(connection, self.stage, self._work.budget, self._duration)
             self._presence.report(connection, busy=lease is not None)
         self._unfinished, self._last_problem = lease, None
         if lease is None:
@@ -89,13 +89,13 @@ class Drain:
     def _urgent_batch(self) -> None:
         """Beside the batch in hand, so that a person does not wait for its end."""
         with self._database.transaction() as connection:
-            lease = jobs.lease(connection, self.stage, self._work.budget, self._duration, Priority.PERSON)
+            lease = queues.lease(connection, self.stage, self._work.budget, self._duration, Priority.PERSON)
         if lease:
             try:
                 self._attempt(lease)
             except Unavailable:
                 with self._database.transaction() as connection:
-                    jobs.release(connection, lease)
+                    queues.release(connection, lease)
 
     def _attempt(self, lease: Lease) -> None:
         try:
@@ -105,27 +105,27 @@ class Drain:
         except Exception as error:
             log.exception("A batch of %d %s jobs failed.", len(lease.subjects), self.stage)
             with self._database.transaction() as connection:
-                jobs.fail(connection, lease, f"{type(error).__name__}: {error}")
+                queues.fail(connection, lease, f"{type(error).__name__}: {error}")
 
     def _complete(self, lease: Lease) -> None:
         give_up_at = time.monotonic() + MAX_BATCH_SECONDS
 
         def renew(connection: Connection) -> None:
             if time.monotonic() < give_up_at:
-                jobs.renew(connection, lease, self._duration)
+                queues.renew(connection, lease, self._duration)
                 self._presence.repeat(connection)
 
         with self._every_so_often(renew):
             store = self._work.compute(lease)
         with self._database.transaction() as connection:
-            following = store(connection, jobs.finish(connection, lease))
+            following = store(connection, queues.finish(connection, lease))
         for stage in following:
             self._waker.wake(stage)
 
     def _give_back(self, connection: Connection) -> None:
         """An outage is not the fault of the jobs that it interrupted."""
         if self._unfinished:
-            jobs.release(connection, self._unfinished)
+            queues.release(connection, self._unfinished)
 
     def _every_so_often(self, action: Callable[[Connection], None]) -> AbstractContextManager[None]:
         def in_transaction() -> None:

@@ -10,9 +10,9 @@ from claimdesk.inference.runtime import Runtime
 from claimdesk.match.embedding import Embedder, packed, unpacked
 from claimdesk.match.factchecks import FactCheckIndex, wording
 from claimdesk.match.repeats import RECENT_CLAIMS, RecentClaims
-from claimdesk_db import factchecks, matches
 from claimdesk_db.database import Database
-from claimdesk_db.matches import Found
+from claimdesk_db.ingest import factchecks, matches
+from claimdesk_db.ingest.matches import Found
 
 FACTCHECKS_PER_READ = 20_000
 

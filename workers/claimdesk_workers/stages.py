@@ -5,16 +5,17 @@ from functools import cached_property
 
 from sqlalchemy import Connection
 
-from claimdesk.corpus.search import Corpus
 from claimdesk.detect.detector import Detector
 from claimdesk.errors import CorpusMissing, ModelMissing
+from claimdesk.evidence.corpus.search import Corpus
 from claimdesk.inference.runtime import Runtime
 from claimdesk.settings import Settings
 from claimdesk.verify.engines import model_version
 from claimdesk.verify.verifier import Verifier
-from claimdesk_db import deployment, documents, matches, results
 from claimdesk_db.database import Database
-from claimdesk_db.jobs import Lease, Stage
+from claimdesk_db.ingest import detections, documents, matches, verdicts
+from claimdesk_db.jobs import deployment
+from claimdesk_db.jobs.queues import Lease, Stage
 from claimdesk_workers.drain import Store, Work
 from claimdesk_workers.matching import Matching
 
@@ -47,7 +48,7 @@ class DetectionWork(_Work):
 
         def store(connection: Connection, held: Collection[int]) -> Sequence[Stage]:
             kept = [(stored, detection) for stored, detection in found if stored.revision_id in held]
-            return [Stage.VERIFICATION] if results.store_claims(connection, kept, lease.priority) else []
+            return [Stage.VERIFICATION] if detections.store_claims(connection, kept, lease.priority) else []
 
         return store
 
@@ -89,13 +90,13 @@ class VerificationWork(_Work):
         assert self._corpus
         factchecks_version = self._matching.version
         with self._database.transaction() as connection:
-            claims = results.unverified(connection, lease.subjects, self._verifier.version, self._corpus.version)
+            claims = verdicts.unverified(connection, lease.subjects, self._verifier.version, self._corpus.version)
             unmatched = matches.unmatched(connection, lease.subjects, factchecks_version)
-        verdicts = dict(zip(claims, self._verifier.verify(list(claims.values()), self._corpus), strict=True))
+        verified = dict(zip(claims, self._verifier.verify(list(claims.values()), self._corpus), strict=True))
         found = self._matching.find(unmatched)
 
         def store(connection: Connection, held: Collection[int]) -> Sequence[Stage]:
-            results.store_verdicts(connection, {id: verdict for id, verdict in verdicts.items() if id in held})
+            verdicts.store_verdicts(connection, {id: verdict for id, verdict in verified.items() if id in held})
             matches.store(connection, {id: one for id, one in found.items() if id in held}, factchecks_version)
             return []
 

@@ -20,9 +20,10 @@ from claimdesk.inference.runtime import choose_device
 from claimdesk.settings import Settings
 from claimdesk_cli.launcher.children import Child, Children
 from claimdesk_cli.launcher.servers import Servers
-from claimdesk_db import migrations, workers
 from claimdesk_db.database import Database
-from claimdesk_db.jobs import Stage
+from claimdesk_db.jobs import workers
+from claimdesk_db.jobs.queues import Stage
+from claimdesk_db.schema import migrations
 from claimdesk_db.services import Services
 
 log = logging.getLogger("claimdesk.launcher")

@@ -9,9 +9,12 @@ from sqlalchemy import Connection
 from claimdesk.errors import BadInput
 from claimdesk_dashboard.api import models
 from claimdesk_dashboard.context import ID, me, stored_claim, transaction, wake
-from claimdesk_dashboard.queue import as_place, place_of
-from claimdesk_db import changes, claims, exports, matches, queue, reviews, triage, users
-from claimdesk_db.jobs import Stage
+from claimdesk_dashboard.views.queue import as_place, place_of
+from claimdesk_db.accounts import users
+from claimdesk_db.desk import claims, queue, reviews, triage
+from claimdesk_db.ingest import matches
+from claimdesk_db.jobs.queues import Stage
+from claimdesk_db.reports import changes, exports
 
 routes = APIBlueprint("claims_api", __name__, tag="Claims", url_prefix="/api/v1/claims")
 

@@ -11,8 +11,11 @@ from claimdesk.readers.documents import DocumentRow, as_change
 from claimdesk.readers.rows import Row
 from claimdesk_dashboard.api import models
 from claimdesk_dashboard.context import desk, transaction, wake
-from claimdesk_db import documents, exports, jobs, progress
-from claimdesk_db.jobs import Priority, Stage
+from claimdesk_db.desk import progress
+from claimdesk_db.ingest import documents
+from claimdesk_db.jobs import queues
+from claimdesk_db.jobs.queues import Priority, Stage
+from claimdesk_db.reports import exports
 
 RETRY_SECONDS = 30
 
@@ -41,7 +44,7 @@ def submit_many(json_data: models.Documents) -> dict[str, Any]:
     All of them are stored, or none.
     """
     with transaction() as connection:
-        if jobs.backlog_exceeds(connection, desk().settings.max_backlog):
+        if queues.backlog_exceeds(connection, desk().settings.max_backlog):
             abort(503, "The backlog is full. Send these again later.", retry_after=RETRY_SECONDS)
     added = _add(json_data.documents, json_data.source, Priority.STREAM)
     return {"keys": added.keys, "accepted": added.new, "duplicates": len(added.keys) - added.new}

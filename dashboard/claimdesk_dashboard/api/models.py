@@ -5,13 +5,14 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
 
-from claimdesk.records import Evidence, Label, Reason
+from claimdesk.records.evidence import Evidence
+from claimdesk.records.verdicts import Label, Reason
 from claimdesk.text import MAX_DOCUMENT_CHARACTERS, storable
 from claimdesk_dashboard.context import MAX_ID
-from claimdesk_dashboard.queue import MAX_SEARCH_CHARACTERS
-from claimdesk_db.claims import Review
-from claimdesk_db.reviews import MAX_NOTE_CHARACTERS, MAX_RATIONALE_CHARACTERS
-from claimdesk_db.triage import State
+from claimdesk_dashboard.views.queue import MAX_SEARCH_CHARACTERS
+from claimdesk_db.desk.claims import Review
+from claimdesk_db.desk.reviews import MAX_NOTE_CHARACTERS, MAX_RATIONALE_CHARACTERS
+from claimdesk_db.desk.triage import State
 
 MAX_BULK = 5000
 MAX_PAGE = 1000

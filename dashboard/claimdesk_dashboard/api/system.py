@@ -6,8 +6,8 @@ from apiflask import APIBlueprint, APIFlask
 from flask import Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
-from claimdesk_dashboard import downloads
 from claimdesk_dashboard.metrics import Gauges
+from claimdesk_dashboard.views import downloads
 
 routes = APIBlueprint("system_api", __name__, tag="System")
 

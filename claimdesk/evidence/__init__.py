@@ -1,0 +1,1 @@
+"""Claims in, candidate evidence out."""

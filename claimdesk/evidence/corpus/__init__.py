@@ -1,0 +1,1 @@
+"""The pages that a desk trusts: their index, and search in it."""

@@ -1,0 +1,107 @@
+"""The index's unit: a run of one page's sentences, so that a book costs a search no more than a note."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import orjson
+import tantivy
+
+from claimdesk.language.sentences import fitting_pieces, split_sentences
+from claimdesk.language.terms import page_names, terms
+from claimdesk.records.evidence import Page, Sentence
+
+PASSAGE_SENTENCES = 48
+
+
+def _schema() -> tantivy.Schema:
+    builder = tantivy.SchemaBuilder()
+    for field in ("page", "collection", "opens", "version"):
+        builder.add_text_field(field, tokenizer_name="raw", index_option="basic")
+    # Tantivy skips blocks of weak hits only when every field of a query has frequencies.
+    builder.add_text_field("name", tokenizer_name="raw", index_option="freq")
+    builder.add_text_field("title", tokenizer_name="whitespace", index_option="freq")
+    builder.add_text_field("body", tokenizer_name="whitespace", index_option="freq")
+    builder.add_bytes_field("passage", stored=True)
+    return builder.build()
+
+
+SCHEMA = _schema()
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """`terms` has each sentence's terms with a space on both sides, ready for substring tests.
+
+    `positions` numbers the sentences as their source did, where that is not simply in order.
+    """
+
+    page: str
+    title: str
+    url: str | None
+    names: list[str]
+    lead: int | None
+    offset: int
+    sentences: list[str]
+    terms: list[str]
+    before: str
+    after: str
+    positions: list[int] | None = None
+
+    def sentence(self, index: int) -> Sentence:
+        before = self.sentences[index - 1] if index else self.before
+        after = self.sentences[index + 1] if index + 1 < len(self.sentences) else self.after
+        position = self.positions[index] if self.positions else self.offset + index
+        return Sentence(self.title, self.sentences[index], self.url, before, after, position)
+
+    def to_document(self, collection: str, version: str) -> tantivy.Document:
+        document = tantivy.Document()
+        title = " ".join(terms(self.title))
+        document.add_text("page", self.page)
+        document.add_text("collection", collection)
+        document.add_text("version", version)
+        if self.offset == 0:
+            document.add_text("opens", collection)
+        for name in self.names:
+            document.add_text("name", name)
+        document.add_text("title", title)
+        document.add_text("body", title + "".join(self.terms))
+        document.add_bytes("passage", orjson.dumps(self))
+        return document
+
+    @classmethod
+    def from_document(cls, document: tantivy.Document) -> "Passage":
+        return cls(**orjson.loads(document["passage"][0]))
+
+
+def page_key(page: Page, collection: str) -> str:
+    """Within its collection a page is known by its id, else its URL, else its title."""
+    known_by = ("id", page.id) if page.id else ("url", page.url) if page.url else ("title", page.title)
+    return hashlib.blake2b(orjson.dumps([collection, *known_by]), digest_size=12).hexdigest()
+
+
+def _numbered_sentences(page: Page) -> tuple[list[str], list[int] | None]:
+    if not page.sentences:
+        return split_sentences(page.text), None
+    numbered = [(piece, position) for position, given in enumerate(page.sentences) for piece in fitting_pieces(given)]
+    return [piece for piece, _ in numbered], [position for _, position in numbered]
+
+
+def passages(page: Page, collection: str) -> Iterator[Passage]:
+    sentences, positions = _numbered_sentences(page)
+    key, names = page_key(page, collection), page_names(page.title, page.aliases)
+    for offset in range(0, len(sentences), PASSAGE_SENTENCES):
+        end = offset + PASSAGE_SENTENCES
+        yield Passage(
+            page=key,
+            title=page.title,
+            url=page.url,
+            names=names,
+            lead=page.lead,
+            offset=offset,
+            sentences=sentences[offset:end],
+            terms=[f" {' '.join(terms(sentence))} " for sentence in sentences[offset:end]],
+            before=sentences[offset - 1] if offset else "",
+            after=sentences[end] if end < len(sentences) else "",
+            positions=positions and positions[offset:end],
+        )

@@ -1,0 +1,145 @@
+"""Search in one version of the corpus: BM25 over passages, joined with title linking."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
+from pathlib import Path
+
+from tantivy import Occur, Query
+
+from claimdesk.errors import CorpusMissing
+from claimdesk.evidence.corpus.passages import SCHEMA, Passage
+from claimdesk.evidence.corpus.spelling import nearest_word, respelt
+from claimdesk.evidence.corpus.versions import current_version, open_version
+from claimdesk.language.terms import MAX_NAME_WORDS, STOP_WORDS, fold, terms, words
+
+TITLE_BOOST = 0.5
+# The least that each word of a name weighs, for titles such as "In the End".
+NAME_WORD = 0.6
+# In a text that uses capitals, a run without any is seldom meant as a name.
+UNCAPITALISED_NAME = 0.3
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A run of a text's words that is the name of some page."""
+
+    name: str
+    first: int
+    last: int
+    capitalised: bool
+
+    def within(self, other: "Mention") -> bool:
+        return other != self and other.first <= self.first and self.last <= other.last
+
+
+def outermost(mentions: Sequence[Mention]) -> list[Mention]:
+    """Those that are not part of a longer name."""
+    return [mention for mention in mentions if not any(map(mention.within, mentions))]
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    passage: Passage
+    score: float
+
+
+class Corpus:
+    """The version that is current when this is made. Later imports do not change it."""
+
+    def __init__(self, folder: Path | str) -> None:
+        self.folder = Path(folder)
+        version = current_version(self.folder)
+        if version is None:
+            raise CorpusMissing("There is no corpus to check claims against. Add one: claimdesk corpus add FILE")
+        self.version = version
+        self._searcher = open_version(self.folder / version)
+        self.rarity = lru_cache(maxsize=100_000)(self._rarity)
+        self._opens_a_name = lru_cache(maxsize=100_000)(partial(self._searcher.terms_with_prefix, "name", limit=1))
+        frequency = partial(self._searcher.doc_freq, "body")
+        self._correction = lru_cache(maxsize=100_000)(lambda word: nearest_word(word, frequency))
+
+    def latest(self) -> "Corpus":
+        return self if current_version(self.folder) == self.version else Corpus(self.folder)
+
+    def collections(self) -> dict[str, int]:
+        """Each collection's number of pages."""
+        return dict(sorted(self._searcher.terms_with_prefix("opens", "", Query.all_query())))
+
+    def size_in_bytes(self) -> int:
+        return sum(file.stat().st_size for file in (self.folder / self.version).iterdir())
+
+    def respelt(self, text: str) -> str:
+        return respelt(text, self._correction)
+
+    def _rarity(self, term: str) -> float:
+        """BM25's inverse document frequency. An unknown term counts as seen once, or it would rule a small corpus."""
+        frequency = max(self._searcher.doc_freq("body", term), 1)
+        return math.log(1 + (max(self._searcher.num_docs - frequency, 0) + 0.5) / (frequency + 0.5))
+
+    def mentions(self, text: str) -> list[Mention]:
+        written = words(text)
+        folded = [fold(word) for word in written]
+        caseless = text[1:].islower()
+        found = []
+        for first, word in enumerate(folded):
+            capitalised = caseless or not written[first].islower()
+            if word in STOP_WORDS and not capitalised:
+                continue
+            for last in range(first + 1, min(first + MAX_NAME_WORDS, len(folded)) + 1):
+                name = " ".join(folded[first:last])
+                if last - first == 2 and not self._opens_a_name(name):
+                    break
+                if not (last == 1 and word in STOP_WORDS) and self._searcher.doc_freq("name", name):
+                    found.append(Mention(name, first, last, capitalised))
+        return found
+
+    def search(self, claim_terms: Iterable[str], mentions: Iterable[Mention], limit: int) -> list[Hit]:
+        """The best passages for these terms, with a lift for pages that are named."""
+        clauses = [
+            _term(field, term, boost)
+            for term in claim_terms
+            for field, boost in (("body", 1.0), ("title", TITLE_BOOST))
+        ]
+        clauses += [_term("name", mention.name, self._name_boost(mention)) for mention in mentions]
+        return self._hits(_any(clauses), limit)
+
+    def search_named(self, claim_terms: Iterable[str], names: Iterable[str], limit: int) -> list[Hit]:
+        """The best passages for these terms among the pages of these names."""
+        named = _any([_term("name", name, 0.1) for name in names])
+        relevant = [(Occur.Should, _term("body", term, 1.0)) for term in claim_terms]
+        return self._hits(Query.boolean_query([(Occur.Must, named), *relevant]), limit)
+
+    def namesakes(self, name: str, context: str, limit: int) -> list[Hit]:
+        """The first passages of the pages of this name, those that are most like `context` first."""
+        likeness = [(Occur.Should, _term("body", term, 1.0)) for term in dict.fromkeys(terms(context))]
+        named = [(Occur.Must, _term("name", name, 0.1)), (Occur.Must, self._opens_page)]
+        return self._hits(Query.boolean_query(named + likeness), limit)
+
+    def page(self, key: str, limit: int) -> list[Passage]:
+        """Up to `limit` of a page's passages, in order."""
+        hits = self._hits(Query.term_query(SCHEMA, "page", key), limit)
+        return sorted((hit.passage for hit in hits), key=lambda passage: passage.offset)
+
+    @cached_property
+    def _opens_page(self) -> Query:
+        return _any([_term("opens", collection, 0) for collection in self.collections()])
+
+    def _name_boost(self, mention: Mention) -> float:
+        # Every name is rare as a name, so weigh it by its words instead: "Film" is not "Colombiana".
+        rarest = math.log(2 + self._searcher.num_docs)
+        weight = max(sum(map(self.rarity, terms(mention.name))) / rarest, NAME_WORD * (mention.last - mention.first))
+        return weight * (1 if mention.capitalised else UNCAPITALISED_NAME)
+
+    def _hits(self, query: Query, limit: int) -> list[Hit]:
+        hits = self._searcher.search(query, limit, count=False).hits
+        return [Hit(Passage.from_document(self._searcher.doc(address)), score) for score, address in hits]
+
+
+def _term(field: str, term: str, boost: float) -> Query:
+    return Query.boost_query(Query.term_query(SCHEMA, field, term, "freq"), boost)
+
+
+def _any(clauses: list[Query]) -> Query:
+    return Query.boolean_query([(Occur.Should, clause) for clause in clauses])

@@ -1,0 +1,44 @@
+"""Corrections for words that the corpus has never seen. They guide the search; models read the claim as written."""
+
+import re
+from collections.abc import Callable, Iterator
+from string import ascii_lowercase
+
+from claimdesk.language.terms import terms
+
+# Shorter words are one slip away from too many others.
+_WORD = re.compile(r"(?<![\w@#])[A-Za-z]{5,20}\b")
+MAX_CORRECTIONS = 3
+
+
+def respelt(text: str, correction: Callable[[str], str | None]) -> str:
+    """`correction` returns None for a word that is known."""
+    allowed = MAX_CORRECTIONS
+
+    def corrected(word: re.Match[str]) -> str:
+        nonlocal allowed
+        if not allowed or (better := correction(word[0].lower())) is None:
+            return word[0]
+        allowed -= 1
+        return better if word[0].islower() else better.capitalize()
+
+    return _WORD.sub(corrected, text)
+
+
+def nearest_word(word: str, frequency: Callable[[str], int]) -> str | None:
+    """The commonest word one slip away from an unknown one, else that word itself. None if it is known."""
+    if all(map(frequency, terms(word))):
+        return None
+    known = ((frequency(term), slip) for slip in _slips(word) for term in terms(slip))
+    count, best = max(known, default=(0, word))
+    return best if count else word
+
+
+def _slips(word: str) -> Iterator[str]:
+    for cut in range(1, len(word) + 1):  # the first letter is seldom wrong
+        head, tail = word[:cut], word[cut:]
+        yield head + tail[1:]
+        yield head + tail[1:2] + tail[:1] + tail[2:]
+        for letter in ascii_lowercase:
+            yield head + letter + tail
+            yield head + letter + tail[1:]

@@ -1,0 +1,1 @@
+"""What differs by language: sentences, terms, numbers and dates."""

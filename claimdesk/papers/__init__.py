@@ -1,0 +1,1 @@
+"""The two papers that Claimdesk implements, with their experiments."""

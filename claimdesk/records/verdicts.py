@@ -1,0 +1,50 @@
+"""What verification makes of a claim."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+from claimdesk.records.claims import DetectedClaim
+from claimdesk.records.evidence import Evidence
+
+EngineName = Literal["fast", "balanced", "accurate", "surface"]
+
+
+class Label(StrEnum):
+    SUPPORTED = "SUPPORTED"
+    REFUTED = "REFUTED"
+    UNSURE = "UNSURE"
+
+
+class Reason(StrEnum):
+    """Why a verdict is UNSURE."""
+
+    NO_EVIDENCE = "no evidence"
+    WEAK_EVIDENCE = "weak evidence"
+    CONFLICTING_EVIDENCE = "conflicting evidence"
+    PARTLY_SUPPORTED = "partly supported"
+    NEEDS_CONTEXT = "needs context"
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """The machine's suggestion. `confidence` is the probability that `label` is right."""
+
+    label: Label
+    confidence: float
+    reason: Reason | None
+    evidence: tuple[Evidence, ...]
+    model_version: str
+    corpus_version: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class CheckedClaim:
+    claim: DetectedClaim
+    verdict: Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class CheckedDocument:
+    english: bool
+    claims: tuple[CheckedClaim, ...]

@@ -1,0 +1,127 @@
+"""`check`, `detect` and `verify`: one answer for each row, in order, with no service running."""
+
+from collections.abc import Sequence
+from functools import partial
+from textwrap import indent
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from claimdesk.records.claims import Detection
+from claimdesk.records.documents import Document
+from claimdesk.records.verdicts import CheckedDocument, Verdict
+from claimdesk_cli import options
+from claimdesk_cli.results import claim_json, verdict_json, verdict_text, worded
+from claimdesk_cli.terminal import show, show_json
+
+if TYPE_CHECKING:
+    from claimdesk.readers.documents import DocumentRow
+    from claimdesk.readers.files import InputFile
+    from claimdesk_cli.rows import Rows
+
+
+def check(
+    file: options.OptionalFile = None,
+    text: options.Text = None,
+    engine: options.Engine = None,
+    as_json: options.Json = False,
+    format: options.Format = None,
+    encoding: options.Encoding = None,
+    text_field: options.TextField = None,
+) -> None:
+    """Find each document's claims and verify them."""
+    from claimdesk import Checker
+
+    def write(row: "DocumentRow", checked: CheckedDocument) -> None:
+        if as_json:
+            claims = [claim_json(each.claim) | verdict_json(each.verdict) for each in checked.claims]
+            show_json({"id": row.id, "english": checked.english, "claims": claims})
+        else:
+            show(_document_text(row, checked, [verdict_text(worded(c.claim), c.verdict) for c in checked.claims]))
+
+    rows = document_rows(file, text, format, encoding, text_field)
+    checker = Checker(engine=engine)
+    rows.answer(
+        lambda batch: checker.check(row.document.text for row in batch), write, checker.runtime, as_json=as_json
+    )
+
+
+def detect(
+    file: options.OptionalFile = None,
+    text: options.Text = None,
+    as_json: options.Json = False,
+    format: options.Format = None,
+    encoding: options.Encoding = None,
+    text_field: options.TextField = None,
+) -> None:
+    """Show the claims that the workers would take from each document."""
+    from claimdesk import Checker
+
+    def write(row: "DocumentRow", found: Detection) -> None:
+        if as_json:
+            claims = [claim_json(claim) for claim in found.claims]
+            show_json({"id": row.id, "text": row.document.text, "english": found.english, "claims": claims})
+        else:
+            show(_document_text(row, found, [f"{c.checkworthy:4.0%} check-worthy  {worded(c)}" for c in found.claims]))
+
+    rows = document_rows(file, text, format, encoding, text_field)
+    checker = Checker()
+    rows.answer(
+        lambda batch: checker.detect(row.document.text for row in batch), write, checker.runtime, as_json=as_json
+    )
+
+
+def verify(
+    file: options.OptionalFile = None,
+    text: options.Text = None,
+    engine: options.Engine = None,
+    given: Annotated[bool, typer.Option("--given", help="Judge each row against its own evidence field.")] = False,
+    as_json: options.Json = False,
+    format: options.Format = None,
+    encoding: options.Encoding = None,
+    text_field: options.TextField = None,
+) -> None:
+    """Take each row as one claim and verify it."""
+    from claimdesk import Checker
+    from claimdesk.readers.claims import ClaimRow, read_claims
+    from claimdesk.text import claim_text
+    from claimdesk_cli.rows import Rows
+
+    def judge(batch: Sequence[ClaimRow]) -> list[Verdict]:
+        if given:
+            return checker.verify_given((row.claim, row.evidence) for row in batch)
+        return checker.verify(row.claim for row in batch)
+
+    def write(row: ClaimRow, verdict: Verdict) -> None:
+        if as_json:
+            show_json({"id": row.id, "claim": row.claim, **verdict_json(verdict)})
+        else:
+            show(verdict_text(row.claim, verdict))
+
+    if given and text is not None:
+        raise typer.BadParameter("--given takes a FILE whose rows have evidence.")
+    typed = [] if text is None else [ClaimRow(None, claim_text(text))]
+    sources = _sources(file, text, format, encoding, text_field)
+    checker = Checker(engine=engine)
+    rows = Rows(typed, sources, partial(read_claims, with_evidence=given), lambda row: len(row.claim))
+    rows.answer(judge, write, checker.runtime, as_json=as_json)
+
+
+def _sources(file: str | None, text: str | None, *reading: str | None) -> list["InputFile"]:
+    if (file is None) == (text is None):
+        raise typer.BadParameter("Give either a FILE or --text.")
+    return [] if file is None else options.sources([file], *reading)
+
+
+def document_rows(file: str | None, text: str | None, *reading: str | None) -> "Rows[DocumentRow]":
+    from claimdesk.readers.documents import DocumentRow, read_documents
+    from claimdesk.text import document_text
+    from claimdesk_cli.rows import Rows
+
+    typed = [] if text is None else [DocumentRow(None, Document(document_text(text)))]
+    return Rows(typed, _sources(file, text, *reading), read_documents, lambda row: len(row.document.text))
+
+
+def _document_text(row: "DocumentRow", found: Detection | CheckedDocument, lines: list[str]) -> str:
+    body = "\n".join(lines) or ("No claims." if found.english else "Not English, so not checked.")
+    return body if row.id is None else f"{row.id}\n{indent(body, '  ')}"

@@ -1,0 +1,192 @@
+"""`claimdesk corpus`: the trusted text."""
+
+import shutil
+import sys
+from collections.abc import Iterator
+from enum import StrEnum
+from itertools import accumulate
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from claimdesk.errors import BadInput, Unavailable
+from claimdesk.records.evidence import Page
+from claimdesk_cli import options
+from claimdesk_cli.terminal import Advance, counted, progress, say, show, show_json
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from claimdesk.evidence.corpus.search import Corpus
+    from claimdesk.readers.files import InputFile
+
+app = typer.Typer(no_args_is_help=True, help="Add to, search and inspect the trusted text. It needs no service.")
+
+LeadOnly = Annotated[bool, typer.Option("--lead-only", help="Keep only each page's introduction.")]
+
+
+class Wiki(StrEnum):
+    SIMPLE = "simplewiki"
+    ENGLISH = "enwiki"
+
+
+def _folder() -> "Path":
+    from claimdesk.settings import load_settings
+
+    settings = load_settings()
+    if settings.corpus is None:
+        settings.make_home()
+    return settings.corpus_folder
+
+
+def _corpus() -> "Corpus":
+    from claimdesk.evidence.corpus.search import Corpus
+    from claimdesk.settings import load_settings
+
+    return Corpus(load_settings().corpus_folder)
+
+
+def import_pages(
+    folder: "Path", sources: list["InputFile"], collection: str | None, lead_only: bool, *, whole_files: bool = False
+) -> tuple[int, int]:
+    """One new version for all of the sources. Returns how many pages were added and how many rows rejected."""
+    from claimdesk.evidence.corpus.writer import edit_corpus
+    from claimdesk.readers.pages import collection_name, read_pages
+
+    added = rejected = 0
+
+    def pages(source: "InputFile", before: int, advance: Advance) -> Iterator[Page]:
+        nonlocal rejected
+        for number, page in enumerate(read_pages(source, lead_only=lead_only)):
+            if isinstance(page, Page):
+                yield page
+            elif whole_files and page.line is None:
+                raise BadInput(str(page))
+            else:
+                rejected += 1
+                say(str(page))
+            if number % 100 == 0:
+                advance(before + source.bytes_read)
+
+    sizes = [source.size or 0 for source in sources]
+    with edit_corpus(folder) as writer, progress("Indexing", sum(sizes) or None) as advance:
+        for source, before in zip(sources, accumulate(sizes, initial=0), strict=False):
+            added += writer.add(pages(source, before, advance), collection or collection_name(source))
+        if not added:
+            raise BadInput("No page was found, so the corpus is as it was.")
+    return added, rejected
+
+
+@app.command()
+def add(
+    files: options.Files,
+    collection: Annotated[str | None, typer.Option(help="By default, the name of the file or folder.")] = None,
+    lead_only: LeadOnly = False,
+    as_json: options.Json = False,
+    format: options.Format = None,
+    encoding: options.Encoding = None,
+    text_field: options.TextField = None,
+) -> None:
+    """Add pages. Those that a collection has already, by id, URL or title, are replaced."""
+    sources = options.sources(files, format, encoding, text_field)
+    added, rejected = import_pages(_folder(), sources, collection, lead_only)
+    if as_json:
+        show_json({"added": added, "rejected": rejected})
+    else:
+        show(f"Added {counted(added, 'page')}" + (f", and rejected {counted(rejected, 'row')}." if rejected else "."))
+    raise typer.Exit(1 if rejected else 0)
+
+
+@app.command()
+def download(
+    wiki: Wiki,
+    lead_only: LeadOnly = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask once the size is known.")] = False,
+    mirror: Annotated[str, typer.Option(help="Where Wikimedia's dumps are.")] = "https://dumps.wikimedia.org",
+) -> None:
+    """Fetch and index a Wikipedia. If it is cut off, run it again to carry on."""
+    from rich.filesize import decimal
+
+    from claimdesk.evidence.corpus.download import Dump
+    from claimdesk.readers.files import InputFile
+
+    folder = _folder()
+    under_way = folder / "downloads" / f"{wiki}{'-leads' if lead_only else ''}"
+    dump = Dump(wiki, under_way, mirror)
+    parts = dump.parts()
+    left = [part for part in parts if not part.indexed]
+    total, to_go = (decimal(sum(part.size for part in some)) for some in (parts, left))
+    say(f"{wiki} is {total} in {counted(len(parts), 'part')}" + (f", with {to_go} to go." if left != parts else "."))
+    if not yes and sys.stdin.isatty():
+        typer.confirm("Download it?", default=True, abort=True, err=True)
+    added = 0
+    for number, part in enumerate(left, len(parts) - len(left) + 1):
+        with progress(f"Downloading part {number} of {len(parts)}", part.size) as advance:
+            dump.fetch(part, advance)
+        try:
+            added += import_pages(folder, [InputFile(str(part.file))], wiki.value, lead_only, whole_files=True)[0]
+        except BadInput:
+            part.file.unlink()
+            raise Unavailable(f"Part {number} arrived damaged. Run this again to fetch it anew.") from None
+        part.mark_indexed()
+    shutil.rmtree(under_way, ignore_errors=True)
+    show(f"Added {counted(added, 'page')}.")
+
+
+@app.command()
+def search(
+    words: str,
+    limit: Annotated[int, typer.Option(min=1, max=20, help="How many sentences.")] = 5,
+    as_json: options.Json = False,
+) -> None:
+    """Show the sentences that the verifier would start from."""
+    from claimdesk.evidence.corpus.shortlist import Shortlister
+    from claimdesk.settings import load_settings
+    from claimdesk.text import claim_text
+    from claimdesk.verify.engines import verifier_folder
+
+    shortlister = Shortlister.load(verifier_folder(load_settings()))
+    candidates = shortlister.find(_corpus(), claim_text(words))[:limit]
+    for candidate in candidates:
+        found = candidate.sentence
+        if as_json:
+            show_json(
+                {"title": found.title, "text": found.text, "url": found.url, "score": round(candidate.likelihood, 4)}
+            )
+        else:
+            show(f"{found.title}: {found.text}")
+    if not candidates:
+        say("No page has any of these words.")
+
+
+@app.command()
+def stats(as_json: options.Json = False) -> None:
+    """Show the corpus's version, size and collections."""
+    from rich.filesize import decimal
+
+    corpus = _corpus()
+    collections, size = corpus.collections(), corpus.size_in_bytes()
+    pages = sum(collections.values())
+    if as_json:
+        show_json({"version": corpus.version, "pages": pages, "bytes": size, "collections": collections})
+        return
+    show(f"Version {corpus.version}: {counted(pages, 'page')}, {decimal(size)}")
+    for name, count in collections.items():
+        show(f"{count:>12,}  {name}")
+
+
+@app.command()
+def remove(
+    collection: str,
+    title: Annotated[str | None, typer.Option(help="Remove only the pages of this title.")] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Remove a collection, or a page of it. Stored verdicts keep their evidence."""
+    from claimdesk.evidence.corpus.writer import edit_corpus
+
+    with edit_corpus(_folder()) as writer:
+        removed = writer.remove(collection, title)
+    if as_json:
+        show_json({"removed": removed})
+    else:
+        show(f"Removed {counted(removed, 'page')}.")

@@ -1,0 +1,106 @@
+"""`claimdesk factchecks add` and `claimdesk match`: what other desks have published."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+from claimdesk_cli import options
+from claimdesk_cli.commands.pipeline import connect, show_counts, wake
+from claimdesk_cli.terminal import counted, progress, say, show, show_json
+
+if TYPE_CHECKING:
+    from claimdesk.readers.documents import DocumentRow
+
+app = typer.Typer(no_args_is_help=True, help="Import published fact-checks, to match claims against.")
+
+BATCH = 1000
+CLAIMS_MATCHED_AGAIN = 20_000
+
+
+@app.command()
+def add(
+    files: options.Files,
+    as_json: options.Json = False,
+    format: options.Format = None,
+    encoding: options.Encoding = None,
+    text_field: options.TextField = None,
+) -> None:
+    """Import ClaimReview, Google Fact Check responses, or rows with a claim. A changed one replaces the old."""
+    from claimdesk.inference.runtime import Runtime
+    from claimdesk.match.embedding import Embedder, packed
+    from claimdesk.match.factchecks import wording
+    from claimdesk.readers.batching import timely_batches
+    from claimdesk.readers.factchecks import read_factchecks
+    from claimdesk.records.documents import FactCheck
+    from claimdesk.settings import load_settings
+    from claimdesk_db.ingest import factchecks
+    from claimdesk_db.jobs import rechecks
+
+    sources, database = options.sources(files, format, encoding, text_field), connect()
+    embedder = Embedder("quick", Runtime.from_settings(load_settings()))
+    counts = Counter(accepted=0, duplicates=0, rejected=0)
+    for source in sources:
+        with progress(f"Reading {source.label}", source.size) as advance:
+            for rows in timely_batches(read_factchecks(source), BATCH, lambda _: 1):
+                given = [row for row in rows if isinstance(row, FactCheck)]
+                for row in (row for row in rows if not isinstance(row, FactCheck)):
+                    say(str(row))
+                with database.transaction() as connection:
+                    new = factchecks.unknown(connection, given)
+                if vectors := list(map(packed, embedder.embed(list(map(wording, new))))):
+                    with database.transaction() as connection:
+                        factchecks.add(connection, new, vectors)
+                counts.update(accepted=len(new), duplicates=len(given) - len(new), rejected=len(rows) - len(given))
+                advance(source.bytes_read)
+    with database.transaction() as connection:
+        queued = counts["accepted"] and rechecks.queue_best(connection, CLAIMS_MATCHED_AGAIN)
+    if queued:
+        wake()
+        say(f"The workers will match {counted(queued, 'open claim')} against them.")
+    show_counts(counts, as_json)
+    raise typer.Exit(1 if counts["rejected"] else 0)
+
+
+def match(
+    file: options.OptionalFile = None,
+    text: options.Text = None,
+    as_json: options.Json = False,
+    format: options.Format = None,
+    encoding: options.Encoding = None,
+    text_field: options.TextField = None,
+) -> None:
+    """Find the earlier fact-checks that are nearest to each row."""
+    from claimdesk.errors import Unavailable
+    from claimdesk.inference.runtime import Runtime
+    from claimdesk.match.factchecks import WORTH_ORDERING
+    from claimdesk.settings import load_settings
+    from claimdesk_cli.commands.checking import document_rows
+    from claimdesk_db.ingest import factchecks
+    from claimdesk_workers.matching import StoredFactChecks
+
+    def find(batch: Sequence["DocumentRow"]) -> list[list[dict[str, Any]]]:
+        texts = [row.document.text for row in batch]
+        nearest = stored.index.match(texts, stored.embedder.embed(texts), WORTH_ORDERING)
+        with database.transaction() as connection:
+            found = factchecks.by_id(connection, (one.id for some in nearest for one in some))
+        named = {id: asdict(one) | {"id": one.id or one.url or str(id)} for id, one in found.items()}
+        return [[named[one.id] | {"score": one.score, "shown": one.shown} for one in some] for some in nearest]
+
+    def write(row: "DocumentRow", matches: list[dict[str, Any]]) -> None:
+        if as_json:
+            show_json({"id": row.id, "matches": matches})
+            return
+        shown = [filter(None, (m["rating"], m["claim"], m["publisher"], m["url"])) for m in matches if m["shown"]]
+        lines = ["  " + " | ".join(parts) for parts in shown] or ["  No fact-check is close."]
+        show("\n".join([" ".join(row.document.text[:200].split()), *lines]))
+
+    rows = document_rows(file, text, format, encoding, text_field)
+    database, runtime = connect(), Runtime.from_settings(load_settings())
+    stored = StoredFactChecks(runtime, database)
+    stored.catch_up()
+    if not stored.version:
+        raise Unavailable("There are no fact-checks to match against. Import some: claimdesk factchecks add FILE")
+    rows.answer(find, write, runtime, as_json=as_json)

@@ -1,0 +1,22 @@
+"""The exports, as files."""
+
+from flask import Blueprint, Response, abort, render_template, request
+from flask.typing import ResponseReturnValue
+
+from claimdesk_dashboard.context import desk
+from claimdesk_db.reports import exports
+
+pages = Blueprint("downloads", __name__)
+
+
+@pages.get("/exports")
+def index() -> ResponseReturnValue:
+    return render_template("exports.html")
+
+
+@pages.get("/exports/<name>")
+def export(name: str) -> Response:
+    format = exports.FORMATS.get(name) or abort(404, f"The exports are: {', '.join(exports.FORMATS)}.")
+    content = format.write(desk().database, desk().settings.public_url or request.url_root)
+    saved_as = {"Content-Disposition": f"attachment; filename={format.file_name}"}
+    return Response(content, mimetype=format.media_type, headers=saved_as)

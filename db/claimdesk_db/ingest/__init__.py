@@ -1,0 +1,1 @@
+"""What comes in, and what the workers make of it."""

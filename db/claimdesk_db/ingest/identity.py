@@ -1,0 +1,49 @@
+"""When two documents, or two claims, are the same. Stored keys rest on these functions, so they never change."""
+
+from datetime import UTC
+from hashlib import blake2b
+
+import orjson
+
+from claimdesk.records.claims import DetectedClaim
+from claimdesk.records.documents import Document, FactCheck
+from claimdesk.text import canonical, document_text, storable
+
+
+def _hash(*parts: str | None) -> str:
+    return blake2b(orjson.dumps(parts), digest_size=16).hexdigest()
+
+
+def as_stored(given: Document) -> Document:
+    id, author, url, written = (
+        text and storable(text) for text in (given.id, given.author, given.url, given.written_time)
+    )
+    return Document(document_text(given.text), id, author, given.time, url, given.platform, written)
+
+
+def digest(document: Document) -> str:
+    """Tells one revision from another. The file that it came in, and how that spaced it, play no part."""
+    time = document.time.astimezone(UTC).isoformat() if document.time else document.written_time
+    return _hash("row", document.id, document.author, time, document.url, canonical(document.text))
+
+
+def platform_key(platform: str, id: str) -> str:
+    return _hash("platform", platform, id)
+
+
+def document_key(document: Document, digest: str) -> str:
+    """A platform's id outlives an edit. A file's id means nothing outside that file."""
+    return platform_key(document.platform, document.id) if document.platform and document.id else digest
+
+
+def factcheck_key(factcheck: FactCheck) -> str:
+    """One article may rate several claims. A new rating or title replaces the old."""
+    return _hash("factcheck", factcheck.url or factcheck.id or factcheck.publisher, canonical(factcheck.claim))
+
+
+def own_factcheck_key(claim_id: int) -> str:
+    return _hash("own factcheck", str(claim_id))
+
+
+def claim_key(claim: DetectedClaim, document_key: str) -> str:
+    return _hash("claim", canonical(claim.text), document_key if claim.needs_context else None)

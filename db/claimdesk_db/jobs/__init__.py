@@ -1,0 +1,1 @@
+"""The work to do, and the workers that do it."""

@@ -1,0 +1,53 @@
+"""Which workers are alive, and which of them compete for the same cores."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from datetime import timedelta
+
+from sqlalchemy import Connection, delete, func, select
+from sqlalchemy.dialects.postgresql import insert
+
+from claimdesk_db.jobs.queues import Stage
+from claimdesk_db.schema.jobs import worker
+
+_ALIVE = worker.c.expires_at > func.now()
+
+
+@dataclass(frozen=True, slots=True)
+class Worker:
+    name: str
+    stage: Stage
+    device: str
+    cores: str
+    busy: bool = False
+    problem: str | None = None
+
+
+def report(connection: Connection, state: Worker, valid_for: timedelta) -> None:
+    values = {**asdict(state), "expires_at": func.now() + valid_for}
+    connection.execute(
+        insert(worker).values(values).on_conflict_do_update(index_elements=["name", "stage"], set_=values)
+    )
+
+
+def count_busy(connection: Connection, cores: str) -> int:
+    busy = select(func.count()).where(worker.c.cores == cores, worker.c.device == "cpu", worker.c.busy, _ALIVE)
+    return connection.scalar(busy) or 0
+
+
+def alive(connection: Connection) -> list[Worker]:
+    query = select(*worker.c["name", "stage", "device", "cores", "busy", "problem"]).where(_ALIVE)
+    return [Worker(*row) for row in connection.execute(query.order_by(worker.c.stage, worker.c.name))]
+
+
+def obstacle(alive: Iterable[Worker], stage: Stage) -> str | None:
+    """Why none of these workers can take this stage's jobs."""
+    problems = [one.problem for one in alive if one.stage == stage]
+    if not problems:
+        return f"No {stage} worker is running. Start one: claimdesk worker --queue {stage}"
+    return problems[0] if all(problems) else None
+
+
+def leave(connection: Connection, name: str) -> None:
+    """Also clears away workers that could not say goodbye."""
+    connection.execute(delete(worker).where((worker.c.name == name) | ~_ALIVE))

@@ -1,0 +1,1 @@
+"""What goes out: exports, changes and counts."""

@@ -1,0 +1,70 @@
+"""Documents, and the sources that they come from."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Table,
+    Text,
+    UniqueConstraint,
+    text,
+)
+from sqlalchemy.dialects.postgresql import JSONB
+
+from claimdesk_db.schema.columns import Hash, Time, id_column, metadata, required, time_of_insert
+
+# `digest` names the current revision. A deleted document stays as a marker, so a replay does not bring it back.
+document = Table(
+    "document",
+    metadata,
+    Column("key", Hash, primary_key=True),
+    Column("digest", Hash),
+    Column("deleted_at", Time),
+)
+
+# Another name for a document, by which its source will announce its deletion.
+alias = Table(
+    "alias",
+    metadata,
+    Column("key", Hash, primary_key=True),
+    required("document_key", Hash, ForeignKey("document.key", ondelete="CASCADE"), index=True),
+)
+
+# `english` is null until detection has read the text.
+revision = Table(
+    "revision",
+    metadata,
+    id_column(),
+    required("document_key", Hash, ForeignKey("document.key")),
+    required("digest", Hash),
+    required("source", Text),
+    required("text", Text),
+    Column("given_id", Text),
+    Column("author", Text),
+    Column("time", Time),
+    Column("written_time", Text),
+    Column("url", Text),
+    Column("english", Boolean),
+    time_of_insert("received_at"),
+    UniqueConstraint("document_key", "digest"),
+    Index("revision_not_english_idx", "id", postgresql_where=text("NOT english")),
+    Index("revision_account_idx", "author", postgresql_where=text("author LIKE 'did:%' AND length(author) < 300")),
+)
+
+# Where documents come from. A live source has a `kind`, and is run by the producer that holds it.
+source = Table(
+    "source",
+    metadata,
+    Column("name", Text, primary_key=True),
+    required("documents", BigInteger, server_default="0"),
+    Column("last_item_at", Time),
+    Column("kind", Text),
+    Column("options", JSONB),
+    Column("cursor", JSONB),
+    Column("holder", Hash),
+    Column("held_until", Time),
+    Column("problem", Text),
+    Column("gap", Text),
+)
