@@ -1,4 +1,4 @@
-"""Batches from a source that may go quiet, such as a pipe."""
+"""Batches from an input that may go quiet, such as a pipe."""
 
 import threading
 from collections.abc import Callable, Iterable, Iterator

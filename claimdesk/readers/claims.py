@@ -23,13 +23,13 @@ class ClaimRow:
     evidence: tuple[Sentence, ...] = ()
 
 
-def read_claims(source: InputFile, *, with_evidence: bool = False) -> Iterator[ClaimRow | Rejected]:
+def read_claims(file: InputFile, *, with_evidence: bool = False) -> Iterator[ClaimRow | Rejected]:
     def convert(row: Row, text_field: TextField) -> ClaimRow | None:
         if row.deleted:
             return None
         return ClaimRow(row.id, claim_text(row.text(text_field)), given_evidence(row) if with_evidence else ())
 
-    return read(source, convert, CLAIM, plain="lines", unpack=posts.unpack)
+    return read(file, convert, CLAIM, plain="lines", unpack=posts.unpack)
 
 
 def given_evidence(row: Row) -> tuple[Sentence, ...]:

@@ -23,13 +23,13 @@ class DocumentRow:
     document: Document
 
 
-def read_documents(source: InputFile) -> Iterator[DocumentRow | Rejected]:
-    return (row for row in read_changes(source) if not isinstance(row, Deletion))
+def read_documents(file: InputFile) -> Iterator[DocumentRow | Rejected]:
+    return (row for row in read_changes(file) if not isinstance(row, Deletion))
 
 
-def read_changes(source: InputFile) -> Iterator[DocumentRow | Deletion | Rejected]:
+def read_changes(file: InputFile) -> Iterator[DocumentRow | Deletion | Rejected]:
     """A recorded stream holds deletions too."""
-    return read(source, as_change, _TEXT, plain="text", unpack=posts.unpack)
+    return read(file, as_change, _TEXT, plain="text", unpack=posts.unpack)
 
 
 def as_change(row: Row, text_field: TextField = _TEXT) -> DocumentRow | Deletion:

@@ -22,8 +22,8 @@ _DATE = ("date", "review_date", "date_published", "published", "published_at")
 _HOLDERS = ("@graph", "dataFeedElement", "item", "mainEntity", "claims")
 
 
-def read_factchecks(source: InputFile) -> Iterator[FactCheck | Rejected]:
-    return read(source, _factcheck, _CLAIM, plain="lines", unpack=_unpack)
+def read_factchecks(file: InputFile) -> Iterator[FactCheck | Rejected]:
+    return read(file, _factcheck, _CLAIM, plain="lines", unpack=_unpack)
 
 
 def _factcheck(row: Row, text_field: TextField) -> FactCheck:

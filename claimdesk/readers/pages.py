@@ -23,13 +23,13 @@ _TITLE = ("title", "headline", "name")
 _MARKDOWN_HEADING = re.compile(r"^#{1,6} +", re.MULTILINE)
 
 
-def collection_name(source: InputFile) -> str:
-    if source.name == STANDARD_INPUT:
+def collection_name(file: InputFile) -> str:
+    if file.name == STANDARD_INPUT:
         return "standard-input"
-    return storable(source.folder.resolve().name if source.folder else source.path.stem) or "pages"
+    return storable(file.folder.resolve().name if file.folder else file.path.stem) or "pages"
 
 
-def read_pages(source: InputFile, *, lead_only: bool = False) -> Iterator[Page | Rejected]:
+def read_pages(file: InputFile, *, lead_only: bool = False) -> Iterator[Page | Rejected]:
     def convert(row: Row, text_field: TextField) -> Page | None:
         for dialect in (cirrus, fever):
             if dialect.matches(row):
@@ -37,19 +37,19 @@ def read_pages(source: InputFile, *, lead_only: bool = False) -> Iterator[Page |
                     return None
                 row = standard
                 break
-        page = _page(_whole_file(row, source) if row.line is None and "id" not in row.fields else row, text_field)
+        page = _page(_whole_file(row, file) if row.line is None and "id" not in row.fields else row, text_field)
         return _lead(page) if lead_only else page
 
-    return read(source, convert, _TEXT, plain="text")
+    return read(file, convert, _TEXT, plain="text")
 
 
-def _whole_file(row: Row, source: InputFile) -> Row:
+def _whole_file(row: Row, file: InputFile) -> Row:
     """A file that is one page is known by its path, so adding it again replaces it."""
-    path = Path(source.name)
+    path = Path(file.name)
     own = {
-        "id": path.relative_to(source.folder or path.parent).as_posix(),
-        "title": row.first(_TITLE) or prose.title_from_name(source.path),
-        "text": prose.unwrapped(row.fields["text"]) if source.path.suffix.lower() == ".txt" else row.fields["text"],
+        "id": path.relative_to(file.folder or path.parent).as_posix(),
+        "title": row.first(_TITLE) or prose.title_from_name(file.path),
+        "text": prose.unwrapped(row.fields["text"]) if file.path.suffix.lower() == ".txt" else row.fields["text"],
     }
     return Row(None, row.fields | own)
 

@@ -37,7 +37,7 @@ _BY_SUFFIX = {suffix: name for name, suffixes in FORMATS.items() for suffix in s
 _DAMAGED = (EOFError, zlib.error, lzma.LZMAError)
 
 
-def find_sources(
+def find_files(
     names: Iterable[str], format: str | None = None, encoding: str | None = None, text_field: str | None = None
 ) -> tuple[list[InputFile], list[Path]]:
     """The files that these names stand for, and the files in their folders that are of no known format."""
@@ -47,26 +47,26 @@ def find_sources(
         codecs.getincrementaldecoder(encoding or "utf-8")
     except LookupError:
         raise BadInput(f"There is no encoding {encoding!r}. Common ones are utf-8, utf-16 and cp1252.") from None
-    sources, unknown = [], []
+    files, unknown = [], []
     for name in names:
         path = Path(name)
         if name != STANDARD_INPUT and not path.exists():
             raise BadInput(f"There is no file {name}.")
         if name == STANDARD_INPUT or not path.is_dir():
-            sources.append(InputFile(name, format, encoding, text_field))
+            files.append(InputFile(name, format, encoding, text_field))
             continue
-        for file in sorted(path.rglob("*")):
-            if file.is_file() and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts):
-                source = InputFile(str(file), format, encoding, text_field, folder=path)
-                if format or _by_suffix(source):
-                    sources.append(source)
+        for inner in sorted(path.rglob("*")):
+            if inner.is_file() and not any(part.startswith((".", "~$")) for part in inner.relative_to(path).parts):
+                file = InputFile(str(inner), format, encoding, text_field, folder=path)
+                if format or _by_suffix(file):
+                    files.append(file)
                 else:
-                    unknown.append(file)
-    return sources, unknown
+                    unknown.append(inner)
+    return files, unknown
 
 
 def read(
-    source: InputFile,
+    file: InputFile,
     convert: Callable[[Row, TextField], Record | None],
     usual: TextField,
     plain: Plain,
@@ -76,39 +76,39 @@ def read(
 
     `plain` says how to take a file of plain text. Plain text from a pipe is taken by lines.
     """
-    text_field = TextField((field_name(source.text_field),)) if source.text_field else usual
+    text_field = TextField((field_name(file.text_field),)) if file.text_field else usual
     try:
-        plain = "lines" if source.name == STANDARD_INPUT else plain
-        for row in _rows(source, text_field, plain, lambda value: unpack(value, text_field)):
+        plain = "lines" if file.name == STANDARD_INPUT else plain
+        for row in _rows(file, text_field, plain, lambda value: unpack(value, text_field)):
             if isinstance(row, Unreadable):
-                yield Rejected(source.label, row.line, row.cause)
+                yield Rejected(file.label, row.line, row.cause)
                 continue
             try:
                 if (record := convert(row, text_field if row.line and not row.platform else usual)) is not None:
                     yield record
             except BadInput as error:
-                yield Rejected(source.label, row.line, str(error), row.id)
+                yield Rejected(file.label, row.line, str(error), row.id)
     except BadInput as error:
-        yield Rejected(source.label, None, str(error))
+        yield Rejected(file.label, None, str(error))
     except UnicodeError as error:
-        yield Rejected(source.label, None, f"It cannot be decoded ({error}). Name its encoding with --encoding.")
+        yield Rejected(file.label, None, f"It cannot be decoded ({error}). Name its encoding with --encoding.")
     except _DAMAGED as error:
-        yield Rejected(source.label, None, f"It is damaged or cut short, and the rest was not read ({error}).")
+        yield Rejected(file.label, None, f"It is damaged or cut short, and the rest was not read ({error}).")
     except OSError as error:
-        yield Rejected(source.label, None, f"It cannot be read: {error.strerror or error}.")
+        yield Rejected(file.label, None, f"It cannot be read: {error.strerror or error}.")
 
 
-def _by_suffix(source: InputFile) -> str | None:
+def _by_suffix(file: InputFile) -> str | None:
     # The parts of a large dump are named like "articles1.xml-p1p41242.bz2".
-    return _BY_SUFFIX.get(source.path.suffix.lower().partition("-")[0])
+    return _BY_SUFFIX.get(file.path.suffix.lower().partition("-")[0])
 
 
-def _rows(source: InputFile, text_field: TextField, plain: Plain, unpack: jsonl.Unpack) -> Iterator[Row | Unreadable]:
-    format = source.format or _by_suffix(source)
+def _rows(file: InputFile, text_field: TextField, plain: Plain, unpack: jsonl.Unpack) -> Iterator[Row | Unreadable]:
+    format = file.format or _by_suffix(file)
     if format in ("html", "pdf", "xlsx", "feed", "parquet", "mediawiki"):
-        yield from _binary_rows(source, format, text_field)
+        yield from _binary_rows(file, format, text_field)
         return
-    lines, opening = source.lines(), []
+    lines, opening = file.lines(), []
     for line in lines:
         opening.append(line)
         if line[1].strip():
@@ -116,7 +116,7 @@ def _rows(source: InputFile, text_field: TextField, plain: Plain, unpack: jsonl.
     else:
         return
     first = opening[-1][1]
-    if not source.format and format in (None, "text"):
+    if not file.format and format in (None, "text"):
         format = _by_content(first, text_field, delimiters="\t" if format else delimited.DELIMITERS) or plain
     if format == "json":
         yield from (jsonl.read_array if jsonl.spans_lines(first) else jsonl.read_lines)(chain(opening, lines), unpack)
@@ -151,13 +151,13 @@ def _text_rows(lines: Iterator[Line], format: str | None, field: TextField) -> I
     return [prose.read_whole(whole_text(lines))]
 
 
-def _binary_rows(source: InputFile, format: str, text_field: TextField) -> Iterator[Row]:
+def _binary_rows(file: InputFile, format: str, text_field: TextField) -> Iterator[Row]:
     """These formats' libraries are slow to import, so each is imported when a file needs it."""
-    with source.open() as stream:
+    with file.open() as stream:
         if format == "html":
             from claimdesk.readers.formats import html
 
-            yield html.read(stream.read(html.MAX_PAGE_BYTES + 1), source.encoding, source.url)
+            yield html.read(stream.read(html.MAX_PAGE_BYTES + 1), file.encoding, file.url)
         elif format == "xlsx":
             from claimdesk.readers.formats import spreadsheet
 

@@ -37,13 +37,18 @@ Vectors = Annotated[
 ]
 
 
-def sources(names: list[str], format: str | None, encoding: str | None, text_field: str | None) -> list["InputFile"]:
+def input_files(
+    names: list[str], format: str | None = None, encoding: str | None = None, text_field: str | None = None
+) -> list["InputFile"]:
     from claimdesk.errors import BadInput
-    from claimdesk.readers.reading import find_sources
+    from claimdesk.readers.reading import find_files
 
-    found, unknown = find_sources(names, format, encoding, text_field)
+    found, unknown = find_files(names, format, encoding, text_field)
     if unknown:
         say(f"Passed over {counted(len(unknown), 'file')} of no known format, such as {unknown[0]}.")
     if not found:
         raise BadInput(f"There is no file to read in {', '.join(names)}.")
     return found
+
+
+sources = input_files

@@ -28,12 +28,12 @@ MAX_COUNTED_BYTES = 20_000_000
 @dataclass(frozen=True)
 class Rows(Generic[Row]):
     typed: list[Row]
-    sources: list[InputFile]
+    files: list[InputFile]
     read: Callable[[InputFile], Iterable[Row | Rejected]]
     size: Callable[[Row], int]
 
     def __iter__(self) -> Iterator[Row | Rejected]:
-        return chain(self.typed, chain.from_iterable(map(self.read, self.sources)))
+        return chain(self.typed, chain.from_iterable(map(self.read, self.files)))
 
     def answer(
         self,
@@ -66,5 +66,5 @@ class Rows(Generic[Row]):
         return ROW_CHARACTERS + (0 if isinstance(row, Rejected) else self.size(row))
 
     def _count(self) -> int | None:
-        size = sum(MAX_COUNTED_BYTES if source.size is None else source.size for source in self.sources)
+        size = sum(MAX_COUNTED_BYTES if file.size is None else file.size for file in self.files)
         return sum(1 for _ in self) if size < MAX_COUNTED_BYTES else None

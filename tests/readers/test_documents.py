@@ -87,6 +87,12 @@ def test_any_bytes_give_rows_or_rejections(read, noise, opening, name):
     assert all(isinstance(row, Rejected) or isinstance(row.document.text, str) for row in read(name, opening + noise))
 
 
+def test_a_long_cell_is_read_and_the_host_programs_csv_limit_stays(read):
+    text = "a" * 200_000
+    assert outline(read("a.csv", f"id,text\n1,{text}\n")) == [text]
+    assert csv.field_size_limit() < len(text)
+
+
 def test_a_stray_quote_or_comma_costs_only_its_own_row(read):
     assert outline(read("a.csv", 'id,text\n1,"open\n2,fine\n3,a, b\n4\n5,"also fine"\n')) == [
         2,
@@ -143,7 +149,7 @@ def test_a_time_in_doubt_is_kept_as_written_and_never_costs_the_document(read, w
     assert (row.document.time, row.document.written_time) == (None, written)
 
 
-def test_a_batch_does_not_wait_for_a_quiet_source_and_a_failure_comes_after_the_rows():
+def test_a_batch_does_not_wait_for_a_quiet_input_and_a_failure_comes_after_the_rows():
     taken = threading.Event()
 
     def quiet():

@@ -8,12 +8,12 @@ from claimdesk import Page
 from claimdesk.language.sentences import split_sentences
 from claimdesk.readers.formats import wikitext
 from claimdesk.readers.pages import collection_name, read_pages
-from claimdesk.readers.reading import find_sources
+from claimdesk.readers.reading import find_files
 from support import real_input, write_rows
 
 
 def pages(path, **options):
-    return [page for source in find_sources([str(path)])[0] for page in read_pages(source, **options)]
+    return [page for file in find_files([str(path)])[0] for page in read_pages(file, **options)]
 
 
 def a_pdf(*lines):
@@ -45,8 +45,8 @@ def test_a_folder_of_text_markdown_html_and_pdf(tmp_path):
     )
     (folder / "photo.jpg").touch()
     (folder / ".hidden.txt").write_text("Secret.")
-    sources, unknown = find_sources([str(folder)])
-    assert ({collection_name(source) for source in sources}, unknown) == ({"archive"}, [folder / "photo.jpg"])
+    files, unknown = find_files([str(folder)])
+    assert ({collection_name(file) for file in files}, unknown) == ({"archive"}, [folder / "photo.jpg"])
     found = pages(folder)
     assert [page.id for page in found] == ["b.md", "c.html", "harbour-wall.pdf", "old/harbour_wall.txt"]
     assert [(page.title, split_sentences(page.text)[-2:]) for page in found] == [("harbour wall", sentences)] * 4

@@ -1,9 +1,10 @@
 """CSV and its kin, with a header that names the columns."""
 
-import csv
 from collections import deque
 from collections.abc import Iterator
+from importlib.util import find_spec, module_from_spec
 from itertools import islice
+from types import ModuleType
 
 from claimdesk.errors import BadInput
 from claimdesk.readers.files import MAX_LINE_CHARACTERS, Line, fault
@@ -14,12 +15,25 @@ DELIMITERS = ",;\t|"
 MAX_LINES_ABOVE_HEADER = 30
 MAX_HEADER_CHARACTERS = 20_000
 
-csv.field_size_limit(MAX_LINE_CHARACTERS)
+
+def _own_csv_parser() -> ModuleType:
+    """A second instance of the standard parser. Its limit on a cell's length is then ours, not the host program's."""
+    spec = find_spec("_csv")
+    assert spec
+    assert spec.loader
+    parser = module_from_spec(spec)
+    spec.loader.exec_module(parser)
+    parser.field_size_limit(MAX_LINE_CHARACTERS)
+    return parser
+
+
+csv = _own_csv_parser()
 
 
 def split_header(line: str) -> tuple[str, list[str]]:
     """The delimiter that gives the most columns, and their names."""
     line = line[:MAX_HEADER_CHARACTERS]
+    splits: list[tuple[str, list[str]]]
     splits = [(delimiter, next(csv.reader([line], delimiter=delimiter), [])) for delimiter in DELIMITERS]
     delimiter, cells = max(splits, key=lambda split: len(split[1]))
     return delimiter, [field_name(cell) for cell in cells]

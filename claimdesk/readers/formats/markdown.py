@@ -12,13 +12,13 @@ _FRONT_MATTER = re.compile(r"---\n(.*?\n)(?:---|\.\.\.)\n", re.DOTALL)
 _PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
-def read(source: str) -> Row:
+def read(markdown: str) -> Row:
     fields = {}
-    if front := _FRONT_MATTER.match(source):
+    if front := _FRONT_MATTER.match(markdown):
         fields = dict(re.findall(r"""^(title|url|author|date): *["']?(.*?)["']? *$""", front[1], re.MULTILINE))
-        source = source[front.end() :]
+        markdown = markdown[front.end() :]
     text = []
-    for opening, token in pairwise(_PARSER.parse(source)):
+    for opening, token in pairwise(_PARSER.parse(markdown)):
         if token.type == "inline":
             text.append(words := _words(token))
             if opening.tag == "h1":

@@ -101,16 +101,16 @@ def verify(
     if given and text is not None:
         raise typer.BadParameter("--given takes a FILE whose rows have evidence.")
     typed = [] if text is None else [ClaimRow(None, claim_text(text))]
-    sources = _sources(file, text, format, encoding, text_field)
+    files = _input_files(file, text, format, encoding, text_field)
     checker = Checker(engine=engine)
-    rows = Rows(typed, sources, partial(read_claims, with_evidence=given), lambda row: len(row.claim))
+    rows = Rows(typed, files, partial(read_claims, with_evidence=given), lambda row: len(row.claim))
     rows.answer(judge, write, checker.runtime, as_json=as_json)
 
 
-def _sources(file: str | None, text: str | None, *reading: str | None) -> list["InputFile"]:
+def _input_files(file: str | None, text: str | None, *reading: str | None) -> list["InputFile"]:
     if (file is None) == (text is None):
         raise typer.BadParameter("Give either a FILE or --text.")
-    return [] if file is None else options.sources([file], *reading)
+    return [] if file is None else options.input_files([file], *reading)
 
 
 def document_rows(file: str | None, text: str | None, *reading: str | None) -> "Rows[DocumentRow]":
@@ -119,7 +119,7 @@ def document_rows(file: str | None, text: str | None, *reading: str | None) -> "
     from claimdesk_cli.rows import Rows
 
     typed = [] if text is None else [DocumentRow(None, Document(document_text(text)))]
-    return Rows(typed, _sources(file, text, *reading), read_documents, lambda row: len(row.document.text))
+    return Rows(typed, _input_files(file, text, *reading), read_documents, lambda row: len(row.document.text))
 
 
 def _document_text(row: "DocumentRow", found: Detection | CheckedDocument, lines: list[str]) -> str:

@@ -47,17 +47,17 @@ def _corpus() -> "Corpus":
 
 
 def import_pages(
-    folder: "Path", sources: list["InputFile"], collection: str | None, lead_only: bool, *, whole_files: bool = False
+    folder: "Path", files: list["InputFile"], collection: str | None, lead_only: bool, *, whole_files: bool = False
 ) -> tuple[int, int]:
-    """One new version for all of the sources. Returns how many pages were added and how many rows rejected."""
+    """One new version for all of the files. Returns how many pages were added and how many rows rejected."""
     from claimdesk.evidence.corpus.writer import edit_corpus
     from claimdesk.readers.pages import collection_name, read_pages
 
     added = rejected = 0
 
-    def pages(source: "InputFile", before: int, advance: Advance) -> Iterator[Page]:
+    def pages(file: "InputFile", before: int, advance: Advance) -> Iterator[Page]:
         nonlocal rejected
-        for number, page in enumerate(read_pages(source, lead_only=lead_only)):
+        for number, page in enumerate(read_pages(file, lead_only=lead_only)):
             if isinstance(page, Page):
                 yield page
             elif whole_files and page.line is None:
@@ -66,12 +66,12 @@ def import_pages(
                 rejected += 1
                 say(str(page))
             if number % 100 == 0:
-                advance(before + source.bytes_read)
+                advance(before + file.bytes_read)
 
-    sizes = [source.size or 0 for source in sources]
+    sizes = [file.size or 0 for file in files]
     with edit_corpus(folder) as writer, progress("Indexing", sum(sizes) or None) as advance:
-        for source, before in zip(sources, accumulate(sizes, initial=0), strict=False):
-            added += writer.add(pages(source, before, advance), collection or collection_name(source))
+        for file, before in zip(files, accumulate(sizes, initial=0), strict=False):
+            added += writer.add(pages(file, before, advance), collection or collection_name(file))
         if not added:
             raise BadInput("No page was found, so the corpus is as it was.")
     return added, rejected
@@ -79,7 +79,7 @@ def import_pages(
 
 @app.command()
 def add(
-    files: options.Files,
+    names: options.Files,
     collection: Annotated[str | None, typer.Option(help="By default, the name of the file or folder.")] = None,
     lead_only: LeadOnly = False,
     as_json: options.Json = False,
@@ -88,8 +88,8 @@ def add(
     text_field: options.TextField = None,
 ) -> None:
     """Add pages. Those that a collection has already, by id, URL or title, are replaced."""
-    sources = options.sources(files, format, encoding, text_field)
-    added, rejected = import_pages(_folder(), sources, collection, lead_only)
+    files = options.input_files(names, format, encoding, text_field)
+    added, rejected = import_pages(_folder(), files, collection, lead_only)
     if as_json:
         show_json({"added": added, "rejected": rejected})
     else:

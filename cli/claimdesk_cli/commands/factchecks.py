@@ -22,7 +22,7 @@ CLAIMS_MATCHED_AGAIN = 20_000
 
 @app.command()
 def add(
-    files: options.Files,
+    names: options.Files,
     as_json: options.Json = False,
     format: options.Format = None,
     encoding: options.Encoding = None,
@@ -39,12 +39,12 @@ def add(
     from claimdesk_db.ingest import factchecks
     from claimdesk_db.jobs import rechecks
 
-    sources, database = options.sources(files, format, encoding, text_field), connect()
+    files, database = options.input_files(names, format, encoding, text_field), connect()
     embedder = Embedder("quick", Runtime.from_settings(load_settings()))
     counts = Counter(accepted=0, duplicates=0, rejected=0)
-    for source in sources:
-        with progress(f"Reading {source.label}", source.size) as advance:
-            for rows in timely_batches(read_factchecks(source), BATCH, lambda _: 1):
+    for file in files:
+        with progress(f"Reading {file.label}", file.size) as advance:
+            for rows in timely_batches(read_factchecks(file), BATCH, lambda _: 1):
                 given = [row for row in rows if isinstance(row, FactCheck)]
                 for row in (row for row in rows if not isinstance(row, FactCheck)):
                     say(str(row))
@@ -54,7 +54,7 @@ def add(
                     with database.transaction() as connection:
                         factchecks.add(connection, new, vectors)
                 counts.update(accepted=len(new), duplicates=len(given) - len(new), rejected=len(rows) - len(given))
-                advance(source.bytes_read)
+                advance(file.bytes_read)
     with database.transaction() as connection:
         queued = counts["accepted"] and rechecks.queue_best(connection, CLAIMS_MATCHED_AGAIN)
     if queued:
