@@ -15,6 +15,7 @@ from claimdesk.inference.spec import SHIPPED
 from claimdesk.language.context import needs_context
 from claimdesk.language.identification import is_english, load_identifier
 from claimdesk.records.claims import DetectedClaim, Detection
+from claimdesk.records.documents import Document
 from claimdesk.settings import Settings
 from claimdesk.text import MAX_CLAIM_CHARACTERS, document_text, plain_spaces
 
@@ -45,8 +46,9 @@ class Detector:
         """Load what would otherwise delay the first document that needs it."""
         load_identifier()
 
-    def detect(self, texts: Sequence[str]) -> list[Detection]:
-        texts = [plain_spaces(document_text(text)) for text in texts]
+    def detect(self, given: Sequence[Document | str]) -> list[Detection]:
+        """Each document's claims. A string is a document with no author and no time."""
+        texts = [plain_spaces(document_text(one if isinstance(one, str) else one.text)) for one in given]
         english = [is_english(text) for text in texts]
         documents = [_sentences(text) if readable else [] for text, readable in zip(texts, english, strict=True)]
         sentences = [sentence for document in documents for sentence in document]

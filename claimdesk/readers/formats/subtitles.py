@@ -1,4 +1,9 @@
-"""SRT and WebVTT as one transcript, with sentences rejoined across cues."""
+"""SRT and WebVTT as one transcript, with sentences rejoined across cues.
+
+The cues are parsed here because the libraries lose text. pysubs2 1.8 drops a cue's last line where that is a number,
+reads WebVTT notes as speech, and misses 32 of 13,958 words in a YouTube file. webvtt-py 0.6 refuses SRT without cue
+numbers. Neither gives a cue's place in the text.
+"""
 
 import re
 from collections.abc import Iterator

@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from sqlalchemy import Connection, exists, select, update
 
-from claimdesk.detect.cleaning import clean
-from claimdesk.language.context import needs_context
+from claimdesk.detect.chosen import chosen_claim
 from claimdesk.records.claims import DetectedClaim, Detection
-from claimdesk.text import claim_text
 from claimdesk_db.bulk import as_table, insert_all, one_of
 from claimdesk_db.ingest import appearance_counts, identity
 from claimdesk_db.ingest.documents import StoredText, texts
@@ -82,34 +81,57 @@ def _insert_claims(
     return ids, new
 
 
-def store_as_claim(
-    connection: Connection, stored: StoredText, span: tuple[int, int], scores: tuple[float, float] = (1, 1)
+def store_chosen(
+    connection: Connection, stored: StoredText, chosen: DetectedClaim, scored_like: int | None = None
 ) -> int:
-    """Make a claim of a span that a person chose. Returns its id."""
-    there = select(appearance.c.claim_id).where(appearance.c.revision_id == stored.revision_id)
-    if (id := connection.scalar(there.where(appearance.c.start == span[0], appearance.c.end == span[1]))) is not None:
+    """Store a passage that a person chose, with the scores of the claim `scored_like` if given. Returns its id."""
+    there = select(appearance.c.claim_id).where(
+        appearance.c.revision_id == stored.revision_id,
+        appearance.c.start == chosen.start,
+        appearance.c.end == chosen.end,
+    )
+    if (id := connection.scalar(there)) is not None:
         return int(id)
-    text = claim_text(clean(stored.text[slice(*span)]))
-    chosen = DetectedClaim(text, *span, *scores, needs_context(text))
+    if scored_like is not None:
+        chosen = _with_scores_of(connection, scored_like, chosen)
     return store_claims(connection, [(stored, Detection(True, (chosen,)))], Priority.PERSON)[0]
 
 
+def store_rewording(connection: Connection, claim_id: int, reworded: DetectedClaim) -> int:
+    """Find the claim with this wording, or make and queue it. Returns its id."""
+    old_key = connection.execute(select(claim.c.key).where(claim.c.id == claim_id)).scalar_one()
+    key = identity.claim_key(reworded, old_key)
+    ids, _ = _insert_claims(connection, {key: _with_scores_of(connection, claim_id, reworded)}, {key: []})
+    queues.add(connection, Stage.VERIFICATION, {ids[key]: 1}, Priority.PERSON)
+    return ids[key]
+
+
+def quotation_of(
+    connection: Connection, claim_id: int, revision_id: int, start: int
+) -> tuple[StoredText, tuple[int, int]] | None:
+    """The document and the place of the whole sentence that attributes this appearance to someone."""
+    place = (appearance.c.claim_id == claim_id, appearance.c.revision_id == revision_id, appearance.c.start == start)
+    if (span := connection.scalar(select(appearance.c.quotation).where(*place))) is None:
+        return None
+    (stored,) = texts(connection, [revision_id])
+    return stored, tuple(span)
+
+
+def _with_scores_of(connection: Connection, claim_id: int, chosen: DetectedClaim) -> DetectedClaim:
+    scores = connection.execute(select(*claim.c["factual", "checkworthy"]).where(claim.c.id == claim_id)).one()
+    return replace(chosen, **scores._asdict())
+
+
+def store_as_claim(connection: Connection, stored: StoredText, span: tuple[int, int]) -> int:
+    return store_chosen(connection, stored, chosen_claim(stored.text, span))
+
+
 def store_wording(connection: Connection, claim_id: int, wording: str) -> int:
-    """The claim with this text, which is made and queued if there is none. Returns its id."""
-    old = connection.execute(select(*claim.c["key", "factual", "checkworthy"]).where(claim.c.id == claim_id)).one()
-    text = claim_text(wording)
-    reworded = DetectedClaim(text, 0, len(text), old.factual, old.checkworthy, needs_context(text))
-    key = identity.claim_key(reworded, old.key)
-    id = _insert_claims(connection, {key: reworded}, {key: []})[0][key]
-    queues.add(connection, Stage.VERIFICATION, {id: 1}, Priority.PERSON)
-    return id
+    return store_rewording(connection, claim_id, chosen_claim(wording))
 
 
 def store_quotation(connection: Connection, claim_id: int, revision_id: int, start: int) -> int | None:
-    """Make a claim of the whole sentence that attributes this appearance to someone. Returns its id."""
-    place = (appearance.c.claim_id == claim_id, appearance.c.revision_id == revision_id, appearance.c.start == start)
-    inner = select(appearance.c.quotation, claim.c.factual, claim.c.checkworthy).join_from(appearance, claim)
-    if (row := connection.execute(inner.where(*place, appearance.c.quotation.is_not(None))).first()) is None:
-        return None
-    (stored,) = texts(connection, [revision_id])
-    return store_as_claim(connection, stored, tuple(row.quotation), (row.factual, row.checkworthy))
+    found = quotation_of(connection, claim_id, revision_id, start)
+    return (
+        None if found is None else store_chosen(connection, found[0], chosen_claim(found[0].text, found[1]), claim_id)
+    )
