@@ -22,7 +22,7 @@ from claimdesk_cli.launcher.children import Children
 from claimdesk_cli.launcher.servers import Servers
 from claimdesk_db.database import Database
 from claimdesk_db.schema.migrations import migrate
-from support import CLAIMDESK, SAMPLE, missing
+from support import CLAIMDESK, ROOT, SAMPLE, missing
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -78,6 +78,24 @@ def database(server_urls, monkeypatch):
     url = _created(server_urls[0], f"test_{next(_numbers)}", "migrated")
     monkeypatch.setenv("CLAIMDESK_DATABASE_URL", url)
     database = Database(url)
+    yield database
+    database.engine.dispose()
+
+
+@pytest.fixture
+def released_url(server_urls):
+    """The filled desk of tests/released/README.md, at revision 0002."""
+    url = _created(server_urls[0], f"test_{next(_numbers)}")
+    with psycopg.connect(url) as connection:
+        connection.execute((ROOT / "tests/released/0002.sql").read_text())
+    return url
+
+
+@pytest.fixture
+def upgraded(released_url, monkeypatch):
+    monkeypatch.setenv("CLAIMDESK_DATABASE_URL", released_url)
+    database = Database(released_url)
+    migrate(database, load_settings())
     yield database
     database.engine.dispose()
 

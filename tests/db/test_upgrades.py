@@ -1,55 +1,114 @@
-"""What users stored opens whole: after an upgrade from each earlier revision, and after a backup is restored."""
+"""What users stored opens whole: after an upgrade from the released revision, and after a backup is restored."""
 
 import json
 import subprocess
-from pathlib import Path
+from datetime import UTC, datetime
 
-import pytest
 from alembic import command
-from alembic.script import ScriptDirectory
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
 
 from claimdesk.records.documents import Document
 from claimdesk.settings import load_settings
 from claimdesk_cli.launcher.programs import installed_postgres
+from claimdesk_db import schema
 from claimdesk_db.accounts import users
 from claimdesk_db.database import Database
-from claimdesk_db.desk import history
+from claimdesk_db.desk import citations, history, newsroom
+from claimdesk_db.ingest import matches, sources
+from claimdesk_db.jobs import queues
 from claimdesk_db.reports import changes, exports
 from claimdesk_db.schema import migrations
-from support import a_verdict, add, claims_of, count, missing, query, review, store_verdict
+from support import ROOT, a_verdict, add, claims_of, count, json_lines, missing, query, review, store_verdict
 
-HEAD, *EARLIER = (script.revision for script in ScriptDirectory(str(Path(migrations.__file__).parent)).walk_revisions())
+RELEASED = ROOT / "tests/released"
+TOKEN = "claimdesk_1JoOGhapFt0zVGG69TXq2lf91GbzeH9jew6dG_zBbAk"
+REVIEWED = (2, 4, 7, 11, 17, 22)
+
+DEFINITIONS = """
+SELECT concat_ws(' ', table_name, column_name, udt_name, is_nullable, is_identity, column_default,
+    generation_expression)
+    FROM information_schema.columns WHERE table_schema = 'public'
+UNION SELECT indexdef FROM pg_indexes WHERE schemaname = 'public'
+UNION SELECT conname || pg_get_constraintdef(oid) FROM pg_constraint
+    WHERE connamespace = 'public'::regnamespace AND contype <> 'n'
+UNION SELECT pg_get_triggerdef(oid) FROM pg_trigger WHERE NOT tgisinternal
+"""
 
 
 def exported(database):
-    return [json.loads(line) for line in b"".join(exports.json_lines(database, "")).splitlines()]
+    return json_lines(b"".join(exports.json_lines(database, "")).decode())
 
 
-@pytest.mark.parametrize("revision", EARLIER)
-def test_a_filled_database_is_upgraded_whole(unmigrated_url, revision):
-    database = Database(unmigrated_url)
-    with database.transaction() as connection:
-        command.upgrade(migrations.alembic_config(connection), revision)
-        connection.exec_driver_sql((Path(__file__).parent / "filled" / f"{revision}.sql").read_text())
-    migrations.migrate(database, load_settings())
-    assert migrations.check(database) == HEAD
-    reviewed, waiting = exported(database)
-    assert (reviewed["verdict"], reviewed["appearances"], reviewed["sources"]) == ("REFUTED", 2, ["old.csv"])
-    assert (reviewed["state"], reviewed["review"]["rating"], reviewed["review"]["label"]) == (
-        "draft",
-        "False",
-        "REFUTED",
-    )
-    assert reviewed["evidence"][0]["text"] == "The Moon is made of rock."
-    assert (waiting["state"], waiting["verdict"], count(database, "job")) == ("open", None, 1)
-    with database.transaction() as connection:
-        assert [(user.name, user.role) for user in users.everyone(connection)] == [
-            ("ann", "editor"),
-            ("ben", "checker"),
+def known_part(now, before):
+    """`now`, without the fields that have been added since `before`."""
+    if isinstance(now, dict) and isinstance(before, dict):
+        return {name: known_part(now.get(name), value) for name, value in before.items()}
+    if isinstance(now, list) and isinstance(before, list) and len(now) == len(before):
+        return list(map(known_part, now, before))
+    return now
+
+
+def test_the_first_migration_builds_the_released_tables(unmigrated_url, released_url):
+    built = Database(unmigrated_url)
+    with built.transaction() as connection:
+        command.upgrade(migrations.alembic_config(connection), "0002")
+    assert set(query(built, DEFINITIONS)) == set(query(Database(released_url), DEFINITIONS))
+
+
+def test_an_upgrade_reaches_the_declared_tables(upgraded):
+    with upgraded.transaction() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
+
+
+def test_an_upgrade_keeps_every_review_and_verdict(upgraded):
+    before = {row["id"]: row for row in json_lines((RELEASED / "0002-export.jsonl").read_text())}
+    now = {row["id"]: row for row in exported(upgraded)}
+    for id in (*REVIEWED, 3, 20, 21, 23, 24):
+        kept = {name: before[id][name] for name in ("claim", "verdict", "evidence", "state", "review", "published")}
+        assert known_part(now[id], kept) == kept
+    assert (now[3]["assignee"], now[13]["repeat_of"], now[19]["repeat_of"]) == ("ben", 11, 24)
+    assert (count(upgraded, "review"), count(upgraded, "verdict WHERE claim_id = 11")) == (8, 2)
+
+
+def test_an_upgrade_keeps_what_was_published(upgraded):
+    def published(text):
+        return [(r["url"], r["claimReviewed"], r["reviewRating"]["alternateName"], r["reviewBody"]) for r in text]
+
+    now = json.loads(b"".join(exports.claim_reviews(upgraded, "https://desk.example")))
+    assert published(now) == published(json.loads((RELEASED / "0002-claimreview.json").read_text()))
+
+
+def test_an_upgrade_keeps_the_desk_and_its_people(upgraded):
+    with upgraded.transaction() as connection:
+        everyone = [(user.name, user.is_editor, user.revoked) for user in users.everyone(connection)]
+        assert everyone == [("ann", True, False), ("ben", False, False), ("cal", False, True), ("dee", False, False)]
+        assert users.by_password(connection, "ben", "another pass phrase").name == "ben"
+        assert users.by_api_token(connection, TOKEN).name == "ann"
+        assert newsroom.read(connection).publisher == "Harbour Checks"
+        assert [event.kind for event in history.of(connection, 4)] == ["reviewed", "returned"]
+        assert [cited.url for cited in citations.choices(connection, 11).added.values()] == [
+            "https://journal.example/mmr"
         ]
-        assert [event.kind for event in history.of(connection, 1)] == ["reviewed"]
-    assert add(database, Document("The Moon is made of cheese.", id="1")) == 0
-    assert claims_of(database, Document("The Moon is made of cheese.", id="3")) == [1]
+        assert [found.publisher for found in matches.factchecks_for(connection, 22)] == ["Example Checks"]
+
+
+def test_an_upgrade_keeps_the_sources_and_the_work(upgraded):
+    with upgraded.transaction() as connection:
+        assert {source.kind for source in sources.summaries(connection)} == {"feed", "bluesky", "mastodon"}
+        assert queues.retry(connection) == 2
+    assert query(upgraded, "SELECT cursor FROM source WHERE kind = 'bluesky'") == [(123456,)]
+    waiting = {("detection", 27), ("detection", 29), ("verification", 26), ("verification", 27)}
+    assert waiting <= set(query(upgraded, "SELECT stage, subject FROM job"))
+
+
+def test_what_was_stored_or_deleted_before_an_upgrade_is_known_after_it(upgraded):
+    text, time = "The Berlin Wall fell in November 1989.", datetime(2026, 12, 9, 9, tzinfo=UTC)
+    stored = Document(text, "post-9", "@histories", time, "https://social.example/9")
+    deleted = Document("It is back.", "at://did:plc:ann/app.bsky.feed.post/2", platform="bluesky")
+    assert add(upgraded, stored, deleted) == 0
+    query(upgraded, "DELETE FROM job")
+    assert claims_of(upgraded, Document(text, "another post")) == [21]
 
 
 def test_a_dump_restores_whole_and_its_changes_can_be_followed(database, unmigrated_url, tmp_path):

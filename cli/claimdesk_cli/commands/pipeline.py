@@ -63,7 +63,7 @@ def ingest(
     from claimdesk_db.services import Services
 
     settings, local = load_settings(), [name for name in files if not is_web_address(name)]
-    sources = options.sources(local, format, encoding, text_field) if local else []
+    sources = options.input_files(local, format, encoding, text_field) if local else []
     services = Services.find(settings)
     with TemporaryDirectory() as folder:
         urls = [name for name in files if name not in local]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 from sqlalchemy import Connection, exists, func, literal, select, update
 from sqlalchemy.dialects.postgresql import insert
@@ -27,6 +28,8 @@ class StoredText:
     document_key: str
     text: str
     source: str
+    author: str | None = None
+    time: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,5 +102,5 @@ def current_revision(connection: Connection, key: str) -> int | None:
 
 
 def texts(connection: Connection, revision_ids: Iterable[int]) -> list[StoredText]:
-    found = select(*revision.c["id", "document_key", "text", "source"]).where(one_of(revision.c.id, revision_ids))
-    return [StoredText(*row) for row in connection.execute(found)]
+    columns = select(*revision.c["id", "document_key", "text", "source", "author", "time"])
+    return [StoredText(*row) for row in connection.execute(columns.where(one_of(revision.c.id, revision_ids)))]
