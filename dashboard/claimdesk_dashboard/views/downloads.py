@@ -4,7 +4,7 @@ from flask import Blueprint, Response, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from claimdesk_dashboard.context import desk
-from claimdesk_db.reports import exports
+from claimdesk_dashboard.exports.formats import FORMATS
 
 pages = Blueprint("downloads", __name__)
 
@@ -16,7 +16,7 @@ def index() -> ResponseReturnValue:
 
 @pages.get("/exports/<name>")
 def export(name: str) -> Response:
-    format = exports.FORMATS.get(name) or abort(404, f"The exports are: {', '.join(exports.FORMATS)}.")
+    format = FORMATS.get(name) or abort(404, f"The exports are: {', '.join(FORMATS)}.")
     content = format.write(desk().database, desk().settings.public_url or request.url_root)
     saved_as = {"Content-Disposition": f"attachment; filename={format.file_name}"}
     return Response(content, mimetype=format.media_type, headers=saved_as)

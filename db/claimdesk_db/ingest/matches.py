@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row, delete, func, select, union
 from claimdesk_db.bulk import bytea, insert_all, one_of
 from claimdesk_db.reports.changes import SETTLED
 from claimdesk_db.schema.claims import claim
-from claimdesk_db.schema.matches import embedding, factcheck, likeness, match
+from claimdesk_db.schema.matches import embedding, factcheck, match, suggested_repeat
 
 MAX_ALIKE_SHOWN = 6
 
@@ -43,7 +43,7 @@ def store(connection: Connection, found: Mapping[int, Found], factchecks_version
     vectors = insert_all(embedding, [{"claim_id": id, "vector": bytea(f.vector), **version} for id, f in found.items()])
     connection.execute(vectors.on_conflict_do_update(index_elements=["claim_id"], set_=version))
     if rows := [{"claim_id": id, "other_id": o, "score": s} for id, f in found.items() for o, s in f.alike.items()]:
-        connection.execute(insert_all(likeness, rows).on_conflict_do_nothing())
+        connection.execute(insert_all(suggested_repeat, rows).on_conflict_do_nothing())
     if factchecks_version:
         connection.execute(delete(match).where(one_of(match.c.claim_id, found)))
     if rows := [
@@ -78,6 +78,6 @@ def alike_ids(connection: Connection, claim_id: int) -> list[int]:
 
 def _pairs(claim_id: int) -> Any:
     return union(
-        select(likeness.c.other_id, likeness.c.score).where(likeness.c.claim_id == claim_id),
-        select(likeness.c.claim_id, likeness.c.score).where(likeness.c.other_id == claim_id),
+        select(suggested_repeat.c.other_id, suggested_repeat.c.score).where(suggested_repeat.c.claim_id == claim_id),
+        select(suggested_repeat.c.claim_id, suggested_repeat.c.score).where(suggested_repeat.c.other_id == claim_id),
     )

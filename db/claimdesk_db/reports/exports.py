@@ -1,14 +1,8 @@
-"""Claims and reviews on their way out. Each export streams, a page of claims at a time."""
+"""Claims, reviews and labels as records for the exports, a page of claims at a time."""
 
-import codecs
-import csv
-import io
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass
-from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
-import orjson
 from sqlalchemy import ColumnElement, Connection
 
 from claimdesk.records.evidence import Bearing
@@ -17,17 +11,10 @@ from claimdesk_db.database import Database
 from claimdesk_db.desk import claims
 from claimdesk_db.desk.claims import StoredClaim
 from claimdesk_db.desk.triage import State
-from claimdesk_db.reports import claimreview
+from claimdesk_db.reports import publications
 from claimdesk_db.schema.claims import claim
 
 PAGE = 1000
-CSV_COLUMNS = (
-    *("id", "claim", "checkworthy", "appearances", "verdict", "confidence", "reason", "evidence"),
-    *("rating", "rationale", "reviewer", "reviewed_at", "model_version", "corpus_version"),
-    *("state", "assignee", "repeat_of"),
-)
-# A spreadsheet would run a cell that begins with one of these.
-_FORMULA = tuple("=+-@＝＋－＠")
 _AS_STORED = (
     *("confidence", "reason", "appearances", "factual", "checkworthy", "needs_context", "model_version"),
     *("corpus_version", "error", "state", "assignee", "repeat_of", "sources", "seen_at"),
@@ -36,6 +23,7 @@ _AS_STORED = (
 _DECIDING: dict[str, Bearing] = {Label.SUPPORTED: Bearing.FOR, Label.REFUTED: Bearing.AGAINST}
 
 Record = dict[str, Any]
+Item = TypeVar("Item")
 
 
 def records(connection: Connection, page: Sequence[StoredClaim]) -> list[Record]:
@@ -56,59 +44,15 @@ def records(connection: Connection, page: Sequence[StoredClaim]) -> list[Record]
     ]
 
 
-def _pages(
-    database: Database, convert: Callable[[Connection, list[StoredClaim]], list[Record]], *only: ColumnElement[bool]
-) -> Iterator[list[Record]]:
-    """No transaction stays open while a slow reader takes a page."""
-    last = 0
-    while True:
-        with database.transaction() as connection:
-            if not (ids := claims.ids_after(connection, last, PAGE, *only)):
-                return
-            page, last = convert(connection, claims.some(connection, ids)), ids[-1]
-        yield page
+def all_claims(database: Database) -> Iterator[list[Record]]:
+    return _pages(database, records)
 
 
-def _json_lines(page: list[Record]) -> bytes:
-    return b"".join(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_UTC_Z) for record in page)
+def published(database: Database) -> Iterator[list[publications.Publication]]:
+    return _pages(database, publications.of, claim.c.published_id.is_not(None))
 
 
-def json_lines(database: Database, _: str) -> Iterator[bytes]:
-    return map(_json_lines, _pages(database, records))
-
-
-def csv_lines(database: Database, _: str) -> Iterator[bytes]:
-    yield codecs.BOM_UTF8 + _csv_line(CSV_COLUMNS)  # without the mark, Excel misreads UTF-8
-    for page in _pages(database, records):
-        yield b"".join(_csv_line(_cells(record)) for record in page)
-
-
-def _cells(record: Record) -> tuple[Any, ...]:
-    cited = (f"[{e.bearing}] {e.title}: {e.text} {e.url or ''}".strip() for e in record["evidence"])
-    flat = (asdict(record["review"]) if record["review"] else {}) | record | {"evidence": "\n".join(cited)}
-    return tuple(flat.get(name) for name in CSV_COLUMNS)
-
-
-def _csv_line(cells: tuple[Any, ...]) -> bytes:
-    line = io.StringIO()
-    safe = (f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA) else cell for cell in cells)
-    # Quoted throughout, so that a program set to split at semicolons does not find a formula inside a cell.
-    csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(safe)
-    return line.getvalue().encode()
-
-
-def claim_reviews(database: Database, desk_url: str) -> Iterator[bytes]:
-    """One JSON-LD array, of approved reviews only."""
-    yield b"["
-    separator = b"\n"
-    for page in _pages(database, partial(claimreview.documents, desk_url=desk_url), claim.c.published_id.is_not(None)):
-        for review in page:
-            yield separator + claimreview.as_bytes(review)
-            separator = b",\n"
-    yield b"\n]\n"
-
-
-def verdict_labels(database: Database, _: str) -> Iterator[bytes]:
+def verdict_labels(database: Database) -> Iterator[list[Record]]:
     """Latest reviews whose rating has a meaning, with the corpus sentences that they rested on."""
 
     def labelled(connection: Connection, page: list[StoredClaim]) -> list[Record]:
@@ -122,10 +66,10 @@ def verdict_labels(database: Database, _: str) -> Iterator[bytes]:
             rows.append({"id": stored.id, "claim": stored.text, "label": review.label, "evidence": groups})
         return [row for row in rows if row["label"]]
 
-    return map(_json_lines, _pages(database, labelled, claim.c.state.in_([State.DRAFT, State.PUBLISHED])))
+    return _pages(database, labelled, claim.c.state.in_([State.DRAFT, State.PUBLISHED]))
 
 
-def claim_labels(database: Database, _: str) -> Iterator[bytes]:
+def claim_labels(database: Database) -> Iterator[list[Record]]:
     """A reviewed claim was worth checking, and a dismissed one was not."""
 
     def labelled(_: Connection, page: list[StoredClaim]) -> list[Record]:
@@ -135,22 +79,17 @@ def claim_labels(database: Database, _: str) -> Iterator[bytes]:
             for stored in page
         ]
 
-    return map(_json_lines, _pages(database, labelled, claim.c.state.not_in([State.OPEN, State.REPEAT])))
+    return _pages(database, labelled, claim.c.state.not_in([State.OPEN, State.REPEAT]))
 
 
-@dataclass(frozen=True, slots=True)
-class Format:
-    """`write` also takes the dashboard's address."""
-
-    write: Callable[[Database, str], Iterator[bytes]]
-    file_name: str
-    media_type: str = "application/jsonl"
-
-
-FORMATS = {
-    "csv": Format(csv_lines, "claims.csv", "text/csv"),
-    "jsonl": Format(json_lines, "claims.jsonl"),
-    "claimreview": Format(claim_reviews, "reviews.jsonld", "application/ld+json"),
-    "verdict-labels": Format(verdict_labels, "verdict-labels.jsonl"),
-    "claim-labels": Format(claim_labels, "claim-labels.jsonl"),
-}
+def _pages(
+    database: Database, convert: Callable[[Connection, list[StoredClaim]], list[Item]], *only: ColumnElement[bool]
+) -> Iterator[list[Item]]:
+    """No transaction stays open while a slow reader takes a page."""
+    last = 0
+    while True:
+        with database.transaction() as connection:
+            if not (ids := claims.ids_after(connection, last, PAGE, *only)):
+                return
+            page, last = convert(connection, claims.some(connection, ids)), ids[-1]
+        yield page

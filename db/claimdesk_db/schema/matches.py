@@ -43,7 +43,7 @@ match = Table(
 )
 
 # A suggested repeat, found when `claim_id` arrived. The other claim may have been erased since.
-likeness = Table(
+suggested_repeat = Table(
     "likeness",
     metadata,
     part_of("claim", primary_key=True),

@@ -8,13 +8,14 @@ from claimdesk.readers.files import InputFile
 from claimdesk.records.documents import Document
 from claimdesk.records.verdicts import Label
 from claimdesk.training.labelled import read_gold, read_sentences
+from claimdesk_dashboard.exports.formats import FORMATS
 from claimdesk_db.desk import triage
 from claimdesk_db.reports import exports
 from support import a_verdict, claims_of, query, review, store_verdict, user
 
 
 def exported(database, name):
-    return b"".join(exports.FORMATS[name].write(database, "https://desk.example/")).decode("utf-8-sig")
+    return b"".join(FORMATS[name].write(database, "https://desk.example/")).decode("utf-8-sig")
 
 
 def saved(database, name, folder):
@@ -36,7 +37,7 @@ def test_exports_hold_the_verdict_and_keep_formulas_as_text(database):
 def test_an_export_comes_a_page_at_a_time(database, monkeypatch):
     monkeypatch.setattr(exports, "PAGE", 2)
     claims_of(database, *"abcde")
-    assert [page.count(b"\n") for page in exports.json_lines(database, "")] == [2, 2, 1]
+    assert [page.count(b"\n") for page in FORMATS["jsonl"].write(database, "")] == [2, 2, 1]
 
 
 def test_claimreview_has_only_what_was_approved_and_reads_back(database, tmp_path):
