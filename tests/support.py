@@ -33,9 +33,11 @@ def missing(what):
 
 def real_input(name):
     """Files as users bring them, kept outside the repository."""
-    path = ROOT.parent / "shared/inputs" / name
-    if not path.exists():
-        pytest.skip(f"{name} is not here")
+    folder = ROOT.parent / "shared"
+    if not folder.is_dir():
+        pytest.skip("The real input files are not here.")
+    if not (path := folder / "inputs" / name).exists():
+        missing(f"{path} is not here.")
     return path
 
 

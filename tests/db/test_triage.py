@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 from sqlalchemy.exc import DBAPIError
 
+from claimdesk.detect.chosen import chosen_claim
 from claimdesk.errors import BadInput
 from claimdesk.records.documents import Document
 from claimdesk_db.desk import triage
@@ -41,7 +42,7 @@ def test_repeats_form_no_chain_and_no_ring(database):
 def test_a_published_claim_is_neither_reworded_nor_made_a_repeat(database):
     a, b = claims_of(database, "A.", "B.")
     review(database, a, approve=True)
-    for change in ((triage.mark_repeat, a, b, user(database)), (triage.reword, a, user(database), "C.")):
+    for change in ((triage.mark_repeat, a, b, user(database)), (triage.reword, a, user(database), chosen_claim("C."))):
         with pytest.raises(BadInput, match="published"):
             act(database, *change)
     assert count(database, "claim") == 2
@@ -49,10 +50,10 @@ def test_a_published_claim_is_neither_reworded_nor_made_a_repeat(database):
 
 def test_a_rewording_goes_ahead_keeps_the_appearances_and_can_be_taken_back(database):
     (old,) = claims_of(database, "Mars has 2.")
-    new = act(database, triage.reword, old, user(database), "Mars has  two moons.")
+    new = act(database, triage.reword, old, user(database), chosen_claim("Mars has  two moons."))
     assert standing(database) == {"Mars has 2.": (1, "repeat"), "Mars has two moons.": (1, "open")}
     assert count(database, f"job WHERE subject = {new} AND priority = 1") == 1
-    assert act(database, triage.reword, new, user(database), "Mars has 2.") == old
+    assert act(database, triage.reword, new, user(database), chosen_claim("Mars has 2.")) == old
     assert standing(database) == {"Mars has 2.": (1, "open"), "Mars has two moons.": (0, "repeat")}
 
 

@@ -7,6 +7,7 @@ from apiflask import APIBlueprint
 from flask import abort, flash, request
 from flask.typing import ResponseReturnValue
 
+from claimdesk.detect.chosen import chosen_claim
 from claimdesk.errors import BadInput
 from claimdesk.records.evidence import Bearing
 from claimdesk.text import MAX_DOCUMENT_CHARACTERS, is_web_address, storable
@@ -58,7 +59,7 @@ def assign(id: int) -> ResponseReturnValue:
 @pages.post("/wording")
 def reword(id: int) -> ResponseReturnValue:
     with transaction() as connection:
-        reworded = triage.reword(connection, id, me(), request.form.get("wording", ""))
+        reworded = triage.reword(connection, id, me(), chosen_claim(request.form.get("wording", "")))
     wake(Stage.VERIFICATION)
     return back_to(reworded, "The claim is reworded, and is being checked again.")
 
@@ -119,7 +120,10 @@ def add_link(id: int) -> ResponseReturnValue:
 @pages.post(f"/quotation/<int(max={MAX_ID}):revision>/<int(max={MAX_DOCUMENT_CHARACTERS}):start>")
 def check_quotation(id: int, revision: int, start: int) -> ResponseReturnValue:
     with transaction() as connection:
-        whole = detections.store_quotation(connection, id, revision, start) or abort(404, "There is no such quotation.")
+        stored, span = detections.quotation_of(connection, id, revision, start) or abort(
+            404, "There is no such quotation."
+        )
+        whole = detections.store_chosen(connection, stored, chosen_claim(stored.text, span), scored_like=id)
     wake(Stage.VERIFICATION)
     return back_to(whole)
 

@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 from sqlalchemy import Connection, Row
 
-from claimdesk.records.evidence import Bearing, Evidence
+from claimdesk.records.evidence import Bearing, Evidence, Sentence
 from claimdesk_db.accounts.users import User
 from claimdesk_db.desk import history
 from claimdesk_db.desk.history import Kind
@@ -27,8 +27,9 @@ class Citation:
     after: str = ""
 
     @classmethod
-    def of(cls, found: Evidence, corpus_version: str | None) -> "Citation":
-        return cls(found.title, found.text, found.url, found.bearing, corpus_version, found.before, found.after)
+    def of(cls, found: Sentence | Evidence, corpus_version: str | None) -> "Citation":
+        bearing = found.bearing if isinstance(found, Evidence) else Bearing.CONTEXT
+        return cls(found.title, found.text, found.url, bearing, corpus_version, found.before, found.after)
 
     @property
     def key(self) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, case, select, update
 
 from claimdesk.errors import BadInput
+from claimdesk.records.claims import DetectedClaim
 from claimdesk_db.accounts.users import User
 from claimdesk_db.bulk import locked, one_of
 from claimdesk_db.desk import citations, history
@@ -51,9 +52,9 @@ def assign(connection: Connection, id: int, user: User, to: User | None) -> None
     _change(connection, [id], other, {"assignee_id": assignee}, user, kind, to=to and to.name)
 
 
-def reword(connection: Connection, id: int, user: User, wording: str) -> int:
+def reword(connection: Connection, id: int, user: User, wording: DetectedClaim) -> int:
     """The old claim becomes a repeat of the new one, which so takes over its appearances. Returns the new one's id."""
-    if (new := detections.store_wording(connection, id, wording)) == id:
+    if (new := detections.store_rewording(connection, id, wording)) == id:
         raise BadInput("That is the wording that the claim has.")
     old, reworded = _both(connection, id, new)
     if reworded.repeat_of == id:  # back to an earlier wording
