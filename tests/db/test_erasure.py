@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+from claimdesk.detect.chosen import chosen_claim
 from claimdesk.records.documents import Deletion, Document
 from claimdesk_db.desk import claims, triage
 from claimdesk_db.ingest import erasure
@@ -40,7 +41,7 @@ def test_a_claim_that_another_post_holds_stays_and_is_counted_anew(database):
 def test_a_rewording_goes_with_its_post_unless_it_was_reviewed(database):
     ann, ids = user(database), claims_of(database, POST, Document("Mars is red.", id="2", platform="bluesky"))
     with database.transaction() as connection:
-        _, kept = (triage.reword(connection, id, ann, f"Wording {n}.") for n, id in enumerate(ids))
+        _, kept = (triage.reword(connection, id, ann, chosen_claim(f"Wording {n}.")) for n, id in enumerate(ids))
     review(database, kept)
     delete(database, "1")
     delete(database, "2")

@@ -11,13 +11,14 @@ from alembic.migration import MigrationContext
 from claimdesk.records.documents import Document
 from claimdesk.settings import load_settings
 from claimdesk_cli.launcher.programs import installed_postgres
+from claimdesk_dashboard.exports.formats import FORMATS
 from claimdesk_db import schema
 from claimdesk_db.accounts import users
 from claimdesk_db.database import Database
 from claimdesk_db.desk import citations, history, newsroom
 from claimdesk_db.ingest import matches, sources
 from claimdesk_db.jobs import queues
-from claimdesk_db.reports import changes, exports
+from claimdesk_db.reports import changes
 from claimdesk_db.schema import migrations
 from support import ROOT, a_verdict, add, claims_of, count, json_lines, missing, query, review, store_verdict
 
@@ -37,7 +38,7 @@ UNION SELECT pg_get_triggerdef(oid) FROM pg_trigger WHERE NOT tgisinternal
 
 
 def exported(database):
-    return json_lines(b"".join(exports.json_lines(database, "")).decode())
+    return json_lines(b"".join(FORMATS["jsonl"].write(database, "")).decode())
 
 
 def known_part(now, before):
@@ -75,7 +76,7 @@ def test_an_upgrade_keeps_what_was_published(upgraded):
     def published(text):
         return [(r["url"], r["claimReviewed"], r["reviewRating"]["alternateName"], r["reviewBody"]) for r in text]
 
-    now = json.loads(b"".join(exports.claim_reviews(upgraded, "https://desk.example")))
+    now = json.loads(b"".join(FORMATS["claimreview"].write(upgraded, "https://desk.example")))
     assert published(now) == published(json.loads((RELEASED / "0002-claimreview.json").read_text()))
 
 

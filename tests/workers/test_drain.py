@@ -195,7 +195,7 @@ def test_a_changed_number_is_suggested_by_another_worker_and_never_merged(databa
     for year in (1889, 1925):
         add(database, f"The Eiffel Tower was completed in {year}.")
         drain_both(database)
-    assert query(database, "SELECT claim_id, other_id FROM likeness") == [(2, 1)]
+    assert query(database, "SELECT claim_id, other_id FROM suggested_repeat") == [(2, 1)]
     assert count(database, "claim WHERE state = 'open'") == 2
 
 

@@ -178,8 +178,8 @@ def export(
 ) -> None:
     """Print each claim with its latest verdict and review, or the approved reviews, or labels to train on."""
     from claimdesk.settings import load_settings
-    from claimdesk_db.reports import exports
+    from claimdesk_dashboard.exports.formats import FORMATS
     from claimdesk_db.services import dashboard_url
 
-    chosen = exports.FORMATS["jsonl" if as_json and format == "csv" else format]
+    chosen = FORMATS["jsonl" if as_json and format == "csv" else format]
     sys.stdout.buffer.writelines(chosen.write(connect(), dashboard_url(load_settings())))

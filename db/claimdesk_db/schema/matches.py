@@ -44,7 +44,7 @@ match = Table(
 
 # A suggested repeat, found when `claim_id` arrived. The other claim may have been erased since.
 suggested_repeat = Table(
-    "likeness",
+    "suggested_repeat",
     metadata,
     part_of("claim", primary_key=True),
     Column("other_id", BigInteger, primary_key=True, index=True),
