@@ -7,6 +7,7 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, u
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Row
 
+from claimdesk.detect.chosen import chosen_claim
 from claimdesk.errors import BadInput
 from claimdesk.records.documents import Document
 from claimdesk.text import MAX_CLAIM_CHARACTERS
@@ -59,7 +60,7 @@ def document(id: int) -> ResponseReturnValue:
 def as_one_claim(id: int) -> ResponseReturnValue:
     with transaction() as connection:
         (stored,) = documents.texts(connection, [id]) or abort(404, "There is no such document.")
-        claim_id = detections.store_as_claim(connection, stored, (0, len(stored.text)))
+        claim_id = detections.store_chosen(connection, stored, chosen_claim(stored.text, (0, len(stored.text))))
     wake(Stage.VERIFICATION)
     return back_to(claim_id)
 

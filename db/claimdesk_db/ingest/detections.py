@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from sqlalchemy import Connection, exists, select, update
 
-from claimdesk.detect.chosen import chosen_claim
 from claimdesk.records.claims import DetectedClaim, Detection
 from claimdesk_db.bulk import as_table, insert_all, one_of
 from claimdesk_db.ingest import appearance_counts, identity
@@ -120,18 +119,3 @@ def quotation_of(
 def _with_scores_of(connection: Connection, claim_id: int, chosen: DetectedClaim) -> DetectedClaim:
     scores = connection.execute(select(*claim.c["factual", "checkworthy"]).where(claim.c.id == claim_id)).one()
     return replace(chosen, **scores._asdict())
-
-
-def store_as_claim(connection: Connection, stored: StoredText, span: tuple[int, int]) -> int:
-    return store_chosen(connection, stored, chosen_claim(stored.text, span))
-
-
-def store_wording(connection: Connection, claim_id: int, wording: str) -> int:
-    return store_rewording(connection, claim_id, chosen_claim(wording))
-
-
-def store_quotation(connection: Connection, claim_id: int, revision_id: int, start: int) -> int | None:
-    found = quotation_of(connection, claim_id, revision_id, start)
-    return (
-        None if found is None else store_chosen(connection, found[0], chosen_claim(found[0].text, found[1]), claim_id)
-    )
