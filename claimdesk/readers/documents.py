@@ -7,8 +7,8 @@ from claimdesk.readers.files import InputFile
 from claimdesk.readers.platforms import posts
 from claimdesk.readers.reading import read
 from claimdesk.readers.rows import Rejected, Row, TextField, dig
-from claimdesk.readers.times import TIME_FIELDS, read_time
-from claimdesk.records.documents import Deletion, Document
+from claimdesk.readers.times import read_time, written_time
+from claimdesk.records.documents import AccountChange, Deletion, Document
 from claimdesk.text import document_text, storable
 
 OTHER_TEXT_FIELDS = ("full_text", "content", "body", "message", "post", "post_text", "tweet", "tweet_text", "statement")
@@ -24,25 +24,27 @@ class DocumentRow:
 
 
 def read_documents(file: InputFile) -> Iterator[DocumentRow | Rejected]:
-    return (row for row in read_changes(file) if not isinstance(row, Deletion))
+    return (row for row in read_changes(file) if isinstance(row, DocumentRow | Rejected))
 
 
-def read_changes(file: InputFile) -> Iterator[DocumentRow | Deletion | Rejected]:
-    """A recorded stream holds deletions too."""
-    return read(file, as_change, _TEXT, plain="text", unpack=posts.unpack)
+def read_changes(file: InputFile) -> Iterator[DocumentRow | Deletion | AccountChange | Rejected]:
+    """A recorded stream holds deletions too, and news of accounts."""
+
+    def convert(row: Row, text_field: TextField) -> DocumentRow | Deletion | AccountChange:
+        return row.account or as_change(row, text_field)
+
+    return read(file, convert, _TEXT, plain="text", unpack=posts.unpack)
 
 
 def as_change(row: Row, text_field: TextField = _TEXT) -> DocumentRow | Deletion:
     if row.deleted and row.platform and row.key:
         return Deletion(row.platform, row.key)
-    text, given_id, written = document_text(row.text(text_field)), row.id, row.first(TIME_FIELDS)
-    if written and len(written) <= len("12:00:00 PM") and ":" in written and (day := row.first(["date"])):
-        written = f"{day} {written}"  # a spreadsheet with a column for each
+    text, given_id, written = document_text(row.text(text_field)), row.id, written_time(row)
     time = read_time(written) if written else None
     document = Document(
         text or document_text(row.first(["image_text"]) or ""),  # CrowdTangle's reading of a picture
         id=row.key or (None if given_id is None else str(given_id)),
-        author=row.first(_AUTHOR) or _nested_author(row),
+        author=author_of(row),
         time=time,
         url=row.first(_URL),
         platform=row.platform if row.key else None,
@@ -51,7 +53,9 @@ def as_change(row: Row, text_field: TextField = _TEXT) -> DocumentRow | Deletion
     return DocumentRow(given_id, document)
 
 
-def _nested_author(row: Row) -> str | None:
+def author_of(row: Row) -> str | None:
+    if name := row.first(_AUTHOR):
+        return name
     if account := row.fields.get("author") or row.fields.get("user"):
         names = (dig(account, name) for name in ("username", "screen_name", "handle", "name"))
         return next(map(storable, filter(None, names)), None)

@@ -1,5 +1,7 @@
 """Rows as pages of the corpus."""
 
+import datetime
+import logging
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,16 +13,24 @@ from claimdesk.readers.files import STANDARD_INPUT, InputFile
 from claimdesk.readers.formats import cirrus, fever, prose
 from claimdesk.readers.reading import read
 from claimdesk.readers.rows import Rejected, Row, TextField
+from claimdesk.readers.times import read_date
 from claimdesk.records.evidence import Page
 from claimdesk.text import storable
+
+log = logging.getLogger(__name__)
 
 MAX_TITLE_CHARACTERS = 1000
 # Without headings, this is about as long as an encyclopedia's introduction.
 MAX_GUESSED_LEAD = 20
+OPENING_CHARACTERS = 300
 
 _TEXT = TextField(("text",), ("body", "content", "abstract", "article"))
 _TITLE = ("title", "headline", "name")
 _MARKDOWN_HEADING = re.compile(r"^#{1,6} +", re.MULTILINE)
+_LISTS_MEANINGS = re.compile(
+    r"\b(?:(?:may|can)(?: also)? (?:refer to|mean|stand for)|(?:commonly|often|usually) refers? to)"
+    r"(?: (?:any of )?the following)? ?:"
+)
 
 
 def collection_name(file: InputFile) -> str:
@@ -29,8 +39,14 @@ def collection_name(file: InputFile) -> str:
     return storable(file.folder.resolve().name if file.folder else file.path.stem) or "pages"
 
 
-def read_pages(file: InputFile, *, lead_only: bool = False) -> Iterator[Page | Rejected]:
+def read_pages(
+    file: InputFile, *, lead_only: bool = False, date: datetime.date | None = None
+) -> Iterator[Page | Rejected]:
+    """`date` is for the pages that have none of their own."""
+    passed_over = 0
+
     def convert(row: Row, text_field: TextField) -> Page | None:
+        nonlocal passed_over
         for dialect in (cirrus, fever):
             if dialect.matches(row):
                 if (standard := dialect.as_page(row)) is None:
@@ -38,9 +54,23 @@ def read_pages(file: InputFile, *, lead_only: bool = False) -> Iterator[Page | R
                 row = standard
                 break
         page = _page(_whole_file(row, file) if row.line is None and "id" not in row.fields else row, text_field)
+        if _is_disambiguation(page):
+            passed_over += 1
+            return None
+        page = replace(page, date=page.date or date)
         return _lead(page) if lead_only else page
 
-    return read(file, convert, _TEXT, plain="text")
+    yield from read(file, convert, _TEXT, plain="text")
+    if passed_over:
+        log.info("%s: disambiguation pages are no evidence. Passed over: %s.", file.label, f"{passed_over:,}")
+
+
+def _is_disambiguation(page: Page) -> bool:
+    """Such a page lists what else bears a name, so its sentences are about other subjects than its title."""
+    opening = (page.sentences[0] if page.sentences else page.text)[:OPENING_CHARACTERS]
+    if page.title.endswith("(disambiguation)"):
+        return True
+    return ":" in opening and bool(_LISTS_MEANINGS.search(split_sentences(opening)[0]))
 
 
 def _whole_file(row: Row, file: InputFile) -> Row:
@@ -72,6 +102,7 @@ def _page(row: Row, text_field: TextField) -> Page:
         url=row.first(["url", "link"]),
         lead=int(lead) if lead.isdecimal() and len(lead) < 9 else None,
         aliases=_strings(row, "aliases"),
+        date=read_date(row),
     )
 
 

@@ -7,18 +7,23 @@ from functools import lru_cache
 from typing import Any
 
 from claimdesk.errors import BadInput
+from claimdesk.records.documents import AccountChange
 from claimdesk.text import storable
 
 
 @dataclass(slots=True)
 class Row:
-    """The names of `fields` are those that `field_name` gives. A platform knows its post by `key`."""
+    """The names of `fields` are those that `field_name` gives. A platform knows its post by `key`.
+
+    A row that is `deleted`, or tells of an `account`, has no text.
+    """
 
     line: int | None
     fields: dict[str, Any]
     platform: str | None = None
     key: str | None = None
     deleted: bool = False
+    account: AccountChange | None = None
 
     @property
     def id(self) -> str | int | None:

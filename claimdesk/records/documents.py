@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from enum import StrEnum
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +27,23 @@ class Deletion:
 
     platform: str
     id: str
+
+
+class AccountStatus(StrEnum):
+    """A hidden account was taken down, suspended or deactivated, and may come back."""
+
+    ACTIVE = "active"
+    HIDDEN = "hidden"
+    DELETED = "deleted"
+
+
+@dataclass(frozen=True, slots=True)
+class AccountChange:
+    """What became of an account, and so of all its posts. `account` is the platform's lasting id for it."""
+
+    platform: str
+    account: str
+    status: AccountStatus
 
 
 @dataclass(frozen=True, slots=True)

@@ -72,5 +72,5 @@ class FileProducer:
         time.sleep(RETRY_SECONDS)
 
 
-def _weight(row: DocumentRow | Deletion | Rejected) -> int:
+def _weight(row: object) -> int:
     return ROW_CHARACTERS + (len(row.document.text) if isinstance(row, DocumentRow) else 0)

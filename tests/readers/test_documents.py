@@ -129,7 +129,7 @@ def test_a_file_that_is_cut_short_says_so_after_its_whole_rows(read):
 
 def test_a_text_file_is_one_document_or_a_claim_a_line(read):
     assert outline(read("a.txt", "Text, at last.\n\nTwo.\n")) == ["Text, at last.\n\nTwo.\n"]
-    assert [row.claim for row in read("a.txt", "One.\n\nTwo.\n", read_claims)] == ["One.", "Two."]
+    assert [row.claim.text for row in read("a.txt", "One.\n\nTwo.\n", read_claims)] == ["One.", "Two."]
 
 
 @pytest.mark.parametrize(

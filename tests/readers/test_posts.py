@@ -12,14 +12,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from claimdesk.errors import BadInput
-from claimdesk.readers.documents import DocumentRow, as_change, read_changes
+from claimdesk.readers.claims import read_claims
+from claimdesk.readers.documents import DocumentRow, as_change, read_changes, read_documents
 from claimdesk.readers.factchecks import read_factchecks
 from claimdesk.readers.files import InputFile
 from claimdesk.readers.formats import subtitles
 from claimdesk.readers.formats.markup import fragment_text
 from claimdesk.readers.platforms import posts
 from claimdesk.readers.rows import Rejected, TextField
-from claimdesk.records.documents import Deletion, FactCheck
+from claimdesk.records.documents import AccountChange, AccountStatus, Deletion, FactCheck
 from support import real_input
 
 NOON = datetime(2026, 1, 2, 12, tzinfo=UTC)
@@ -75,6 +76,37 @@ def test_deletions_are_told_and_other_events_and_empty_answers_pass_in_silence(t
         {"meta": {"result_count": 0}},
     ]
     assert read(tmp_path, "e.jsonl", "\n".join(map(json.dumps, events))) == [Deletion("bluesky", URI)]
+
+
+@pytest.mark.parametrize("envelope", [{"time_us": 1, "kind": "account"}, {"seq": 1}])
+@pytest.mark.parametrize(
+    ("account", "statuses"),
+    [
+        ({"active": False, "status": "deleted"}, [AccountStatus.DELETED]),
+        ({"active": False, "status": "takendown"}, [AccountStatus.HIDDEN]),
+        ({"active": False, "status": "deactivated"}, [AccountStatus.HIDDEN]),
+        ({"active": True}, [AccountStatus.ACTIVE]),
+        ({"active": False, "status": "throttled"}, []),
+    ],
+)
+def test_a_recording_tells_what_became_of_an_account(tmp_path, envelope, account, statuses):
+    event = json.dumps({"did": "did:plc:a", "account": account, **envelope})
+    assert read(tmp_path, "e.jsonl", event) == [AccountChange("bluesky", "did:plc:a", one) for one in statuses]
+    assert read(tmp_path, "e.jsonl", event, read_documents) == read(tmp_path, "e.jsonl", event, read_claims) == []
+
+
+@pytest.mark.parametrize(
+    "gone",
+    [
+        {"selftext": "[deleted]"},
+        {"selftext": "[removed]"},
+        {"title": "[deleted by user]"},
+        {"removed_by_category": "deleted"},
+    ],
+)
+def test_a_reddit_post_is_deleted_although_its_title_stays(tmp_path, gone):
+    post = {"id": "p", "subreddit": "s", "created_utc": 1, "title": "My town", "selftext": ""} | gone
+    assert read(tmp_path, "r.jsonl", json.dumps(post)) == [Deletion("reddit", "t3_p")]
 
 
 @pytest.mark.parametrize(

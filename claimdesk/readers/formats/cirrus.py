@@ -1,10 +1,18 @@
 """Wikipedia's CirrusSearch dumps: JSON Lines in which an action comes before each page."""
 
-from claimdesk.language.sentences import split_sentences
-from claimdesk.readers.formats.mediawiki import page_url
-from claimdesk.readers.rows import Row
+import re
 
-_DISAMBIGUATION = ("Template:Disambiguation", "Template:Dmbox")
+from claimdesk.language.sentences import split_sentences
+from claimdesk.readers.formats import wikitext
+from claimdesk.readers.formats.citations import without_citations
+from claimdesk.readers.formats.mediawiki import page_url
+from claimdesk.readers.rows import Row, dig, listed
+
+# A shorter ending could be found by chance anywhere in an article.
+MIN_ENDING_CHARACTERS = 15
+
+_DISAMBIGUATION = re.compile(r"Template:(?:Disambig|Dmbox$)|(?:All (?:article )?)?[Dd]isambiguation(?: pages)?$")
+_EDITORS_NOTE = re.compile(r"\[(?:update|[a-z]+ (?:source )?needed|failed verification|(?:by )?wh[a-z]+\?)\]")
 
 
 def matches(row: Row) -> bool:
@@ -14,20 +22,34 @@ def matches(row: Row) -> bool:
 
 def as_page(row: Row) -> Row | None:
     """None for an action, and for a page that is not an article."""
-    fields, title = row.fields, row.first(["title"])
-    if fields.get("namespace") != 0 or not title or not row.first(["text"]):
-        return None
-    if any(name in _DISAMBIGUATION for name in fields.get("template") or ()):
+    fields, title, text = row.fields, row.first(["title"]), row.first(["text"])
+    if fields.get("namespace") != 0 or not title or not text or _is_disambiguation(row):
         return None
     wiki, opening = row.first(["wiki"]) or "", row.first(["opening_text"])
     site = f"https://{wiki.removesuffix('wiki')}.wikipedia.org/wiki/" if wiki.endswith("wiki") else None
-    redirects = (other for other in fields.get("redirect") or () if isinstance(other, dict))
+    prose = _prose(text, dig(fields, "source_text") or "")
+    redirects = listed(fields.get("redirect"))
     page = {
         "id": fields.get("page_id"),
         "title": title,
-        "text": fields["text"],
+        "text": prose,
         "url": site and page_url(site, title),
-        "lead": len(split_sentences(opening)) if opening else None,
-        "aliases": [other["title"] for other in redirects if other.get("namespace") == 0 and "title" in other],
+        "date": fields.get("timestamp"),
+        "lead": len(split_sentences(_EDITORS_NOTE.sub("", opening)[: len(prose)])) if opening else None,
+        "aliases": [other["title"] for other in redirects if other.get("namespace") == 0 and dig(other, "title")],
     }
     return Row(row.line, page)
+
+
+def _is_disambiguation(row: Row) -> bool:
+    names = (name for kind in ("template", "category") for name in dig(row.fields, kind, of=list) or ())
+    return any(_DISAMBIGUATION.match(str(name)) for name in names)
+
+
+def _prose(text: str, markup: str) -> str:
+    """The markup, where a record has it, shows where the prose ends even if the citations are written freehand."""
+    text = without_citations(_EDITORS_NOTE.sub("", text))
+    ending = "".join(wikitext.last_section(markup)[-1:])
+    if len(ending) >= MIN_ENDING_CHARACTERS and (start := text.rfind(ending)) >= 0:
+        return text[: start + len(ending)]
+    return text

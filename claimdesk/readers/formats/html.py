@@ -16,7 +16,13 @@ def read(page: bytes, encoding: str | None = None, fetched_from: str | None = No
     """A fetched article is known by its address."""
     if len(page) > MAX_PAGE_BYTES:
         raise BadInput(f"The page is larger than the limit of {MAX_PAGE_BYTES // 1_000_000} MB.")
-    article = bare_extraction(page.decode(encoding) if encoding else page, with_metadata=True, include_comments=False)
+    article = bare_extraction(
+        page.decode(encoding) if encoding else page,
+        with_metadata=True,
+        include_comments=False,
+        # The extensive search takes any year in the page, such as that of its copyright line.
+        date_extraction_params={"original_date": True, "extensive_search": False},
+    )
     if not isinstance(article, Document) or not article.text:
         raise BadInput("The page has no main text. If a script fills it in, save it from a browser.")
     fields = {name: getattr(article, name) for name in ("title", "text", "url", "author", "date")}

@@ -17,7 +17,10 @@ from claimdesk.readers.rows import Row
 MAX_ALIASES = 200
 REDIRECT_HEAP_BYTES = 50_000_000
 
-_DISAMBIGUATION = re.compile(r"\{\{\s*(?:disambig\w*|dab|hndis|geodis)\s*[|}]", re.IGNORECASE)
+_DISAMBIGUATION = re.compile(
+    r"\{\{\s*(?:disambig\w*|[\w ]{1,30} disambiguation|disamb|dab|hndis|geodis|numberdis)\s*[|}]|__DISAMBIG__",
+    re.IGNORECASE,
+)
 
 
 def page_url(site: str, title: str) -> str:
@@ -45,7 +48,8 @@ def read(stream: BinaryIO) -> Iterator[Row]:
                 sentences, lead = wikitext.sentences(markup)
                 url = page_url(site, title) if site else None
                 if sentences:
-                    fields = {"id": page.findtext("{*}id"), "title": title, "url": url}
+                    edited = page.findtext("{*}revision[last()]/{*}timestamp")
+                    fields = {"id": page.findtext("{*}id"), "title": title, "url": url, "date": edited}
                     articles.write(orjson.dumps({**fields, "sentences": sentences, "lead": lead}) + b"\n")
         writer.commit()
         writer.wait_merging_threads()

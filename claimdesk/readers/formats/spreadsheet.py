@@ -11,7 +11,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 from claimdesk.errors import BadInput
 from claimdesk.readers.formats.delimited import MAX_LINES_ABOVE_HEADER, text_column
 from claimdesk.readers.rows import Row, TextField, field_name
-from claimdesk.readers.times import TIME_FIELDS
+from claimdesk.readers.times import DATE_FIELDS, TIME_FIELDS
 
 # A sheet is read whole. This holds for the file, and for what it unpacks to.
 MAX_WORKBOOK_BYTES = 1_000_000_000
@@ -49,5 +49,6 @@ def _filled_rows(sheet: Any) -> Iterator[tuple[int, list[Any]]]:
 
 def _field(name: str, cell: Any) -> tuple[str, str]:
     """Every number is a float in the file, ids too. In a column of times it keeps its point, as a count of days."""
-    whole = isinstance(cell, float) and cell.is_integer() and not (name in TIME_FIELDS and 30_000 <= cell < 70_000)
+    is_time = name in TIME_FIELDS or name in DATE_FIELDS
+    whole = isinstance(cell, float) and cell.is_integer() and not (is_time and 30_000 <= cell < 70_000)
     return name, str(int(cell) if whole else cell)

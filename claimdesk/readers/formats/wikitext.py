@@ -15,7 +15,12 @@ _SECTION = "\ue001"
 
 REFERENCE = r"<ref\b[^<>]*/>|<ref\b[^<>]*>[^<]*+(?>(?:<(?!/?ref\b)[^<]*+)*)</ref\s*>"
 _UNSEEN = re.compile(rf"<!--.*?(?:-->|\Z)|{REFERENCE}", re.DOTALL)
-_APPARATUS = re.compile(r"^== *(?:References|Notes|See also|External links|Further reading|Bibliography) *==", re.M)
+_APPARATUS = re.compile(
+    r"^== *(?:References|Notes|Footnotes|Citations|(?:Notes|References|Sources) and (?:notes|references|sources)"
+    r"|See also|Related pages|External links|Other websites|Further reading|Bibliography) *==",
+    re.MULTILINE | re.IGNORECASE,
+)
+_BEFORE_HEADING = re.compile(r"^(?===)", re.MULTILINE)
 _NOT_PROSE = frozenset({"ref", "references", "table", "gallery", "timeline", "imagemap", "syntaxhighlight", "pre"})
 _NOT_A_PAGE = re.compile(r"\s*(?:file|image|category|[a-z]{2,3}(?:-[a-z]+)*):(?! )", re.IGNORECASE)
 # Templates that add nothing to what a sentence states.
@@ -39,8 +44,7 @@ _LEFTOVERS = [
 
 def sentences(wikitext: str) -> tuple[list[str], int]:
     """The page's sentences, and how many of them are its introduction."""
-    prose = _APPARATUS.split(_UNSEEN.sub("", wikitext), maxsplit=1)[0]
-    text = _plain(mwparserfromhell.parse(prose, skip_style_tags=True))
+    text = _plain(mwparserfromhell.parse(_body(wikitext), skip_style_tags=True))
     # Templates that stand alone on a line are boxes, and those that follow a full stop are footnotes.
     text = re.sub(rf"^[ {_LOST}]+$|(?<=[a-z)\]]{{2}}[.!?]){_LOST}+", "", text, flags=re.MULTILINE)
     for pattern, replacement in _LEFTOVERS:
@@ -50,6 +54,16 @@ def sentences(wikitext: str) -> tuple[list[str], int]:
         for part in text.partition(_SECTION)[::2]
     )
     return lead + rest, len(lead)
+
+
+def last_section(wikitext: str) -> list[str]:
+    """The sentences of the last section that has any. The rest of the page is not parsed."""
+    sections = reversed(_BEFORE_HEADING.split(_body(wikitext)))
+    return next(filter(None, (sentences(section)[0] for section in sections)), [])
+
+
+def _body(wikitext: str) -> str:
+    return _APPARATUS.split(_UNSEEN.sub("", wikitext), maxsplit=1)[0]
 
 
 def _is_whole(sentence: str) -> bool:

@@ -3,11 +3,17 @@
 from typing import Any
 
 from claimdesk.readers.rows import Row, dig, post
+from claimdesk.records.documents import AccountChange, AccountStatus
+from claimdesk.text import storable
 
 PLATFORM = "bluesky"
 POSTS = "app.bsky.feed.post"
 
 _KINDS = frozenset({"kind", "commit", "collection", "account", "identity", "sync"})
+# Other statuses, such as "throttled", say nothing about the account's posts.
+_INACTIVE = {"deleted": AccountStatus.DELETED} | dict.fromkeys(
+    ("takendown", "suspended", "deactivated"), AccountStatus.HIDDEN
+)
 
 
 def event_of(message: dict[str, Any]) -> dict[str, Any] | None:
@@ -17,6 +23,18 @@ def event_of(message: dict[str, Any]) -> dict[str, Any] | None:
     event = dig(message, "payload", of=dict) or message
     is_event = "seq" in event and dig(event, "did") and not _KINDS.isdisjoint(event)
     return event if is_event or (dig(event, "$type") or "").startswith("network.bsky.jetstream") else None
+
+
+def account_change(event: dict[str, Any]) -> AccountChange | None:
+    active, did = dig(event, "account", "active", of=bool), dig(event, "did")
+    status = AccountStatus.ACTIVE if active else _INACTIVE.get(dig(event, "account", "status"))
+    return AccountChange(PLATFORM, storable(did), status) if status and did else None
+
+
+def account_rows(value: dict[str, Any]) -> list[Row] | None:
+    event = event_of(value)
+    change = account_change(event) if event else None
+    return [Row(None, {}, PLATFORM, account=change)] if change else None
 
 
 def rows(value: dict[str, Any]) -> list[Row] | None:

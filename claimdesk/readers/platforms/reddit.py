@@ -5,7 +5,7 @@ from typing import Any
 
 from claimdesk.readers.rows import Row, dig, listed, post
 
-_GONE = ("[deleted]", "[removed]")
+_GONE = ("[deleted]", "[removed]", "[deleted by user]", "[ Removed by Reddit ]", "[ Removed by moderator ]")
 
 
 def rows(value: dict[str, Any]) -> list[Row] | None:
@@ -17,14 +17,15 @@ def rows(value: dict[str, Any]) -> list[Row] | None:
         dig(thing, "id") and "subreddit" in thing and "created_utc" in thing and {"body", "selftext"} & thing.keys()
     ):
         return None
-    body, path = dig(thing, "body") or dig(thing, "selftext"), dig(thing, "permalink")
-    text = "\n\n".join(part for part in (dig(thing, "title"), body) if part and part not in _GONE)
+    parts = [dig(thing, "title"), dig(thing, "body") or dig(thing, "selftext")]
+    path = dig(thing, "permalink")
     row = post(
         "reddit",
         f"{'t1' if 'body' in thing else 't3'}_{thing['id']}",
-        deleted=body in _GONE and not text,
+        # Reddit goes on showing the title of a deleted post.
+        deleted=any(part in _GONE for part in parts) or thing.get("removed_by_category") == "deleted",
         id=thing["id"],
-        text=unescape(text),
+        text=unescape("\n\n".join(filter(None, parts))),
         author=thing.get("author"),
         time=thing["created_utc"],
         url=f"https://www.reddit.com{path}" if path and path.startswith("/") else path,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from claimdesk.records.claims import Detection
+from claimdesk.records.claims import Claim, Detection
 from claimdesk.records.documents import Document
 from claimdesk.records.verdicts import CheckedDocument, Verdict
 from claimdesk_cli import options
@@ -89,21 +89,21 @@ def verify(
 
     def judge(batch: Sequence[ClaimRow]) -> list[Verdict]:
         if given:
-            return checker.verify_given((row.claim, row.evidence) for row in batch)
-        return checker.verify(row.claim for row in batch)
+            return checker.verify_given((row.claim.text, row.evidence) for row in batch)
+        return checker.verify(row.claim.text for row in batch)
 
     def write(row: ClaimRow, verdict: Verdict) -> None:
         if as_json:
-            show_json({"id": row.id, "claim": row.claim, **verdict_json(verdict)})
+            show_json({"id": row.id, "claim": row.claim.text, **verdict_json(verdict)})
         else:
-            show(verdict_text(row.claim, verdict))
+            show(verdict_text(row.claim.text, verdict))
 
     if given and text is not None:
         raise typer.BadParameter("--given takes a FILE whose rows have evidence.")
-    typed = [] if text is None else [ClaimRow(None, claim_text(text))]
+    typed = [] if text is None else [ClaimRow(None, Claim(claim_text(text)))]
     files = _input_files(file, text, format, encoding, text_field)
     checker = Checker(engine=engine)
-    rows = Rows(typed, files, partial(read_claims, with_evidence=given), lambda row: len(row.claim))
+    rows = Rows(typed, files, partial(read_claims, with_evidence=given), lambda row: len(row.claim.text))
     rows.answer(judge, write, checker.runtime, as_json=as_json)
 
 

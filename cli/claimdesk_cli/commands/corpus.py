@@ -1,5 +1,6 @@
 """`claimdesk corpus`: the trusted text."""
 
+import datetime
 import shutil
 import sys
 from collections.abc import Iterator
@@ -46,8 +47,23 @@ def _corpus() -> "Corpus":
     return Corpus(load_settings().corpus_folder)
 
 
+def _date(written: str) -> datetime.date:
+    from claimdesk.readers.times import required_time
+
+    try:
+        return required_time(written).date()
+    except BadInput as error:
+        raise typer.BadParameter(str(error)) from None
+
+
 def import_pages(
-    folder: "Path", files: list["InputFile"], collection: str | None, lead_only: bool, *, whole_files: bool = False
+    folder: "Path",
+    files: list["InputFile"],
+    collection: str | None,
+    lead_only: bool,
+    *,
+    date: datetime.date | None = None,
+    whole_files: bool = False,
 ) -> tuple[int, int]:
     """One new version for all of the files. Returns how many pages were added and how many rows rejected."""
     from claimdesk.evidence.corpus.writer import edit_corpus
@@ -57,7 +73,7 @@ def import_pages(
 
     def pages(file: "InputFile", before: int, advance: Advance) -> Iterator[Page]:
         nonlocal rejected
-        for number, page in enumerate(read_pages(file, lead_only=lead_only)):
+        for number, page in enumerate(read_pages(file, lead_only=lead_only, date=date)):
             if isinstance(page, Page):
                 yield page
             elif whole_files and page.line is None:
@@ -81,6 +97,10 @@ def import_pages(
 def add(
     names: options.Files,
     collection: Annotated[str | None, typer.Option(help="By default, the name of the file or folder.")] = None,
+    date: Annotated[
+        datetime.date | None,
+        typer.Option(parser=_date, metavar="YYYY[-MM[-DD]]", help="For pages without a date. By default, today."),
+    ] = None,
     lead_only: LeadOnly = False,
     as_json: options.Json = False,
     format: options.Format = None,
@@ -89,7 +109,7 @@ def add(
 ) -> None:
     """Add pages. Those that a collection has already, by id, URL or title, are replaced."""
     files = options.input_files(names, format, encoding, text_field)
-    added, rejected = import_pages(_folder(), files, collection, lead_only)
+    added, rejected = import_pages(_folder(), files, collection, lead_only, date=date)
     if as_json:
         show_json({"added": added, "rejected": rejected})
     else:

@@ -45,7 +45,7 @@ def extraction_dataset(
     else:
         raise typer.BadParameter("Give either --dump, or --api with --contact.")
     rows = (row for source in options.sources(claims, None, None, None) for row in all_or_error(read_claims(source)))
-    built = dataset.build((row.claim for row in rows), pages)
+    built = dataset.build((row.claim.text for row in rows), pages)
     dataset.write(built, out)
     show(f"Wrote {counted(len(built) // 2, 'claim')} and as many non-claims to {out}")
 
