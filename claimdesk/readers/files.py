@@ -46,6 +46,11 @@ class InputFile:
         return path.with_suffix("") if path.suffix.lower() in COMPRESSED else path
 
     @property
+    def lasting_path(self) -> Path | None:
+        """Where the same file will be found next time. None for a pipe."""
+        return None if self.size is None else self.path.resolve()
+
+    @property
     def size(self) -> int | None:
         """None for a pipe, which can be read only once."""
         path = Path(self.name)

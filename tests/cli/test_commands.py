@@ -98,7 +98,7 @@ def test_a_corpus_is_added_searched_counted_and_removed(tmp_path):
         tmp_path / "towns.jsonl", [{"title": t, "text": f"{t} has a pier."} for t in ("Quill", "Ash")] + [{}]
     )
     added = run("corpus", "add", pages, "--json")
-    assert (added.returncode, json_lines(added.stdout)) == (1, [{"added": 2, "rejected": 1}])
+    assert (added.returncode, json_lines(added.stdout)) == (1, [{"added": 2, "replaced": 0, "rejected": 1}])
     assert run("corpus", "search", "ash pier", "--limit", 1).stdout == "Ash: Ash has a pier.\n"
     assert run("corpus", "remove", "towns", "--title", "Ash").returncode == 0
     assert json_lines(run("corpus", "stats", "--json").stdout)[0]["collections"] == {"towns": 1}

@@ -62,7 +62,7 @@ def fetch(mirror):
 def test_the_newest_complete_dump_is_indexed_and_a_cut_connection_resumes(mirror):
     mirror.spoil = lambda _, body: body[:100]
     result = fetch(mirror)
-    assert (result.returncode, result.stdout) == (0, "Added 2 pages.\n")
+    assert (result.returncode, result.stdout) == (0, "Added 2 pages, replacing 0.\n")
     assert "bytes in 2 parts" in result.stderr
     assert mirror.requests[:2] == [("00000", 0), ("00000", 100)]
     assert "20261220" in run("corpus", "search", "dumped").stdout

@@ -11,6 +11,7 @@ from claimdesk.records.claims import Claim, Detection
 from claimdesk.records.documents import Document
 from claimdesk.records.verdicts import CheckedDocument, Verdict
 from claimdesk_cli import options
+from claimdesk_cli.commands.corpus import mention_undated_pages
 from claimdesk_cli.results import claim_json, verdict_json, verdict_text, worded
 from claimdesk_cli.terminal import show, show_json
 
@@ -41,6 +42,7 @@ def check(
 
     rows = document_rows(file, text, format, encoding, text_field)
     checker = Checker(engine=engine)
+    mention_undated_pages()
     rows.answer(
         lambda batch: checker.check(row.document.text for row in batch), write, checker.runtime, as_json=as_json
     )
@@ -103,6 +105,8 @@ def verify(
     typed = [] if text is None else [ClaimRow(None, Claim(claim_text(text)))]
     files = _input_files(file, text, format, encoding, text_field)
     checker = Checker(engine=engine)
+    if not given:
+        mention_undated_pages()
     rows = Rows(typed, files, partial(read_claims, with_evidence=given), lambda row: len(row.claim.text))
     rows.answer(judge, write, checker.runtime, as_json=as_json)
 

@@ -4,6 +4,7 @@ import datetime
 import shutil
 import sys
 from collections.abc import Iterator
+from dataclasses import asdict, dataclass
 from enum import StrEnum
 from itertools import accumulate
 from typing import TYPE_CHECKING, Annotated
@@ -29,6 +30,19 @@ LeadOnly = Annotated[bool, typer.Option("--lead-only", help="Keep only each page
 class Wiki(StrEnum):
     SIMPLE = "simplewiki"
     ENGLISH = "enwiki"
+
+
+@dataclass(frozen=True, slots=True)
+class Imported:
+    """Counts of pages, of the earlier pages that they replaced, and of rejected rows."""
+
+    added: int
+    replaced: int
+    rejected: int
+
+    def __str__(self) -> str:
+        said = f"Added {counted(self.added, 'page')}, replacing {self.replaced:,}"
+        return f"{said}, and rejected {counted(self.rejected, 'row')}." if self.rejected else f"{said}."
 
 
 def _folder() -> "Path":
@@ -64,8 +78,8 @@ def import_pages(
     *,
     date: datetime.date | None = None,
     whole_files: bool = False,
-) -> tuple[int, int]:
-    """One new version for all of the files. Returns how many pages were added and how many rows rejected."""
+) -> Imported:
+    """One new version for all of the files. Pages of other files are replaced only if a `collection` is named."""
     from claimdesk.evidence.corpus.writer import edit_corpus
     from claimdesk.readers.pages import collection_name, read_pages
 
@@ -87,16 +101,37 @@ def import_pages(
     sizes = [file.size or 0 for file in files]
     with edit_corpus(folder) as writer, progress("Indexing", sum(sizes) or None) as advance:
         for file, before in zip(files, accumulate(sizes, initial=0), strict=False):
-            added += writer.add(pages(file, before, advance), collection or collection_name(file))
+            if collection:
+                added += writer.add(pages(file, before, advance), collection)
+            else:
+                added += writer.add_file(pages(file, before, advance), collection_name(file), file.lasting_path)
         if not added:
             raise BadInput("No page was found, so the corpus is as it was.")
-    return added, rejected
+    if writer.kept_beside:
+        say(
+            f"Other files gave pages with the same id, URL or title as {writer.kept_beside:,} of these. Both are kept. "
+            "To replace the others, add this again and name their collection with --collection."
+        )
+    return Imported(added, writer.replaced, rejected)
+
+
+def mention_undated_pages() -> None:
+    from claimdesk.evidence.corpus.versions import undated_collections
+    from claimdesk.settings import load_settings
+
+    if names := undated_collections(load_settings().corpus_folder):
+        say(
+            f"An earlier Claimdesk added pages to {', '.join(names)}. They have no dates, so outdated evidence may "
+            "decide a claim. Add them again with claimdesk corpus add, or claimdesk corpus download."
+        )
 
 
 @app.command()
 def add(
     names: options.Files,
-    collection: Annotated[str | None, typer.Option(help="By default, the name of the file or folder.")] = None,
+    collection: Annotated[
+        str | None, typer.Option(help="Replace pages here, whichever file they came from. By default, the file's name.")
+    ] = None,
     date: Annotated[
         datetime.date | None,
         typer.Option(parser=_date, metavar="YYYY[-MM[-DD]]", help="For pages without a date. By default, today."),
@@ -107,14 +142,14 @@ def add(
     encoding: options.Encoding = None,
     text_field: options.TextField = None,
 ) -> None:
-    """Add pages. Those that a collection has already, by id, URL or title, are replaced."""
+    """Add pages. Those that came from the same file before are replaced, by id, URL or title."""
     files = options.input_files(names, format, encoding, text_field)
-    added, rejected = import_pages(_folder(), files, collection, lead_only, date=date)
+    imported = import_pages(_folder(), files, collection, lead_only, date=date)
     if as_json:
-        show_json({"added": added, "rejected": rejected})
+        show_json(asdict(imported))
     else:
-        show(f"Added {counted(added, 'page')}" + (f", and rejected {counted(rejected, 'row')}." if rejected else "."))
-    raise typer.Exit(1 if rejected else 0)
+        show(str(imported))
+    raise typer.Exit(1 if imported.rejected else 0)
 
 
 @app.command()
@@ -139,18 +174,20 @@ def download(
     say(f"{wiki} is {total} in {counted(len(parts), 'part')}" + (f", with {to_go} to go." if left != parts else "."))
     if not yes and sys.stdin.isatty():
         typer.confirm("Download it?", default=True, abort=True, err=True)
-    added = 0
+    added = replaced = 0
     for number, part in enumerate(left, len(parts) - len(left) + 1):
         with progress(f"Downloading part {number} of {len(parts)}", part.size) as advance:
             dump.fetch(part, advance)
         try:
-            added += import_pages(folder, [InputFile(str(part.file))], wiki.value, lead_only, whole_files=True)[0]
+            imported = import_pages(folder, [InputFile(str(part.file))], wiki.value, lead_only, whole_files=True)
         except BadInput:
             part.file.unlink()
             raise Unavailable(f"Part {number} arrived damaged. Run this again to fetch it anew.") from None
         part.mark_indexed()
+        added += imported.added
+        replaced += imported.replaced
     shutil.rmtree(under_way, ignore_errors=True)
-    show(f"Added {counted(added, 'page')}.")
+    show(str(Imported(added, replaced, rejected=0)))
 
 
 @app.command()
@@ -187,6 +224,7 @@ def stats(as_json: options.Json = False) -> None:
     corpus = _corpus()
     collections, size = corpus.collections(), corpus.size_in_bytes()
     pages = sum(collections.values())
+    mention_undated_pages()
     if as_json:
         show_json({"version": corpus.version, "pages": pages, "bytes": size, "collections": collections})
         return
