@@ -13,13 +13,16 @@ from claimdesk.inference.spec import SHIPPED
 from claimdesk.papers.surface.annotator import Annotator
 from claimdesk.papers.surface.frames import FrameModel
 from claimdesk.papers.surface.training.frames import instances, located
+from claimdesk.records.claims import Claim
 from claimdesk.settings import load_settings
 from claimdesk.training.datasets import Datasets
 from claimdesk.training.linear import logistic
 from claimdesk.training.metrics import Prediction, sentence_keys, verification_scores
 from claimdesk.verify.calibration import evidence_features
-from claimdesk.verify.cascade import consult, has_leads
-from claimdesk.verify.inquiry import Inquiry
+from claimdesk.verify.cascade import read_further
+from claimdesk.verify.cases import Judgement
+from claimdesk.verify.engines import TINY
+from claimdesk.verify.selection import RetrievedSelector
 
 CLAIMS = 2000
 
@@ -36,21 +39,22 @@ def frames_as_a_feature(data: Datasets) -> None:
     """The evidence model with and without shared frames, fitted on each half of the claims and tried on the other."""
     corpus, folder = data.fever_tune()[1], SHIPPED / "verifier"
     shortlister, annotator = Shortlister.load(folder), Annotator(SHIPPED / "surface")
-    ranker = load_model(folder / "ranker", Runtime.from_settings(load_settings()))
+    tiny = load_model(folder / TINY, Runtime.from_settings(load_settings()))
     cases = []
     for gold in [gold for gold in data.gold("fever/tune") if gold.groups][:CLAIMS]:
-        if has_leads(inquiry := Inquiry(gold.claim, shortlister.find(corpus, gold.claim)[:10])):
-            consult(ranker, [inquiry])
-            sentences, frames = [c.sentence for c in inquiry.candidates], annotator.annotate([gold.claim])[0].frames
+        (case,) = RetrievedSelector().select([Claim(gold.claim)], [shortlister.find(corpus, gold.claim)[:10]])
+        if not case.reason:
+            (judgement,) = read_further(tiny, [case], [Judgement.unread(case)])
+            sentences, frames = [c.sentence for c in case.candidates], annotator.annotate([gold.claim])[0].frames
             shared = np.array(
                 [len(frames & annotation.frames) for annotation in annotator.annotate([s.text for s in sentences])]
             )
-            features = np.column_stack([evidence_features(inquiry), shared > 0, shared / max(len(frames), 1)])
+            features = np.column_stack([evidence_features(case, judgement), shared > 0, shared / max(len(frames), 1)])
             cases.append((gold, list(map(sentence_keys, sentences)), features))
     for name, columns in (("without frames", slice(-2)), ("with frames", slice(None))):
         pairs = []
         for fitted, tried in ((cases[::2], cases[1::2]), (cases[1::2], cases[::2])):
-            wanted = [any(key & group for group in gold.groups) for gold, keys, _ in fitted for key in keys]
+            wanted = [int(any(key & group for group in gold.groups)) for gold, keys, _ in fitted for key in keys]
             model = logistic(np.concatenate([features[:, columns] for *_, features in fitted]), wanted, 2)
             for gold, keys, features in tried:
                 order = np.argsort(-model.probabilities(features[:, columns])[:, 1])

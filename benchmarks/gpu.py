@@ -24,12 +24,12 @@ from claimdesk.inference.runtime import Runtime
 from claimdesk.inference.spec import SHIPPED
 from claimdesk.settings import load_settings
 from claimdesk.training.datasets import Datasets
-from claimdesk.verify.cascade import CascadeEngine
+from claimdesk.verify.engines import BASE, CLAIMS_PER_CHUNK, LARGE, SMALL, TINY
 from claimdesk.verify.layout import lay_out
 
 MODELS = {
     "detector": SHIPPED / "detector",
-    **{name: SHIPPED / "verifier" / name for name in ("ranker", "judge", "referee", "arbiter")},
+    **{name: SHIPPED / "verifier" / name for name in (TINY, SMALL, BASE, LARGE)},
     **{name: SHIPPED / f"{name}-matcher" for name in ("quick", "careful")},
 }
 TAKE_POSTS = ("detector", "quick", "careful")
@@ -57,7 +57,7 @@ def logits(model: Model, runtime: Runtime, items: Sequence[Any]) -> list[Any]:
             return model.run(model.vocabulary.each_alone(part))
         return model.run([one.tokens for one in lay_out(model.vocabulary, part, claim_first=model.spec.claim_first)])
 
-    size = SENTENCES_PER_CHUNK if alone else CascadeEngine.claims_per_chunk
+    size = SENTENCES_PER_CHUNK if alone else CLAIMS_PER_CHUNK
     return [heads[0] for heads in runtime.in_chunks(chunk, items, size)]
 
 
@@ -76,7 +76,7 @@ def measure(name: str, items: Sequence[Any], gpu: Runtime, cpu: Runtime) -> None
         stock = pipeline("text-classification", base, dtype=dtype, device=gpu.device, truncation=True, max_length=512)
         rate = per_second(partial(stock, batch_size=size), texts)
         report.append(f"{label} pipeline {rate:,.0f} ({ours / rate:.1f}x)")
-    if name in ("referee", "arbiter"):
+    if name in (BASE, LARGE):
         print("; ".join(report), flush=True)
         return
     half, eight = (np.array(logits(load_model(MODELS[name], r), r, items[:COMPARED])) for r in (gpu, cpu))

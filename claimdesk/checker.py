@@ -3,57 +3,82 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from claimdesk.detect.detector import Detector
 from claimdesk.errors import BadInput
 from claimdesk.evidence.corpus.search import Corpus
+from claimdesk.evidence.retriever import Retriever
 from claimdesk.inference.runtime import Runtime
-from claimdesk.records.claims import Detection
+from claimdesk.records.claims import Claim, Detection
+from claimdesk.records.documents import Document
 from claimdesk.records.evidence import Sentence
 from claimdesk.records.verdicts import CheckedClaim, CheckedDocument, EngineName, Verdict
 from claimdesk.settings import load_settings
-from claimdesk.verify.verifier import Verifier
+from claimdesk.verifier import Verifier
+from claimdesk.verify.cases import Judge
+
+Record = TypeVar("Record", Claim, Document)
 
 
 class Checker:
     """Finds claims and verifies them. Models load on first use, and a new corpus version is picked up.
 
-    Whatever is not given comes from the `CLAIMDESK_*` variables. `settings` takes their names in lower case.
+    A `retriever` takes the place of the corpus, and a `judge` that of the engine's models. Whatever is not given
+    comes from the `CLAIMDESK_*` variables. `settings` takes their names in lower case.
     """
 
-    def __init__(self, corpus: Path | str | None = None, engine: EngineName | None = None, **settings: Any) -> None:
+    def __init__(
+        self,
+        corpus: Path | str | None = None,
+        engine: EngineName | None = None,
+        *,
+        retriever: Retriever | None = None,
+        judge: Judge | None = None,
+        **settings: Any,
+    ) -> None:
         self.settings = load_settings(corpus=corpus, engine=engine, **settings)
         self.runtime = Runtime.from_settings(self.settings)
-        self._opened: Corpus | None = None
+        self._retriever = retriever
+        self._judge = judge
+        self._corpus: Corpus | None = None
 
-    def check(self, texts: Iterable[str]) -> list[CheckedDocument]:
+    def check(self, texts: Iterable[str | Document]) -> list[CheckedDocument]:
         """Each text's claims, with their verdicts."""
-        corpus = self._corpus()
-        detections = self.detect(texts)
-        claims = [claim.text for detection in detections for claim in detection.claims]
-        verdicts = iter(self._verifier.verify(claims, corpus) if claims else [])
+        evidence = self._evidence()
+        documents = _records(texts, Document)
+        detections = self.detect(documents)
+        claims = [
+            Claim(found.text, document.time, found.claimant)
+            for document, detection in zip(documents, detections, strict=True)
+            for found in detection.claims
+        ]
+        verdicts = iter(self._verifier.verify(claims, evidence) if claims else [])
         return [
             CheckedDocument(found.english, tuple(CheckedClaim(claim, next(verdicts)) for claim in found.claims))
             for found in detections
         ]
 
-    def detect(self, texts: Iterable[str]) -> list[Detection]:
+    def detect(self, texts: Iterable[str | Document]) -> list[Detection]:
         """Each text's claims. This needs no corpus."""
-        return self._detector.detect(_strings(texts))
+        return self._detector.detect(_records(texts, Document))
 
-    def verify(self, claims: Iterable[str]) -> list[Verdict]:
+    def verify(self, claims: Iterable[str | Claim]) -> list[Verdict]:
         """A verdict for each claim, from the corpus."""
-        corpus = self._corpus()
-        return self._verifier.verify(_strings(claims), corpus)
+        evidence = self._evidence()
+        return self._verifier.verify(_records(claims, Claim), evidence)
 
-    def verify_given(self, cases: Iterable[tuple[str, Sequence[Sentence]]]) -> list[Verdict]:
+    def verify_given(self, cases: Iterable[tuple[str | Claim, Sequence[Sentence]]]) -> list[Verdict]:
         """A verdict for each claim, from the sentences beside it. This needs no corpus."""
-        return self._verifier.verify_given(list(cases))
+        cases = list(cases)
+        claims = _records((claim for claim, _ in cases), Claim)
+        return self._verifier.verify_given([(claim, case[1]) for claim, case in zip(claims, cases, strict=True)])
 
-    def _corpus(self) -> Corpus:
-        self._opened = self._opened.latest() if self._opened else Corpus(self.settings.corpus_folder)
-        return self._opened
+    def _evidence(self) -> Corpus | Retriever:
+        if self._retriever is not None:
+            return self._retriever
+        self._corpus = self._corpus.latest() if self._corpus else Corpus(self.settings.corpus_folder)
+        return self._corpus
 
     @cached_property
     def _detector(self) -> Detector:
@@ -61,14 +86,14 @@ class Checker:
 
     @cached_property
     def _verifier(self) -> Verifier:
-        return Verifier(self.settings, self.runtime)
+        return Verifier(self.settings, self.runtime, self._judge)
 
 
-def _strings(texts: Iterable[str]) -> list[str]:
-    if isinstance(texts, str):
+def _records(items: Iterable[str | Record], kind: type[Record]) -> list[Record]:
+    if isinstance(items, str):
         raise BadInput("Pass a list of texts, not one string: [text]")
-    texts = list(texts)
-    for position, text in enumerate(texts):
-        if not isinstance(text, str):
-            raise BadInput(f"Item {position} is a {type(text).__name__}, not a string.")
-    return texts
+    items = list(items)
+    for position, item in enumerate(items):
+        if not isinstance(item, str | kind):
+            raise BadInput(f"Item {position} is a {type(item).__name__}, not a string or a {kind.__name__}.")
+    return [kind(item) if isinstance(item, str) else item for item in items]

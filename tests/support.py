@@ -95,7 +95,7 @@ def detect_whole_texts(database, needs_context=False):
 
 
 def a_verdict(label=Label.REFUTED, corpus="c1", title="Moon", url=None, sentence="The Moon is made of rock."):
-    evidence = Evidence(title, sentence, url, 0.9, Bearing.AGAINST, "Before.", "After.", 1)
+    evidence = Evidence(title, sentence, url, "Before.", "After.", 1, score=0.9, bearing=Bearing.AGAINST)
     return Verdict(label, 0.9, Reason.WEAK_EVIDENCE if label is Label.UNSURE else None, (evidence,), "m1", corpus)
 
 

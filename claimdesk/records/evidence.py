@@ -1,8 +1,7 @@
 """What the desk trusts, and the sentences that are taken from it."""
 
 import datetime
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import StrEnum
 
 
@@ -34,7 +33,7 @@ class Page:
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """A corpus sentence with what is needed to cite it. `position` counts its page's sentences from 0."""
+    """A sentence with what is needed to cite it. `position` counts its page's sentences from 0."""
 
     title: str
     text: str
@@ -43,26 +42,36 @@ class Sentence:
     after: str = ""
     position: int = 0
     date: datetime.date | None = None
+    provider: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Evidence:
-    """`score`, from 0 to 1, is how likely the sentence is to be needed as evidence for or against its claim.
+class Candidate:
+    """A sentence that a retriever found for a claim, before anything has judged it.
 
-    `frames` are the FrameNet frames that it shares with the claim. Only the `surface` engine gives them.
+    `likelihood` is the retriever's belief that it is the evidence, and `coverage` the share of the claim's words that
+    it has. `page` tells apart pages of one title. `frames` are the FrameNet frames that it shares with the claim.
     """
 
-    title: str
-    text: str
-    url: str | None
+    sentence: Sentence
+    likelihood: float = 1
+    coverage: float = 1
+    page: str = ""
+    frames: tuple[str, ...] = ()
+
+    def same_page(self, other: "Candidate") -> bool:
+        return (self.page, self.sentence.title) == (other.page, other.sentence.title)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Evidence(Sentence):
+    """A sentence that is shown with a verdict. `score`, from 0 to 1, is how likely it is to be needed for one."""
+
     score: float
     bearing: Bearing
-    before: str
-    after: str
-    position: int
     frames: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, sentence: Sentence, score: float, bearing: Bearing, frames: Iterable[str] = ()) -> "Evidence":
-        s = sentence
-        return cls(s.title, s.text, s.url, round(score, 4), bearing, s.before, s.after, s.position, tuple(frames))
+    def of(cls, candidate: Candidate, score: float, bearing: Bearing) -> "Evidence":
+        cited = (getattr(candidate.sentence, field.name) for field in fields(Sentence))
+        return cls(*cited, score=round(score, 4), bearing=bearing, frames=candidate.frames)

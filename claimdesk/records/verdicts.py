@@ -34,8 +34,8 @@ class Verdict:
     confidence: float
     reason: Reason | None
     evidence: tuple[Evidence, ...]
-    model_version: str
-    corpus_version: str | None
+    model_version: str = ""
+    corpus_version: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,10 +25,14 @@ _SUBJECT = re.compile(r"([A-Z].{2,40}?) (?=(?:is|was|has|had|starred|stars|won|d
 
 
 @dataclass(frozen=True, slots=True)
-class Case:
+class LabelledCase:
     claim: str
     label: Label
     sentences: tuple[tuple[Sentence, Bearing], ...]
+
+    @property
+    def first(self) -> Sentence:
+        return self.sentences[0][0]
 
 
 def is_gold(text: str, evidence: Iterable[Sentence]) -> bool:
@@ -51,7 +55,7 @@ class CaseMaker:
         candidates = self._shortlister.find(self._corpus, claim, allow)
         return [candidate.sentence for candidate in worth_ranking(candidates)]
 
-    def plain(self, claim: LabelledClaim) -> Case | None:
+    def plain(self, claim: LabelledClaim) -> LabelledCase | None:
         """None where what was found is not known to decide the claim."""
         found = self._found(claim.text)
         gold = [sentence for sentence in found if is_gold(sentence.text, claim.evidence)]
@@ -59,18 +63,18 @@ class CaseMaker:
         if not found or len(gold) < (2 if two_hops else min(len(claim.evidence), 1)):
             return None
         bearings = (BEARING[claim.label] if sentence in gold else Bearing.CONTEXT for sentence in found)
-        return Case(claim.text, claim.label, tuple(zip(found, bearings, strict=True)))
+        return LabelledCase(claim.text, claim.label, tuple(zip(found, bearings, strict=True)))
 
-    def page_removed(self, claim: LabelledClaim) -> Case | None:
+    def page_removed(self, claim: LabelledClaim) -> LabelledCase | None:
         found = self._found(claim.text, without_own_pages(claim))
         wanted = set(terms(claim.text))
         if any(len(wanted.intersection(terms(f"{s.title} {s.text}"))) > 0.7 * len(wanted) for s in found):
             return None  # another page may well decide it too
         if not found or any(is_gold(sentence.text, claim.evidence) for sentence in found):
             return None
-        return Case(claim.text, Label.UNSURE, tuple((sentence, Bearing.CONTEXT) for sentence in found))
+        return LabelledCase(claim.text, Label.UNSURE, tuple((sentence, Bearing.CONTEXT) for sentence in found))
 
-    def edited(self, claim: LabelledClaim) -> Case | None:
+    def edited(self, claim: LabelledClaim) -> LabelledCase | None:
         edit = counterfactual(claim.text, claim.evidence[0].text, self._chance) if len(claim.evidence) == 1 else None
         if not edit or edit.changed in claim.evidence[0].title or not (case := self.plain(claim)):
             return None
@@ -80,16 +84,18 @@ class CaseMaker:
             for sentence, bearing in case.sentences
             if sentence == gold or (bearing is Bearing.CONTEXT and edit.changed not in sentence.text)
         )
-        return Case(edit.claim, edit.label, sentences)
+        return LabelledCase(edit.claim, edit.label, sentences)
 
-    def denied(self, claim: LabelledClaim) -> Case | None:
+    def denied(self, claim: LabelledClaim) -> LabelledCase | None:
         """To deny a refuted claim is to be right. FEVER has almost no true claim with a "not" in it."""
         if not (text := denial(claim.text)) or not (case := self.plain(claim)):
             return None
         label = Label.SUPPORTED if claim.label is Label.REFUTED else Label.UNSURE
-        return Case(text, label, tuple((s, b if b is Bearing.CONTEXT else Bearing.FOR) for s, b in case.sentences))
+        return LabelledCase(
+            text, label, tuple((s, b if b is Bearing.CONTEXT else Bearing.FOR) for s, b in case.sentences)
+        )
 
-    def two_parts(self, pair: tuple[LabelledClaim, LabelledClaim]) -> Case | None:
+    def two_parts(self, pair: tuple[LabelledClaim, LabelledClaim]) -> LabelledCase | None:
         """A supported claim joined to another about the same subject takes the other's label."""
         supported, other = pair
         claim = joined(pair, self._chance)
@@ -100,7 +106,7 @@ class CaseMaker:
             for s in self._found(claim)
         )
         complete = all(any(is_gold(s.text, part.evidence) for s, _ in sentences) for part in pair if part.evidence)
-        return Case(claim, other.label, sentences) if complete else None
+        return LabelledCase(claim, other.label, sentences) if complete else None
 
 
 def joined(pair: tuple[LabelledClaim, LabelledClaim], chance: random.Random) -> str:
@@ -123,7 +129,7 @@ def same_subject_pairs(
             yield supported, other
 
 
-def training_cases(data: Datasets, shortlister: Shortlister, count: int, seed: int) -> list[Case]:
+def training_cases(data: Datasets, shortlister: Shortlister, count: int, seed: int) -> list[LabelledCase]:
     chance = random.Random(seed)
     claims, corpus = data.fever()
     chance.shuffle(claims)
@@ -132,7 +138,7 @@ def training_cases(data: Datasets, shortlister: Shortlister, count: int, seed: i
     # Sentences from political debates, which an encyclopedia seldom settles.
     debates = [row["text"] for row in data.rows("detection/claimbuster_train") if row["checkworthy"]]
     off_subject = [LabelledClaim(text, Label.UNSURE) for text in chance.sample(debates, len(debates))]
-    shares: list[tuple[float, Iterable[Case | None]]] = [
+    shares: list[tuple[float, Iterable[LabelledCase | None]]] = [
         (0.23, map(maker.plain, labelled[Label.SUPPORTED])),
         (0.29, map(maker.plain, labelled[Label.REFUTED])),
         (0.19, map(maker.plain, labelled[Label.UNSURE])),

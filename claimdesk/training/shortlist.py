@@ -24,22 +24,22 @@ SCIFACT_REPEATS = 3
 def fit_shortlist(data: Datasets, related: Related) -> dict[str, float]:
     fever, wikipedia = data.fever()
     decided = random.Random(0).sample([claim for claim in fever if claim.evidence], FEVER_CLAIMS)
-    pools = [*_pools(decided, wikipedia, related), *list(_pools(*data.scifact(), related)) * SCIFACT_REPEATS]
-    names = list(pools[0][0])
-    rows = [torch.stack([torch.from_numpy(columns[name]).float() for name in names], dim=1) for columns, _ in pools]
+    samples = [*_samples(decided, wikipedia, related), *list(_samples(*data.scifact(), related)) * SCIFACT_REPEATS]
+    names = list(samples[0][0])
+    rows = [torch.stack([torch.from_numpy(columns[name]).float() for name in names], dim=1) for columns, _ in samples]
     features = pad_sequence(rows, batch_first=True)
-    wanted = pad_sequence([gold / gold.sum() for _, gold in pools], batch_first=True)
-    padding = pad_sequence([torch.zeros_like(gold) for _, gold in pools], batch_first=True, padding_value=-1e4)
+    wanted = pad_sequence([gold / gold.sum() for _, gold in samples], batch_first=True)
+    padding = pad_sequence([torch.zeros_like(gold) for _, gold in samples], batch_first=True, padding_value=-1e4)
     weights = minimise(lambda weights: cross_entropy(features @ weights + padding, wanted), len(names))
     return dict(zip(names, weights.tolist(), strict=True))
 
 
-def _pools(
+def _samples(
     claims: Sequence[LabelledClaim], corpus: Corpus, related: Related
 ) -> Iterator[tuple[dict[str, Matrix], Tensor]]:
     for claim in claims:
-        pool = gather(corpus, claim.text, related)
+        found = gather(corpus, claim.text, related)
         titles = {sentence.title for sentence in claim.evidence}
-        gold = [p.title in titles and is_gold(p.sentences[index], claim.evidence) for p, index in pool.places]
+        gold = [p.title in titles and is_gold(p.sentences[index], claim.evidence) for p, index in found.places]
         if any(gold):
-            yield pool.features, torch.tensor(gold, dtype=torch.float32)
+            yield found.features, torch.tensor(gold, dtype=torch.float32)

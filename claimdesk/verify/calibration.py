@@ -1,14 +1,20 @@
 """From the models' outputs to probabilities that hold on claims that they were not trained on."""
 
-from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import BaseModel
 
-from claimdesk.verify.inquiry import Inquiry, Link
-from claimdesk.verify.reader import LABELS, Probabilities, softmax
+from claimdesk.verify.cases import LABELS, Case, Judgement, Probabilities
 
-_FLOOR = 1e-4
+# Keeps the logarithm of a probability finite.
+FLOOR = 1e-4
+
+
+def softmax(logits: NDArray[np.floating[Any]]) -> Probabilities:
+    powers = np.exp(logits.astype(np.float64) - logits.max(-1, keepdims=True))
+    return powers / powers.sum(-1, keepdims=True)  # type: ignore[no-any-return]
 
 
 class Linear(BaseModel, frozen=True):
@@ -22,7 +28,7 @@ class Linear(BaseModel, frozen=True):
 class Calibration(BaseModel, frozen=True):
     """`evidence` picks the sentences that later models read, and `shown` those that a person does.
 
-    `verdicts` has an entry for each model whose readings are calibrated. `unread` is the confidence where no model ran.
+    `verdicts` has an entry for each model whose outputs are calibrated. `unread` is the confidence where no model ran.
     """
 
     evidence: Linear
@@ -30,36 +36,20 @@ class Calibration(BaseModel, frozen=True):
     verdicts: dict[str, Linear]
     unread: float
 
-    @classmethod
-    def load(cls, file: Path) -> "Calibration":
-        return cls.model_validate_json(file.read_bytes())
+    def scores(self, case: Case, judgement: Judgement) -> Probabilities:
+        return self.evidence.probabilities(evidence_features(case, judgement))[:, 1]
 
-    def scores(self, inquiry: Inquiry) -> Probabilities:
-        return self.evidence.probabilities(evidence_features(inquiry))[:, 1]
-
-    def shown_scores(self, inquiry: Inquiry) -> Probabilities:
-        return self.shown.probabilities(shown_features(inquiry))[:, 1]
-
-    def verdict(self, model: str, inquiry: Inquiry) -> Probabilities:
-        """The referee is taken at its word. Fitted to FEVER, it would learn the habits that it should offset."""
+    def probabilities(self, model: str, judgement: Judgement) -> Probabilities:
+        """A model without an entry is taken at its word."""
         if not (fitted := self.verdicts.get(model)):
-            return inquiry.readings[-1]
-        return fitted.probabilities(verdict_features(inquiry, len(fitted.weights[0]) // len(LABELS)))
+            return judgement.outputs[-1]
+        return fitted.probabilities(verdict_features(judgement, len(fitted.weights[0]) // len(LABELS)))
 
 
-def evidence_features(inquiry: Inquiry) -> Probabilities:
-    likelihoods = [candidate.likelihood for candidate in inquiry.candidates]
-    return np.asarray(np.log(np.stack([likelihoods, inquiry.utility, 1 - inquiry.utility], axis=1) + _FLOOR))
+def evidence_features(case: Case, judgement: Judgement) -> Probabilities:
+    likelihoods = [candidate.likelihood for candidate in case.candidates]
+    return np.asarray(np.log(np.stack([likelihoods, judgement.utility, 1 - judgement.utility], axis=1) + FLOOR))
 
 
-def shown_features(inquiry: Inquiry) -> Probabilities:
-    best_page = inquiry.candidates[inquiry.ranked()[0]].page
-    own = [
-        (c.likelihood > 0, c.coverage, c.page == best_page, i in inquiry.links, *inquiry.links.get(i, Link()))
-        for i, c in enumerate(inquiry.candidates)
-    ]
-    return np.column_stack([own, np.log(inquiry.scores + _FLOOR), evidence_features(inquiry)])
-
-
-def verdict_features(inquiry: Inquiry, last_readings: int) -> Probabilities:
-    return np.log(np.concatenate(inquiry.readings[-last_readings:]) + _FLOOR)
+def verdict_features(judgement: Judgement, last_outputs: int) -> Probabilities:
+    return np.log(np.concatenate(judgement.outputs[-last_outputs:]) + FLOOR)

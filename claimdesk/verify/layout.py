@@ -3,16 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from claimdesk.evidence.corpus.shortlist import Candidate
 from claimdesk.inference.tokens import MAX_TOKENS, Tokens, Vocabulary
-from claimdesk.records.evidence import Sentence
+from claimdesk.records.evidence import Candidate, Sentence
 
 MAX_TITLE_TOKENS = 32
-# The ranker reads the candidates that are at least this likely, beside the likeliest.
+# The first model reads the candidates that are at least this likely, beside the likeliest.
 MIN_RELATIVE_LIKELIHOOD = 0.025
 MAX_RANKED = 8
 
-Case = tuple[str, Sequence[Sentence]]
+# A claim's text, and the sentences that it is read against.
+Pair = tuple[str, Sequence[Sentence]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,15 +27,15 @@ def worth_ranking(candidates: Sequence[Candidate]) -> list[Candidate]:
     return [c for c in candidates[:MAX_RANKED] if c.likelihood >= MIN_RELATIVE_LIKELIHOOD * candidates[0].likelihood]
 
 
-def lay_out(vocabulary: Vocabulary, cases: Sequence[Case], *, claim_first: bool) -> list[Layout]:
+def lay_out(vocabulary: Vocabulary, pairs: Sequence[Pair], *, claim_first: bool) -> list[Layout]:
     """Sentences are grouped under their titles. One that does not fit is left out whole, never cut."""
-    cited = (text for _, sentences in cases for s in sentences for text in (s.text, f"{s.title}:"))
-    encoded = vocabulary.encode([*(claim for claim, _ in cases), *cited])
-    return [_layout(vocabulary, encoded, case, claim_first) for case in cases]
+    cited = (text for _, sentences in pairs for s in sentences for text in (s.text, f"{s.title}:"))
+    encoded = vocabulary.encode([*(claim for claim, _ in pairs), *cited])
+    return [_layout(vocabulary, encoded, pair, claim_first) for pair in pairs]
 
 
-def _layout(vocabulary: Vocabulary, encoded: Mapping[str, list[int]], case: Case, claim_first: bool) -> Layout:
-    claim, sentences = case
+def _layout(vocabulary: Vocabulary, encoded: Mapping[str, list[int]], pair: Pair, claim_first: bool) -> Layout:
+    claim, sentences = pair
     claim_ids = encoded[claim]
     room = MAX_TOKENS - len(claim_ids) - 3
     headings: dict[str, list[int]] = {}

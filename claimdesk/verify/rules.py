@@ -1,69 +1,76 @@
-"""The rules for verdicts: from what the models found to a label, its reason and its evidence."""
+"""The last step of verification, shared by every engine: from a judgement to a label, its reason and its evidence."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from claimdesk.records.evidence import Bearing, Evidence
-from claimdesk.records.verdicts import Label, Reason
-from claimdesk.verify.inquiry import Inquiry
-from claimdesk.verify.reader import AGAINST, BEARINGS, CONTEXT, FOR, LABELS
+from claimdesk.records.verdicts import Label, Reason, Verdict
+from claimdesk.verify.cases import AGAINST, BEARINGS, CONTEXT, FOR, LABELS, Case, Judgement
 
 MAX_EVIDENCE = 5
-# Calling a true statement false is the worst error, so REFUTED has the highest bar.
-BARS = {Label.SUPPORTED: 0.5, Label.REFUTED: 0.6}
-# A verdict stands only if one sentence bears on the claim at least this much.
-DECIDING_UTILITY = 0.15
-MARKED_UTILITY = 0.5
 # Sentences with less of the claim than this, and no bearing on it, are not about it.
 RELATED_COVERAGE = 0.5
 
 
-@dataclass(frozen=True, slots=True)
-class Ruling:
-    label: Label
-    confidence: float
-    reason: Reason | None
-    evidence: tuple[Evidence, ...]
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Thresholds:
+    """An engine's own bars. Calling a true statement false is the worst error, so `refuted` is the highest.
+
+    A verdict stands only if a sentence's utility reaches `deciding`. From `marked`, others are shown for or against.
+    `unread` is the confidence where no judge was asked.
+    """
+
+    supported: float = 0.5
+    refuted: float = 0.6
+    deciding: float = 0.15
+    marked: float = 0.5
+    unread: float = 1
 
 
-def without_models(inquiry: Inquiry, reason: Reason, confidence: float) -> Ruling:
-    """The nearest sentences are still shown, for a person to start from."""
-    return Ruling(Label.UNSURE, confidence, reason, _evidence(inquiry, {}))
+def decided(judgement: Judgement, thresholds: Thresholds) -> Label | None:
+    label = LABELS[judgement.probabilities.argmax()]
+    bar = {Label.SUPPORTED: thresholds.supported, Label.REFUTED: thresholds.refuted}.get(label)
+    if bar is None or judgement.probabilities.max() < bar:
+        return None
+    return label if judgement.utility[list(judgement.read)].max() >= thresholds.deciding else None
 
 
-def decided(inquiry: Inquiry) -> Label | None:
-    label = LABELS[inquiry.verdict.argmax()]
-    clears_bar = label in BARS and inquiry.verdict.max() >= BARS[label]
-    return label if clears_bar and inquiry.utility[inquiry.read].max() >= DECIDING_UTILITY else None
+def decide(case: Case, judgement: Judgement, thresholds: Thresholds) -> Verdict:
+    """Whatever the verdict, the nearest sentences are shown, for a person to start from."""
 
+    def verdict(label: Label, confidence: float, reason: Reason | None, marked: dict[int, Bearing]) -> Verdict:
+        return Verdict(label, round(float(confidence), 4), reason, _evidence(case, judgement, thresholds, marked))
 
-def rule(inquiry: Inquiry) -> Ruling:
-    if conflict := inquiry.conflict:
+    if case.reason:
+        return verdict(Label.UNSURE, 1 if case.reason is Reason.NEEDS_CONTEXT else thresholds.unread, case.reason, {})
+    if conflict := judgement.conflict:
         sides = {conflict.supporting: Bearing.FOR, conflict.refuting: Bearing.AGAINST}
-        return Ruling(Label.UNSURE, conflict.probability, Reason.CONFLICTING_EVIDENCE, _evidence(inquiry, sides))
-    if label := decided(inquiry):
+        return verdict(Label.UNSURE, conflict.probability, Reason.CONFLICTING_EVIDENCE, sides)
+    if label := decided(judgement, thresholds):
         column = LABELS.index(label)
-        deciding = max(inquiry.read, key=lambda index: inquiry.bearings[index, column] + 0.1 * inquiry.utility[index])
-        return Ruling(label, float(inquiry.verdict[column]), None, _evidence(inquiry, {deciding: BEARINGS[column]}))
-    evidence = _evidence(inquiry, dict.fromkeys(inquiry.supports_part, Bearing.FOR))
-    return Ruling(Label.UNSURE, float(inquiry.verdict[CONTEXT]), _reason(inquiry), evidence)
+        deciding = max(judgement.read, key=lambda i: judgement.bearings[i, column] + 0.1 * judgement.utility[i])
+        return verdict(label, judgement.probabilities[column], None, {deciding: BEARINGS[column]})
+    parts = dict.fromkeys(judgement.supports_part, Bearing.FOR)
+    return verdict(Label.UNSURE, judgement.probabilities[CONTEXT], _reason(case, judgement, thresholds), parts)
 
 
-def _reason(inquiry: Inquiry) -> Reason:
-    if inquiry.supports_part:
+def _reason(case: Case, judgement: Judgement, thresholds: Thresholds) -> Reason:
+    if judgement.supports_part:
         return Reason.PARTLY_SUPPORTED
-    related = max(candidate.coverage for candidate in inquiry.candidates) >= RELATED_COVERAGE
-    return Reason.WEAK_EVIDENCE if related or inquiry.utility.max() >= DECIDING_UTILITY else Reason.NO_EVIDENCE
+    related = max(candidate.coverage for candidate in case.candidates) >= RELATED_COVERAGE
+    return Reason.WEAK_EVIDENCE if related or judgement.utility.max() >= thresholds.deciding else Reason.NO_EVIDENCE
 
 
-def _evidence(inquiry: Inquiry, deciding: dict[int, Bearing]) -> tuple[Evidence, ...]:
-    ranked = inquiry.ranked()
-    shown = [*deciding, *(index for index in ranked if index not in deciding)][:MAX_EVIDENCE]
-    leanings = np.where(inquiry.bearings[:, FOR] >= inquiry.bearings[:, AGAINST], FOR, AGAINST)
-    bearings = np.where(inquiry.utility >= MARKED_UTILITY, leanings, CONTEXT)
+def _evidence(
+    case: Case, judgement: Judgement, thresholds: Thresholds, marked: dict[int, Bearing]
+) -> tuple[Evidence, ...]:
+    ranked = judgement.ranked()
+    shown = [*marked, *(index for index in ranked if index not in marked)][:MAX_EVIDENCE]
+    leanings = np.where(judgement.bearings[:, FOR] >= judgement.bearings[:, AGAINST], FOR, AGAINST)
+    bearings = np.where(judgement.utility >= thresholds.marked, leanings, CONTEXT)
     return tuple(
-        Evidence.of(inquiry.candidates[i].sentence, float(inquiry.scores[i]), deciding.get(i, BEARINGS[bearings[i]]))
+        Evidence.of(case.candidates[i], float(judgement.scores[i]), marked.get(i, BEARINGS[bearings[i]]))
         for i in ranked
         if i in shown
     )

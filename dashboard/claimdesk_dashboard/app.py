@@ -15,7 +15,7 @@ from claimdesk_dashboard.api import claims as claims_api
 from claimdesk_dashboard.api import documents as documents_api
 from claimdesk_dashboard.api import system as system_api
 from claimdesk_dashboard.context import EXTENSION, Desk, transaction
-from claimdesk_dashboard.corpus_search import Library
+from claimdesk_dashboard.corpus_search import CorpusSearch
 from claimdesk_dashboard.views import accounts, actions, checking, claim, downloads, manage, overview, queue
 from claimdesk_db.database import Database
 from claimdesk_db.jobs import deployment
@@ -42,7 +42,7 @@ def create_app(settings: Settings | None = None) -> Flask:
         secret = deployment.session_secret(connection)
     app = APIFlask(__name__, "Claimdesk", version("claimdesk"), spec_path=access.DESCRIPTION, docs_path=None)
     app.logger = logging.getLogger("claimdesk.dashboard")
-    app.extensions[EXTENSION] = Desk(settings, database, Waker(services.redis_url), Library(settings))
+    app.extensions[EXTENSION] = Desk(settings, database, Waker(services.redis_url), CorpusSearch(settings))
     app.config.update(
         SECRET_KEY=secret,
         # Browsers share cookies between ports, so two desks on one host need two names.

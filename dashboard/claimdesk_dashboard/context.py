@@ -7,7 +7,7 @@ from flask import abort, current_app, g
 from sqlalchemy import Connection
 
 from claimdesk.settings import Settings
-from claimdesk_dashboard.corpus_search import Library
+from claimdesk_dashboard.corpus_search import CorpusSearch
 from claimdesk_db.accounts.users import User
 from claimdesk_db.database import Database
 from claimdesk_db.desk import claims
@@ -24,7 +24,7 @@ class Desk:
     settings: Settings
     database: Database
     waker: Waker
-    library: Library
+    corpus_search: CorpusSearch
 
 
 def desk() -> Desk:

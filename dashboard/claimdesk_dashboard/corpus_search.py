@@ -4,7 +4,6 @@ from functools import cached_property
 
 from claimdesk.evidence.corpus.search import Corpus
 from claimdesk.evidence.corpus.shortlist import Shortlister
-from claimdesk.records.evidence import Bearing
 from claimdesk.settings import Settings
 from claimdesk.text import storable
 from claimdesk.verify.engines import verifier_folder
@@ -14,7 +13,7 @@ MAX_RESULTS = 8
 MAX_SEARCH_CHARACTERS = 1000
 
 
-class Library:
+class CorpusSearch:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._corpus: Corpus | None = None
@@ -22,8 +21,7 @@ class Library:
     def search(self, words: str) -> list[Citation]:
         corpus = self._corpus = self._corpus.latest() if self._corpus else Corpus(self._settings.corpus_folder)
         found = self._shortlister.find(corpus, storable(words[:MAX_SEARCH_CHARACTERS]))
-        sentences = (candidate.sentence for candidate in found[:MAX_RESULTS])
-        return [Citation(s.title, s.text, s.url, Bearing.CONTEXT, corpus.version, s.before, s.after) for s in sentences]
+        return [Citation.of(candidate.sentence, corpus.version) for candidate in found[:MAX_RESULTS]]
 
     @cached_property
     def _shortlister(self) -> Shortlister:

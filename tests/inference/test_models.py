@@ -14,7 +14,7 @@ from claimdesk.inference.spec import SHIPPED
 from claimdesk.inference.tokens import Tokens, batches_by_length
 from claimdesk.records.evidence import Sentence
 from claimdesk.settings import load_settings
-from claimdesk.verify.reader import read
+from claimdesk.verify.nli import predict
 
 CASES = [
     ("Mars has two moons.", [Sentence("Mars", "It has two small moons."), Sentence("Venus", "Venus is hot.")]),
@@ -24,13 +24,13 @@ DEVICES = ["cpu", *(["cuda:0"] if torch.cuda.is_available() else [])]
 
 
 @pytest.mark.parametrize("device", DEVICES)
-@pytest.mark.parametrize("name", ["ranker", "judge"])
+@pytest.mark.parametrize("name", ["nli-tiny", "nli-small"])
 def test_eight_bit_onnx_agrees_with_torch(name, device):
     folder, runtime = SHIPPED / "verifier" / name, Runtime.from_settings(load_settings(device="cpu"))
     converted = load_model(folder, runtime)
     exact = Model(converted.spec, TorchBackend(folder, converted.spec.base_folder(runtime.models), device))
-    for one, other in zip(read(converted, CASES), read(exact, CASES), strict=True):
-        np.testing.assert_allclose(one.verdict, other.verdict, atol=0.08)
+    for one, other in zip(predict(converted, CASES), predict(exact, CASES), strict=True):
+        np.testing.assert_allclose(one.labels, other.labels, atol=0.08)
         np.testing.assert_allclose(one.bearings, other.bearings, atol=0.08)
     assert load_model(folder, runtime) is converted
 
@@ -90,13 +90,13 @@ def test_a_model_that_runs_out_of_memory_halves_its_batches():
 
 @pytest.mark.skipif(len(DEVICES) == 1, reason="There is no GPU.")
 def test_a_full_gpu_gives_the_same_results_in_smaller_batches():
-    model = load_model(SHIPPED / "verifier/judge", Runtime.from_settings(load_settings(device="cuda:0")))
-    roomy = [reading.verdict for reading in read(model, CASES * 1000)]
+    model = load_model(SHIPPED / "verifier/nli-small", Runtime.from_settings(load_settings(device="cuda:0")))
+    roomy = [prediction.labels for prediction in predict(model, CASES * 1000)]
     torch.cuda.empty_cache()
     total = torch.cuda.get_device_properties(0).total_memory
     torch.cuda.set_per_process_memory_fraction((torch.cuda.memory_reserved() + 100e6) / total)
     try:
-        np.testing.assert_allclose([reading.verdict for reading in read(model, CASES * 1000)], roomy, atol=0.01)
+        np.testing.assert_allclose([prediction.labels for prediction in predict(model, CASES * 1000)], roomy, atol=0.01)
     finally:
         torch.cuda.set_per_process_memory_fraction(1.0)
     assert model._batch_tokens < TorchBackend.batch_tokens

@@ -2,43 +2,40 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claimdesk import Bearing, Label, Sentence
-from claimdesk.evidence.corpus.shortlist import Candidate
-from claimdesk.verify.engines import CASCADES
-from claimdesk.verify.inquiry import Inquiry
-from claimdesk.verify.reader import Reading
-from claimdesk.verify.rules import rule
+from claimdesk import Bearing, Candidate, Claim, Judgement, Label, Sentence
+from claimdesk.verify.cases import Case
+from claimdesk.verify.engines import CASCADES, SMALL, TINY
+from claimdesk.verify.rules import Thresholds, decide
 
 PROBABILITIES = st.tuples(*[st.floats(0.001, 1)] * 3).map(
     lambda weights: np.array(weights) ** 3 / sum(np.array(weights) ** 3)
 )
 
 
-def ruling(verdict, bearings):
-    candidates = [Candidate(Sentence("T", f"s{n}"), "page", 1 / (n + 1), 0.6) for n in range(len(bearings))]
-    inquiry = Inquiry("A claim.", candidates)
-    inquiry.record(list(range(len(bearings))), Reading(np.array(verdict), np.array(bearings)))
-    inquiry.verdict = np.array(verdict)
-    return rule(inquiry)
+def verdict_of(probabilities, bearings):
+    numbers = range(len(bearings))
+    case = Case(Claim("A claim."), tuple(Candidate(Sentence("T", f"s{n}"), 1 / (n + 1), 0.6) for n in numbers))
+    judgement = Judgement(np.array(probabilities), np.array(bearings), Judgement.unread(case).scores, tuple(numbers))
+    return decide(case, judgement, Thresholds())
 
 
 @given(PROBABILITIES, st.lists(PROBABILITIES, min_size=1, max_size=10))
 def test_a_decided_claim_shows_its_deciding_sentence_and_an_unsure_one_its_reason(verdict, bearings):
-    ruled = ruling(verdict, bearings)
+    ruled = verdict_of(verdict, bearings)
     needed = {Label.SUPPORTED: Bearing.FOR, Label.REFUTED: Bearing.AGAINST}.get(ruled.label)
     assert (ruled.reason is None) == (needed is not None)
     assert needed is None or needed in [item.bearing for item in ruled.evidence]
-    assert ruled.confidence == verdict[list(Label).index(ruled.label)]
+    assert ruled.confidence == round(float(verdict[list(Label).index(ruled.label)]), 4)
 
 
 def test_refuted_has_the_highest_bar():
-    assert ruling([0.55, 0.05, 0.4], [[0.9, 0, 0.1]]).label is Label.SUPPORTED
-    assert ruling([0.05, 0.55, 0.4], [[0, 0.9, 0.1]]).label is Label.UNSURE
+    assert verdict_of([0.55, 0.05, 0.4], [[0.9, 0, 0.1]]).label is Label.SUPPORTED
+    assert verdict_of([0.05, 0.55, 0.4], [[0, 0.9, 0.1]]).label is Label.UNSURE
 
 
 def test_lack_of_evidence_refutes_nothing():
-    assert ruling([0, 0.99, 0.01], [[0, 0.01, 0.99]]).label is Label.UNSURE
+    assert verdict_of([0, 0.99, 0.01], [[0, 0.01, 0.99]]).label is Label.UNSURE
 
 
 def test_every_engine_begins_with_the_two_models_that_mark_sentences():
-    assert all([step.model for step in steps[:2]] == ["ranker", "judge"] for steps in CASCADES.values())
+    assert all([step.model for step in steps[:2]] == [TINY, SMALL] for steps in CASCADES.values())

@@ -1,5 +1,6 @@
 """The index's unit: a run of one page's sentences, so that a book costs a search no more than a note."""
 
+import datetime
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from claimdesk.language.sentences import fitting_pieces, split_sentences
 from claimdesk.language.terms import page_names, terms
 from claimdesk.records.evidence import Page, Sentence
 
+PROVIDER = "corpus"
 PASSAGE_SENTENCES = 48
 
 
@@ -34,6 +36,7 @@ class Passage:
     """`terms` has each sentence's terms with a space on both sides, ready for substring tests.
 
     `positions` numbers the sentences as their source did, where that is not simply in order.
+    `date` is the page's own, else the day it was added. Passages of format 1 have none.
     """
 
     page: str
@@ -47,12 +50,13 @@ class Passage:
     before: str
     after: str
     positions: list[int] | None = None
+    date: datetime.date | None = None
 
     def sentence(self, index: int) -> Sentence:
         before = self.sentences[index - 1] if index else self.before
         after = self.sentences[index + 1] if index + 1 < len(self.sentences) else self.after
         position = self.positions[index] if self.positions else self.offset + index
-        return Sentence(self.title, self.sentences[index], self.url, before, after, position)
+        return Sentence(self.title, self.sentences[index], self.url, before, after, position, self.date, PROVIDER)
 
     def to_document(self, collection: str, version: str) -> tantivy.Document:
         document = tantivy.Document()
@@ -71,7 +75,9 @@ class Passage:
 
     @classmethod
     def from_document(cls, document: tantivy.Document) -> "Passage":
-        return cls(**orjson.loads(document["passage"][0]))
+        stored = orjson.loads(document["passage"][0])
+        date = stored.pop("date", None)
+        return cls(**stored, date=date and datetime.date.fromisoformat(date))
 
 
 def page_key(page: Page, collection: str) -> str:
@@ -104,4 +110,5 @@ def passages(page: Page, collection: str) -> Iterator[Passage]:
             before=sentences[offset - 1] if offset else "",
             after=sentences[end] if end < len(sentences) else "",
             positions=positions and positions[offset:end],
+            date=page.date or datetime.datetime.now(datetime.UTC).date(),
         )

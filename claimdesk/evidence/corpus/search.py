@@ -11,7 +11,7 @@ from tantivy import Occur, Query
 from claimdesk.errors import CorpusMissing
 from claimdesk.evidence.corpus.passages import SCHEMA, Passage
 from claimdesk.evidence.corpus.spelling import nearest_word, respelt
-from claimdesk.evidence.corpus.versions import current_version, open_version
+from claimdesk.evidence.corpus.versions import current_version, open_version, reporting_damage
 from claimdesk.language.terms import MAX_NAME_WORDS, STOP_WORDS, fold, terms, words
 
 TITLE_BOOST = 0.5
@@ -56,8 +56,8 @@ class Corpus:
         self.version = version
         self._searcher = open_version(self.folder / version)
         self.rarity = lru_cache(maxsize=100_000)(self._rarity)
-        self._opens_a_name = lru_cache(maxsize=100_000)(partial(self._searcher.terms_with_prefix, "name", limit=1))
-        frequency = partial(self._searcher.doc_freq, "body")
+        self._opens_a_name = lru_cache(maxsize=100_000)(self._names_that_open)
+        frequency = partial(self._frequency, "body")
         self._correction = lru_cache(maxsize=100_000)(lambda word: nearest_word(word, frequency))
 
     def latest(self) -> "Corpus":
@@ -65,7 +65,8 @@ class Corpus:
 
     def collections(self) -> dict[str, int]:
         """Each collection's number of pages."""
-        return dict(sorted(self._searcher.terms_with_prefix("opens", "", Query.all_query())))
+        with reporting_damage(self.folder):
+            return dict(sorted(self._searcher.terms_with_prefix("opens", "", Query.all_query())))
 
     def size_in_bytes(self) -> int:
         return sum(file.stat().st_size for file in (self.folder / self.version).iterdir())
@@ -75,7 +76,7 @@ class Corpus:
 
     def _rarity(self, term: str) -> float:
         """BM25's inverse document frequency. An unknown term counts as seen once, or it would rule a small corpus."""
-        frequency = max(self._searcher.doc_freq("body", term), 1)
+        frequency = max(self._frequency("body", term), 1)
         return math.log(1 + (max(self._searcher.num_docs - frequency, 0) + 0.5) / (frequency + 0.5))
 
     def mentions(self, text: str) -> list[Mention]:
@@ -91,7 +92,7 @@ class Corpus:
                 name = " ".join(folded[first:last])
                 if last - first == 2 and not self._opens_a_name(name):
                     break
-                if not (last == 1 and word in STOP_WORDS) and self._searcher.doc_freq("name", name):
+                if not (last == 1 and word in STOP_WORDS) and self._frequency("name", name):
                     found.append(Mention(name, first, last, capitalised))
         return found
 
@@ -133,8 +134,17 @@ class Corpus:
         return weight * (1 if mention.capitalised else UNCAPITALISED_NAME)
 
     def _hits(self, query: Query, limit: int) -> list[Hit]:
-        hits = self._searcher.search(query, limit, count=False).hits
-        return [Hit(Passage.from_document(self._searcher.doc(address)), score) for score, address in hits]
+        with reporting_damage(self.folder):
+            hits = self._searcher.search(query, limit, count=False).hits
+            return [Hit(Passage.from_document(self._searcher.doc(address)), score) for score, address in hits]
+
+    def _frequency(self, field: str, term: str) -> int:
+        with reporting_damage(self.folder):
+            return self._searcher.doc_freq(field, term)
+
+    def _names_that_open(self, words: str) -> list[tuple[str, int]]:
+        with reporting_damage(self.folder):
+            return self._searcher.terms_with_prefix("name", words, limit=1)
 
 
 def _term(field: str, term: str, boost: float) -> Query:

@@ -1,7 +1,7 @@
 """From a claim to the few corpus sentences that are worth a transformer's time."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -10,11 +10,11 @@ import orjson
 from claimdesk.evidence.corpus.features import Matrix, Query, Related
 from claimdesk.evidence.corpus.passages import Passage
 from claimdesk.evidence.corpus.search import Corpus, Hit
-from claimdesk.language.sentences import fitting_pieces
-from claimdesk.language.terms import terms
-from claimdesk.records.evidence import Sentence
-from claimdesk.text import storable
-from claimdesk.verify.engines import RELATED_FILE, SHORTLIST_FILE
+from claimdesk.records.claims import Claim
+from claimdesk.records.evidence import Candidate
+
+WEIGHTS_FILE = "shortlist.json"
+RELATED_FILE = "related.json"
 
 PASSAGES = 6
 SECOND_HOP_PASSAGES = 2
@@ -24,29 +24,19 @@ Allow = Callable[[Passage], bool]
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
-    """`likelihood` sums to one over a claim's sentences. `coverage` is the share of the claim it has, by rarity."""
-
-    sentence: Sentence
-    page: str
-    likelihood: float
-    coverage: float
-
-
-@dataclass(frozen=True, slots=True)
-class Pool:
+class FoundSentences:
     """Every sentence of the passages found for a claim. Each feature has a value for each."""
 
     places: list[tuple[Passage, int]]
     features: dict[str, Matrix]
 
 
-def gather(corpus: Corpus, claim: str, related: Related, allow: Allow | None = None) -> Pool:
+def gather(corpus: Corpus, claim: str, related: Related, allow: Allow | None = None) -> FoundSentences:
     """Search for the claim, then once more among the pages that its best sentence names."""
     query = Query(corpus, claim, related)
     hits = [hit for hit in corpus.search(query.terms, query.mentions, PASSAGES) if not allow or allow(hit.passage)]
     if not hits:
-        return Pool([], {})
+        return FoundSentences([], {})
     places, columns = _places(hits), query.measure(hits)
     best = int(np.argmax(columns["covers_claim"] + 0.3 * columns["named_first"] + 0.2 * columns["page_score"]))
     best_passage, best_index = places[best]
@@ -70,7 +60,7 @@ def gather(corpus: Corpus, claim: str, related: Related, allow: Allow | None = N
     second_hop = np.array([not named.isdisjoint(passage.names) for passage, _ in places], np.float32)
     columns["opens_second_hop"] = second_hop * columns.pop("opens")
     columns["completes_best"] = second_hop * (columns.pop("present") @ missing) / max(missing.sum(), 1e-6)
-    return Pool(places, columns)
+    return FoundSentences(places, columns)
 
 
 def _places(hits: Sequence[Hit]) -> list[tuple[Passage, int]]:
@@ -86,29 +76,31 @@ class Shortlister:
 
     @classmethod
     def load(cls, folder: Path) -> "Shortlister":
-        return cls(*(orjson.loads((folder / name).read_bytes()) for name in (SHORTLIST_FILE, RELATED_FILE)))
+        return cls(*(orjson.loads((folder / name).read_bytes()) for name in (WEIGHTS_FILE, RELATED_FILE)))
 
     def find(self, corpus: Corpus, claim: str, allow: Allow | None = None) -> list[Candidate]:
         """The likeliest first."""
-        pool = gather(corpus, claim, self.related, allow)
-        if not pool.places:
+        found = gather(corpus, claim, self.related, allow)
+        if not found.places:
             return []
-        scores = np.array(list(self.weights.values())) @ np.array([pool.features[name] for name in self.weights])
+        scores = np.array(list(self.weights.values())) @ np.array([found.features[name] for name in self.weights])
         likelihoods = np.exp(scores - scores.max())
         likelihoods /= likelihoods.sum()
-        coverage = pool.features["covers_claim"]
+        coverage = found.features["covers_claim"]
         candidates: dict[tuple[str, str], Candidate] = {}
         for row in np.argsort(-scores, kind="stable")[:SHORTLIST]:
-            passage, index = pool.places[row]
-            candidate = Candidate(passage.sentence(index), passage.page, float(likelihoods[row]), float(coverage[row]))
+            passage, index = found.places[row]
+            candidate = Candidate(passage.sentence(index), float(likelihoods[row]), float(coverage[row]), passage.page)
             candidates.setdefault((passage.title, passage.sentences[index]), candidate)
         return list(candidates.values())
 
 
-def shortlist_given(claim: str, sentences: Sequence[Sentence]) -> list[Candidate]:
-    """A user's own sentences, those with most of the claim first. Their titles tell their pages apart."""
-    wanted = set(terms(claim))
-    pieces = [replace(s, text=piece) for s in sentences for piece in fitting_pieces(storable(s.text))]
-    shares = {s: len(wanted.intersection(terms(f"{s.title} {s.text}"))) / max(len(wanted), 1) for s in pieces}
-    best = sorted(shares, key=shares.__getitem__, reverse=True)[:SHORTLIST]
-    return [Candidate(s, s.title or s.text, 1 / len(best), shares[s]) for s in best]
+@dataclass(frozen=True)
+class CorpusRetriever:
+    """Finds candidates in one version of the corpus."""
+
+    corpus: Corpus
+    shortlister: Shortlister
+
+    def retrieve(self, claims: Sequence[Claim]) -> list[list[Candidate]]:
+        return [self.shortlister.find(self.corpus, claim.text) for claim in claims]

@@ -1,7 +1,8 @@
-"""SURFACE as an engine, under the same rules for verdicts as the others."""
+"""SURFACE as a retriever and a judge, under the same rules for verdicts as the other engines."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -10,23 +11,19 @@ from pydantic import BaseModel
 from safetensors.torch import load_file
 
 from claimdesk.evidence.corpus.search import Corpus
-from claimdesk.evidence.corpus.shortlist import shortlist_given
-from claimdesk.language.context import needs_context
-from claimdesk.language.identification import is_english
-from claimdesk.papers.surface.annotator import Annotation, Annotator
+from claimdesk.evidence.given import given_candidates
+from claimdesk.papers.surface.annotator import Annotator
 from claimdesk.papers.surface.embedding import Embedding
-from claimdesk.papers.surface.files import ENGINE_FILE, NETWORK_FILE
+from claimdesk.papers.surface.files import NETWORK_FILE
 from claimdesk.papers.surface.networks import USEFUL, Batch, Shape
-from claimdesk.papers.surface.pages import AnnotatedPage, Library, Line, annotated
+from claimdesk.papers.surface.pages import AnnotatedPage, AnnotatedPages, annotated
 from claimdesk.papers.surface.retrieval import retrieve, subject
-from claimdesk.records.evidence import Bearing, Evidence, Sentence
-from claimdesk.records.verdicts import Label, Reason
+from claimdesk.records.claims import Claim
+from claimdesk.records.evidence import Candidate, Sentence
 from claimdesk.verify.calibration import Linear
-from claimdesk.verify.reader import BEARINGS, CONTEXT, LABELS, Probabilities
-from claimdesk.verify.rules import MAX_EVIDENCE, Ruling
-
-# Lower than the other engines' bar, which this one would seldom clear. SUPPORTED need only be the likeliest.
-REFUTED_BAR = 0.4
+from claimdesk.verify.cases import NO_BEARING, Case, Judgement
+from claimdesk.verify.engines import SURFACE_FILE
+from claimdesk.verify.rules import Thresholds
 
 
 class SurfaceSpec(BaseModel, frozen=True):
@@ -39,52 +36,70 @@ class SurfaceSpec(BaseModel, frozen=True):
     calibration: Linear
     unread: float
 
+    @classmethod
+    def read(cls, folder: Path) -> "SurfaceSpec":
+        return cls.model_validate_json((folder / SURFACE_FILE).read_bytes())
 
-class SurfaceEngine:
-    # spaCy holds the interpreter's lock, so more chunks would bring nothing.
-    claims_per_chunk = 512
+
+class FrameSearch:
+    """Finds K sentences that share a frame with a claim, and M from the lead. Its subject's page comes first."""
 
     def __init__(self, folder: Path) -> None:
-        self._spec = spec = SurfaceSpec.model_validate_json((folder / ENGINE_FILE).read_bytes())
+        self._spec = SurfaceSpec.read(folder)
         self._annotator = Annotator(folder)
-        self._library = Library(self._annotator)
-        self._network = spec.shape.network(spec.embedding.width).eval()
-        self._network.load_state_dict(load_file(folder / NETWORK_FILE))
+        self._pages = AnnotatedPages(self._annotator)
 
-    def search(self, claims: Sequence[str], corpus: Corpus) -> list[Ruling]:
+    def retriever(self, corpus: Corpus) -> "FrameRetriever":
+        return FrameRetriever(self, corpus)
+
+    def in_corpus(self, claims: Sequence[Claim], corpus: Corpus) -> list[list[Candidate]]:
+        texts = [claim.text for claim in claims]
         return [
-            Ruling(Label.UNSURE, 1.0, Reason.NEEDS_CONTEXT, ())
-            if needs_context(claim)
-            else self._rule(claim, annotation, self._library.pages(corpus, claim, annotation.entities))
-            for claim, annotation in zip(claims, self._annotator.annotate(claims), strict=True)
+            self._candidates(text, annotation.frames, self._pages.named(corpus, text, annotation.entities))
+            for text, annotation in zip(texts, self._annotator.annotate(texts), strict=True)
         ]
 
-    def judge(self, cases: Sequence[tuple[str, Sequence[Sentence]]]) -> list[Ruling]:
-        rulings = []
-        for (claim, given), annotation in zip(cases, self._annotator.annotate([c for c, _ in cases]), strict=True):
-            sentences = [candidate.sentence for candidate in shortlist_given(claim, given)]
-            rulings.append(self._rule(claim, annotation, [annotated(self._annotator, sentences)]))
-        return rulings
+    def among(self, claim: Claim, given: Sequence[Sentence]) -> list[Candidate]:
+        (annotation,) = self._annotator.annotate([claim.text], entities=False)
+        page = annotated(self._annotator, [candidate.sentence for candidate in given_candidates(claim, given)])
+        return self._candidates(claim.text, annotation.frames, [page])
 
-    def _rule(self, claim: str, annotation: Annotation, pages: Sequence[AnnotatedPage]) -> Ruling:
-        pool, shared = retrieve(claim, annotation.frames, pages)
-        lines = pool.take(self._spec.k, self._spec.m)
-        if not lines or not is_english(claim):
-            return Ruling(Label.UNSURE, self._spec.unread, Reason.NO_EVIDENCE, ())
-        verdict, utility = self._read(claim, subject(pages), lines)
-        best, *others = (
-            Evidence.of(lines[i].sentence, float(utility[i]), Bearing.CONTEXT, sorted(shared.get(lines[i], ())))
-            for i in np.argsort(-utility, kind="stable")[:MAX_EVIDENCE]
-        )
-        column = int(verdict.argmax())
-        if column == CONTEXT or (LABELS[column] is Label.REFUTED and verdict[column] < REFUTED_BAR):
-            return Ruling(Label.UNSURE, float(verdict[CONTEXT]), Reason.WEAK_EVIDENCE, (best, *others))
-        return Ruling(LABELS[column], float(verdict[column]), None, (replace(best, bearing=BEARINGS[column]), *others))
+    def _candidates(self, claim: str, frames: frozenset[str], pages: Sequence[AnnotatedPage]) -> list[Candidate]:
+        found, shared = retrieve(claim, frames, pages)
+        lines = sorted(found.take(self._spec.k, self._spec.m), key=lambda line: line.sentence.title != subject(pages))
+        return [Candidate(line.sentence, 1 / len(lines), frames=tuple(sorted(shared.get(line, ())))) for line in lines]
+
+
+@dataclass(frozen=True)
+class FrameRetriever:
+    search: FrameSearch
+    corpus: Corpus
+
+    def retrieve(self, claims: Sequence[Claim]) -> list[list[Candidate]]:
+        return self.search.in_corpus(claims, self.corpus)
+
+
+class SurfaceJudge:
+    def __init__(self, folder: Path) -> None:
+        self._spec = spec = SurfaceSpec.read(folder)
+        self._network = spec.shape.network(spec.embedding.width).eval()
+        self._network.load_state_dict(load_file(folder / NETWORK_FILE))
+        # It would seldom clear the other engines' bars. Sentences have no side here, so only one is marked.
+        self.thresholds = Thresholds(supported=0, refuted=0.4, deciding=0, marked=math.inf, unread=spec.unread)
+
+    def judge(self, cases: Sequence[Case]) -> list[Judgement]:
+        return list(map(self._judge, cases))
 
     @torch.inference_mode()
-    def _read(self, claim: str, title: str, lines: Sequence[Line]) -> tuple[Probabilities, Probabilities]:
-        texts = [(claim, title), *((line.sentence.text, line.sentence.title) for line in lines)]
+    def _judge(self, case: Case) -> Judgement:
+        sentences = [candidate.sentence for candidate in case.candidates]
+        texts = [(case.claim.text, sentences[0].title), *((sentence.text, sentence.title) for sentence in sentences)]
         vectors, lengths = map(torch.from_numpy, self._spec.embedding.of(texts))
-        logits = self._network(Batch(vectors[:1], vectors[1:], torch.zeros(len(lines), dtype=torch.long), lengths[1:]))
-        verdict = self._spec.calibration.probabilities(logits.labels[0].log_softmax(0).numpy())
-        return verdict, logits.utility.softmax(1)[:, USEFUL].numpy()
+        owners = torch.zeros(len(sentences), dtype=torch.long)
+        logits = self._network(Batch(vectors[:1], vectors[1:], owners, lengths[1:]))
+        probabilities = self._spec.calibration.probabilities(logits.labels[0].log_softmax(0).numpy())
+        utility = logits.utility.softmax(1)[:, USEFUL].double().numpy()
+        best = int(utility.argmax())
+        bearings = np.tile(NO_BEARING, (len(sentences), 1))
+        bearings[best] = probabilities
+        return Judgement(probabilities, bearings, utility, read=(best,))

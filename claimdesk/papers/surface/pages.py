@@ -43,7 +43,9 @@ def annotated(annotator: Annotator, sentences: Sequence[Sentence], lead: int | N
     return AnnotatedPage(lines[:end], lines[end:])
 
 
-class Library:
+class AnnotatedPages:
+    """The pages that claims name. Each is annotated once, and kept while there is room."""
+
     def __init__(self, annotator: Annotator, cached_sentences: float = CACHED_SENTENCES) -> None:
         self._annotator = annotator
         self._lock = threading.Lock()
@@ -51,7 +53,7 @@ class Library:
             cached_sentences, getsizeof=lambda page: len(page.lead) + len(page.body)
         )
 
-    def pages(self, corpus: Corpus, claim: str, entities: Sequence[str]) -> list[AnnotatedPage]:
+    def named(self, corpus: Corpus, claim: str, entities: Sequence[str]) -> list[AnnotatedPage]:
         names = [*_subject(corpus, claim), *(name for e in entities for name in page_names(e.removesuffix("'s"))[:1])]
         found = {opening.page: opening for name in dict.fromkeys(names) for opening in _titled(corpus, claim, name)}
         return [self._page(corpus, opening) for opening in list(found.values())[:MAX_PAGES]]

@@ -15,7 +15,7 @@ Item = TypeVar("Item")
 
 
 @dataclass(frozen=True, slots=True)
-class Pool(Generic[Item]):
+class Ranking(Generic[Item]):
     """A claim's sentences of both kinds, best first."""
 
     framed: list[Item]
@@ -28,8 +28,8 @@ class Pool(Generic[Item]):
 
 def retrieve(
     claim: str, frames: frozenset[str], pages: Sequence[AnnotatedPage], *, mapped: bool = True
-) -> tuple[Pool[Line], dict[Line, frozenset[str]]]:
-    """The pool, and the frames through which each of its frame sentences was found."""
+) -> tuple[Ranking[Line], dict[Line, frozenset[str]]]:
+    """The ranking, and the frames through which each of its frame sentences was found."""
     shared: dict[Line, frozenset[str]] = {}
     for page in pages:
         outside = [line for line in page.body if line.frames & frames]
@@ -40,7 +40,7 @@ def retrieve(
     wanted = _tokens(claim)
     framed = sorted(shared, key=lambda line: (-len(shared[line]), -jaccard(wanted, _tokens(line.sentence.text))))
     by_turns = chain.from_iterable(zip_longest(*(page.lead for page in pages)))
-    return Pool(framed, [line for line in by_turns if line]), shared
+    return Ranking(framed, [line for line in by_turns if line]), shared
 
 
 def subject(pages: Sequence[AnnotatedPage]) -> str:

@@ -43,9 +43,7 @@ def check(
     rows = document_rows(file, text, format, encoding, text_field)
     checker = Checker(engine=engine)
     mention_undated_pages()
-    rows.answer(
-        lambda batch: checker.check(row.document.text for row in batch), write, checker.runtime, as_json=as_json
-    )
+    rows.answer(lambda batch: checker.check(row.document for row in batch), write, checker.runtime, as_json=as_json)
 
 
 def detect(
@@ -68,9 +66,7 @@ def detect(
 
     rows = document_rows(file, text, format, encoding, text_field)
     checker = Checker()
-    rows.answer(
-        lambda batch: checker.detect(row.document.text for row in batch), write, checker.runtime, as_json=as_json
-    )
+    rows.answer(lambda batch: checker.detect(row.document for row in batch), write, checker.runtime, as_json=as_json)
 
 
 def verify(
@@ -91,8 +87,8 @@ def verify(
 
     def judge(batch: Sequence[ClaimRow]) -> list[Verdict]:
         if given:
-            return checker.verify_given((row.claim.text, row.evidence) for row in batch)
-        return checker.verify(row.claim.text for row in batch)
+            return checker.verify_given((row.claim, row.evidence) for row in batch)
+        return checker.verify(row.claim for row in batch)
 
     def write(row: ClaimRow, verdict: Verdict) -> None:
         if as_json:

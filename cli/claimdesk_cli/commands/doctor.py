@@ -51,7 +51,7 @@ def _models(settings: "Settings") -> str:
     from claimdesk.detect.detector import Detector
     from claimdesk.inference.runtime import Runtime
     from claimdesk.match.embedding import Embedder
-    from claimdesk.verify.verifier import Verifier
+    from claimdesk.verifier import Verifier
 
     runtime = Runtime.from_settings(settings)
     Detector(settings, runtime)

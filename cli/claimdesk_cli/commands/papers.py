@@ -38,13 +38,13 @@ def extraction_dataset(
 
     pages: Iterable[str]
     if dump and not api:
-        dumps = options.sources([dump], None, None, None)
-        pages = (page for source in dumps for page in nonclaims.pages_in_dump(source, protected_only=not all_pages))
+        dumps = options.input_files([dump])
+        pages = (page for each in dumps for page in nonclaims.pages_in_dump(each, protected_only=not all_pages))
     elif api and contact and not dump:
         pages = protected_pages(api, contact)
     else:
         raise typer.BadParameter("Give either --dump, or --api with --contact.")
-    rows = (row for source in options.sources(claims, None, None, None) for row in all_or_error(read_claims(source)))
+    rows = (row for each in options.input_files(claims, None, None, None) for row in all_or_error(read_claims(each)))
     built = dataset.build((row.claim.text for row in rows), pages)
     dataset.write(built, out)
     show(f"Wrote {counted(len(built) // 2, 'claim')} and as many non-claims to {out}")

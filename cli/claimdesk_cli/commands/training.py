@@ -60,9 +60,7 @@ def evaluate_verify(
 
     gold = gold_claims(file)
     if predictions:
-        got = [
-            p for source in options.sources([predictions], None, None, None) for p in labelled.read_predictions(source)
-        ]
+        got = [p for each in options.input_files([predictions]) for p in labelled.read_predictions(each)]
         if len(got) != len(gold):
             raise BadInput(
                 f"{predictions} has {len(got):,} rows and {file} has {len(gold):,}. They must match row by row."
@@ -90,7 +88,7 @@ def evaluate_detect(
 def gold_claims(file: str) -> list["Gold"]:
     from claimdesk.training.labelled import read_gold
 
-    return [claim for source in options.sources([file], None, None, None) for claim in read_gold(source)]
+    return [claim for each in options.input_files([file]) for claim in read_gold(each)]
 
 
 def surface_retriever(frames: Path) -> "Retriever":
@@ -108,7 +106,7 @@ def labelled_sentences(
 ) -> list["LabelledSentence"]:
     from claimdesk.training.labelled import read_sentences
 
-    rows = [row for source in options.sources([file], None, encoding, text_field) for row in read_sentences(source)]
+    rows = [row for each in options.input_files([file], None, encoding, text_field) for row in read_sentences(each)]
     if not rows:
         raise BadInput(f"{file} has no rows.")
     return rows
@@ -159,7 +157,7 @@ def _teach_verifier(file: str, out: Path) -> None:
     from claimdesk.training.teaching import TAUGHT, teach_verifier
 
     settings = load_settings()
-    claims = [claim for source in options.sources([file], None, None, None) for claim in read_labelled_claims(source)]
+    claims = [claim for each in options.input_files([file]) for claim in read_labelled_claims(each)]
     used = teach_verifier(claims, Corpus(settings.corpus_folder), TAUGHT.spec.base_folder(settings.models), out)
     say(f"It learnt from {used:,} of {len(claims):,} claims. The others have no evidence in the corpus.")
 

@@ -89,7 +89,7 @@ def separate(id: int) -> ResponseReturnValue:
 def choose_evidence(id: int) -> ResponseReturnValue:
     """A form names a sentence by its key, so nobody can pass their own words off as the corpus's."""
     choice, words = request.form.get("choice", ""), request.form.get("search")
-    found = desk().library.search(words) if words else []
+    found = desk().corpus_search.search(words) if words else []
     with transaction() as connection:
         stored, chosen = stored_claim(connection, id), citations.choices(connection, id)
         suggested = claims.evidence_of(connection, [stored.verdict_id])[stored.verdict_id]

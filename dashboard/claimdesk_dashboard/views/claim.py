@@ -108,6 +108,6 @@ def page(id: int, form: ReviewForm | None = None) -> str:
 
 def _search(words: str) -> dict[str, object]:
     try:
-        return {"words": words, "results": desk().library.search(words) if words else []}
+        return {"words": words, "results": desk().corpus_search.search(words) if words else []}
     except CorpusMissing as problem:
         return {"words": words, "results": [], "search_problem": str(problem)}

@@ -105,8 +105,9 @@ def evidence_of(connection: Connection, verdict_ids: Iterable[int | None]) -> di
     columns = (evidence.c[field.name] for field in fields(Evidence))
     query = select(evidence.c.verdict_id, *columns).where(one_of(evidence.c.verdict_id, filter(None, verdict_ids)))
     found: dict[int | None, list[Evidence]] = defaultdict(list)
-    for verdict_id, title, text, url, score, bearing, *others in connection.execute(query.order_by(evidence.c.rank)):
-        found[verdict_id].append(Evidence(title, text, url, score, Bearing(bearing), *others))
+    for row in connection.execute(query.order_by(evidence.c.rank)).mappings():
+        stored = {**row, "bearing": Bearing(row["bearing"])}
+        found[stored.pop("verdict_id")].append(Evidence(**stored))
     return found
 
 

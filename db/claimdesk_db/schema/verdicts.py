@@ -4,6 +4,7 @@ from sqlalchemy import (
     ARRAY,
     CheckConstraint,
     Column,
+    Date,
     Double,
     Integer,
     SmallInteger,
@@ -41,4 +42,6 @@ evidence = Table(
     required("after", Text),
     required("position", Integer),
     required("frames", ARRAY(Text, as_tuple=True)),
+    Column("date", Date),
+    Column("provider", Text),
 )

@@ -7,8 +7,8 @@ from claimdesk.evidence.corpus.search import Corpus
 from claimdesk.inference.spec import SHIPPED
 from claimdesk.papers.surface.annotator import Annotator
 from claimdesk.papers.surface.embedding import Embedding
-from claimdesk.papers.surface.pages import AnnotatedPage, Library, Line
-from claimdesk.papers.surface.retrieval import Pool, into_lead, retrieve
+from claimdesk.papers.surface.pages import AnnotatedPage, AnnotatedPages, Line
+from claimdesk.papers.surface.retrieval import Ranking, into_lead, retrieve
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +53,7 @@ def test_a_sentence_outside_the_lead_is_shown_as_its_partner_in_the_lead():
 
 @given(*[st.lists(st.integers(0, 12), unique=True)] * 2, st.integers(0, 6), st.integers(0, 6))
 def test_k_and_m_take_that_many_different_sentences(framed, lead, k, m):
-    taken = Pool(framed, lead).take(k, m)
+    taken = Ranking(framed, lead).take(k, m)
     assert taken == framed[:k] + [item for item in lead if item not in framed[:k]][:m]
 
 
@@ -61,14 +61,18 @@ def test_entities_find_their_pages_and_each_page_is_annotated_once(annotator, tm
     titles = ["Hush (2016 film)", "Hush (band)", "Mike Flanagan", "Mike Flanagan Street", "Film"]
     with edit_corpus(tmp_path) as writer:
         writer.add([Page(title, sentences=("It is known.",) * 60, lead=2) for title in titles], "pages")
-    library, corpus, claim = Library(annotator), Corpus(tmp_path), "Hush (2016 film) was directed by Mike Flanagan."
+    annotated, corpus, claim = (
+        AnnotatedPages(annotator),
+        Corpus(tmp_path),
+        "Hush (2016 film) was directed by Mike Flanagan.",
+    )
     entities = annotator.annotate([claim])[0].entities
-    pages = library.pages(corpus, claim, entities)
+    pages = annotated.named(corpus, claim, entities)
     assert [(p.lead[0].sentence.title, len(p.lead), len(p.body)) for p in pages] == [
         (titles[0], 2, 58),
         (titles[2], 2, 58),
     ]
-    assert library.pages(corpus, claim, entities)[0] is pages[0]
+    assert annotated.named(corpus, claim, entities)[0] is pages[0]
 
 
 def test_a_text_is_the_mean_of_its_words_beyond_the_title(tmp_path):

@@ -17,7 +17,7 @@ from claimdesk.language.terms import terms, words
 from claimdesk.papers.surface.training.fitting import BATCH_SIZE, Scores
 from claimdesk.records.evidence import Sentence
 from claimdesk.training.metrics import Gold, Prediction, sentence_keys, verification_scores
-from claimdesk.verify.reader import LABELS
+from claimdesk.verify.cases import LABELS
 
 # The index proposes passages, so that no matrix of the whole corpus is needed.
 PROPOSED, PAGES, SENTENCES = 10, 5, 5

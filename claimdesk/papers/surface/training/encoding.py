@@ -17,11 +17,11 @@ from claimdesk.inference.spec import fingerprint
 from claimdesk.papers.surface.annotator import Annotator
 from claimdesk.papers.surface.embedding import Embedding
 from claimdesk.papers.surface.files import FRAMES_FILE, LEXICON_FILE
-from claimdesk.papers.surface.pages import Library, Line
-from claimdesk.papers.surface.retrieval import Pool, retrieve, subject
+from claimdesk.papers.surface.pages import AnnotatedPages, Line
+from claimdesk.papers.surface.retrieval import Ranking, retrieve, subject
 from claimdesk.records.evidence import Sentence
 from claimdesk.training.metrics import Gold, SentenceKey, sentence_keys
-from claimdesk.verify.engines import RULES
+from claimdesk.verify.engines import code_version
 
 log = logging.getLogger(__name__)
 
@@ -32,11 +32,11 @@ CLAIMS_PER_CHUNK = 10_000
 
 @dataclass(frozen=True)
 class Retrieved:
-    """A pool names its sentences by their rows."""
+    """A ranking names its sentences by their rows."""
 
     gold: list[Gold]
     subjects: list[str]
-    pools: list[Pool[int]]
+    rankings: list[Ranking[int]]
     sentences: list[Sentence]
 
 
@@ -49,7 +49,7 @@ class Retriever:
 
     def run(self, gold: Sequence[Gold], corpus: Corpus, *, mapped: bool = True) -> Path:
         frames = fingerprint(self.frames / LEXICON_FILE, self.frames / FRAMES_FILE)
-        identity = repr((RULES, frames, corpus.version, mapped, digest(gold)))
+        identity = repr((code_version(), frames, corpus.version, mapped, digest(gold)))
         file = self.work / f"{sha256(identity.encode()).hexdigest()[:16]}.pickle"
         if not file.exists():
             self.work.mkdir(parents=True, exist_ok=True)
@@ -59,9 +59,9 @@ class Retriever:
 
     def _retrieved(self, gold: Sequence[Gold], corpus: Corpus, mapped: bool) -> Retrieved:
         annotator = Annotator(self.frames)
-        library = Library(annotator, cached_sentences=math.inf)
+        annotated = AnnotatedPages(annotator, cached_sentences=math.inf)
         rows: dict[Line, int] = {}
-        subjects, pools = [], []
+        subjects, rankings = [], []
 
         def numbered(lines: Sequence[Line]) -> list[int]:
             return [rows.setdefault(line, len(rows)) for line in lines]
@@ -70,18 +70,18 @@ class Retriever:
             log.info("Annotating claims and their pages: %d of %d.", start, len(gold))
             texts = [claim.claim for claim in gold[start : start + CLAIMS_PER_CHUNK]]
             for text, annotation in zip(texts, annotator.annotate(texts), strict=True):
-                pages = library.pages(corpus, text, annotation.entities)
-                pool, _ = retrieve(text, annotation.frames, pages, mapped=mapped)
+                pages = annotated.named(corpus, text, annotation.entities)
+                ranking, _ = retrieve(text, annotation.frames, pages, mapped=mapped)
                 subjects.append(subject(pages))
-                pools.append(Pool(numbered(pool.framed[:MAX_TAKEN]), numbered(pool.lead[: 2 * MAX_TAKEN])))
-        return Retrieved(list(gold), subjects, pools, [line.sentence for line in rows])
+                rankings.append(Ranking(numbered(ranking.framed[:MAX_TAKEN]), numbered(ranking.lead[: 2 * MAX_TAKEN])))
+        return Retrieved(list(gold), subjects, rankings, [line.sentence for line in rows])
 
 
 @dataclass(frozen=True)
 class Encoded:
     gold: list[Gold]
     claims: Tensor
-    pools: list[Pool[int]]
+    rankings: list[Ranking[int]]
     sentences: Tensor
     lengths: Tensor
     keys: list[frozenset[SentenceKey]]
@@ -93,7 +93,7 @@ def encoded(file: Path, embedding: Embedding) -> Encoded:
     claims, _ = embedding.of([(gold.claim, title) for gold, title in zip(found.gold, found.subjects, strict=True)])
     sentences, lengths = map(torch.from_numpy, embedding.of([(s.text, s.title) for s in found.sentences]))
     keys = list(map(sentence_keys, found.sentences))
-    return Encoded(found.gold, torch.from_numpy(claims), found.pools, sentences, lengths, keys)
+    return Encoded(found.gold, torch.from_numpy(claims), found.rankings, sentences, lengths, keys)
 
 
 def digest(gold: Sequence[Gold]) -> str:

@@ -10,7 +10,7 @@ from torch.nn.functional import cross_entropy
 from claimdesk.papers.surface.networks import USEFUL, Batch, Shape
 from claimdesk.papers.surface.training.encoding import Encoded
 from claimdesk.training.metrics import Prediction, verification_scores
-from claimdesk.verify.reader import LABELS
+from claimdesk.verify.cases import LABELS
 
 LEARNING_RATE, DECAY, MOMENTUM = 0.01, 1e-6, 0.9
 ADAM_DECAY = 1e-3
@@ -26,7 +26,7 @@ class Selection:
     def __init__(self, encoded: Encoded, k: int, m: int) -> None:
         self.encoded = encoded
         self.labels = torch.tensor([LABELS.index(gold.label) for gold in encoded.gold])
-        self.taken = [pool.take(k, m) for pool in encoded.pools]
+        self.taken = [ranking.take(k, m) for ranking in encoded.rankings]
         useful = []
         for gold, rows in zip(encoded.gold, self.taken, strict=True):
             evidence = frozenset().union(*gold.groups)

@@ -9,7 +9,7 @@ from safetensors.torch import save_file
 from claimdesk.inference.spec import SHIPPED
 from claimdesk.papers.surface.embedding import Embedding
 from claimdesk.papers.surface.engine import SurfaceSpec
-from claimdesk.papers.surface.files import ENGINE_FILE, FRAMES_FILE, LEXICON_FILE, NETWORK_FILE
+from claimdesk.papers.surface.files import FRAMES_FILE, LEXICON_FILE, NETWORK_FILE
 from claimdesk.papers.surface.networks import Shape
 from claimdesk.papers.surface.training.encoding import Retriever, encoded
 from claimdesk.papers.surface.training.fitting import Selection, Training, fit
@@ -19,7 +19,8 @@ from claimdesk.records.verdicts import Label
 from claimdesk.training.datasets import Datasets
 from claimdesk.training.linear import logistic
 from claimdesk.training.metrics import smoothed_share
-from claimdesk.verify.reader import LABELS
+from claimdesk.verify.cases import LABELS
+from claimdesk.verify.engines import SURFACE_FILE
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +55,7 @@ def _train_network(data: Datasets, retriever: Retriever, embedding: Embedding, f
     unread = [gold.label is Label.UNSURE for gold, rows in zip(tune.encoded.gold, tune.taken, strict=True) if not rows]
     confidence = smoothed_share(unread)
     spec = SurfaceSpec(shape=SHAPE, embedding=embedding, k=K, m=M, calibration=calibration, unread=confidence)
-    (folder / ENGINE_FILE).write_text(spec.model_dump_json(indent=2) + "\n")
+    (folder / SURFACE_FILE).write_text(spec.model_dump_json(indent=2) + "\n")
     save_file(network.state_dict(), folder / NETWORK_FILE)
 
 

@@ -1,4 +1,4 @@
-"""Training of the ranker and the judge. Each learns the verdict and every sentence's bearing together."""
+"""Training of the NLI models. Each learns the verdict and every sentence's bearing together."""
 
 import random
 from collections.abc import Sequence
@@ -13,15 +13,15 @@ from claimdesk.evidence.corpus.shortlist import Shortlister
 from claimdesk.inference.spec import ModelSpec
 from claimdesk.inference.tokens import Tokens, Vocabulary
 from claimdesk.records.evidence import Bearing
-from claimdesk.training.cases import Case, training_cases
+from claimdesk.training.cases import LabelledCase, training_cases
 from claimdesk.training.datasets import Datasets
 from claimdesk.training.loop import Recipe, fit
+from claimdesk.verify.cases import BEARINGS, LABELS
 from claimdesk.verify.layout import lay_out
-from claimdesk.verify.reader import BEARINGS, LABELS
 
 NLI_LABELS = ("entailment", "contradiction", "neutral")
 
-RANKER = Recipe(
+TINY_RECIPE = Recipe(
     ModelSpec(
         base="cross-encoder/ms-marco-MiniLM-L6-v2",
         revision="233902d25c440f23af6f7d6e94d2946bac0bee0a",
@@ -33,7 +33,7 @@ RANKER = Recipe(
     batch_size=32,
     seed=1,
 )
-JUDGE = Recipe(
+SMALL_RECIPE = Recipe(
     ModelSpec(
         base="cross-encoder/nli-deberta-v3-xsmall",
         revision="a150876415327c80daeff35ca6f68f5ed8cf5c24",
@@ -49,15 +49,17 @@ JUDGE = Recipe(
     seed=2,
 )
 # These three are used as their makers published them.
-SIFTER = ModelSpec(base=RANKER.spec.base, revision=RANKER.spec.revision, labels=("relevant",), base_labels=("label_0",))
-REFEREE = ModelSpec(
+RERANKER_SPEC = ModelSpec(
+    base=TINY_RECIPE.spec.base, revision=TINY_RECIPE.spec.revision, labels=("relevant",), base_labels=("label_0",)
+)
+BASE_SPEC = ModelSpec(
     base="MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
     revision="6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
     labels=LABELS,
     base_labels=NLI_LABELS,
     claim_first=False,
 )
-ARBITER = ModelSpec(
+LARGE_SPEC = ModelSpec(
     base="MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
     revision="b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
     labels=LABELS,
@@ -73,17 +75,15 @@ class Example:
     bearings: list[tuple[int, int, int]]
 
 
-def train_reader(
-    recipe: Recipe, data: Datasets, shortlister: Shortlister, count: int, base: Path, folder: Path
-) -> None:
+def fever_cases(data: Datasets, shortlister: Shortlister, count: int, recipe: Recipe) -> list[LabelledCase]:
+    """The tiny model reads a whole shortlist, and the others what it passes on."""
     chance = random.Random(recipe.seed)
     cases = training_cases(data, shortlister, count, recipe.seed)
-    fit_reader(
-        recipe, [_roughened(_narrowed(c, chance) if recipe is JUDGE else c, chance) for c in cases], base, folder
-    )
+    cases = chance.sample(cases, min(count, len(cases)))
+    return [_roughened(case if recipe is TINY_RECIPE else _narrowed(case, chance), chance) for case in cases]
 
 
-def fit_reader(recipe: Recipe, cases: Sequence[Case], base: Path, folder: Path) -> None:
+def fit_nli(recipe: Recipe, cases: Sequence[LabelledCase], base: Path, folder: Path) -> None:
     vocabulary = Vocabulary(base / "tokenizer.json")
     examples = []
     for case in cases:
@@ -96,8 +96,8 @@ def fit_reader(recipe: Recipe, cases: Sequence[Case], base: Path, folder: Path) 
     fit(recipe, base, examples, _loss, folder)
 
 
-def _narrowed(case: Case, chance: random.Random) -> Case:
-    """What the judge is given: the few sentences that a good ranker would pass on."""
+def _narrowed(case: LabelledCase, chance: random.Random) -> LabelledCase:
+    """What a later model is given: the few sentences that the first would pass on."""
     deciding = [item for item in case.sentences if item[1] is not Bearing.CONTEXT]
     deciding.sort(key=lambda item: item[1] is not Bearing.AGAINST)
     count = max(chance.choices([1, 2, 3], [40, 40, 20])[0], min(len(deciding), 2))
@@ -105,13 +105,13 @@ def _narrowed(case: Case, chance: random.Random) -> Case:
     return replace(case, sentences=tuple(item for item in case.sentences if item in kept))
 
 
-def _roughened(case: Case, chance: random.Random) -> Case:
+def _roughened(case: LabelledCase, chance: random.Random) -> LabelledCase:
     """Posts lack capitals and full stops, and evidence that a user gives may lack its title."""
     claim = case.claim.lower() if chance.random() < 0.05 else case.claim
     claim = claim.rstrip(".") if chance.random() < 0.1 else claim
     if len(case.sentences) == 1 and chance.random() < 0.4:
         ((sentence, bearing),) = case.sentences
-        return Case(claim, case.label, ((replace(sentence, title=""), bearing),))
+        return LabelledCase(claim, case.label, ((replace(sentence, title=""), bearing),))
     return replace(case, claim=claim)
 
 

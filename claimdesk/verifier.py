@@ -1,0 +1,115 @@
+"""An engine's parts, put together as the settings say: claims in, verdicts out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from claimdesk.evidence.corpus.search import Corpus
+from claimdesk.evidence.corpus.shortlist import CorpusRetriever, Shortlister
+from claimdesk.evidence.given import given_candidates
+from claimdesk.evidence.retriever import Retriever
+from claimdesk.inference.runtime import Runtime
+from claimdesk.papers.surface.files import PIPELINE
+from claimdesk.papers.vectors import load_pipeline
+from claimdesk.records.claims import Claim
+from claimdesk.records.evidence import Candidate, Sentence
+from claimdesk.records.verdicts import EngineName, Verdict
+from claimdesk.settings import Settings
+from claimdesk.text import claim_text
+from claimdesk.verify.calibration import Linear
+from claimdesk.verify.cases import Judge
+from claimdesk.verify.engines import CLAIMS_PER_CHUNK, model_version, surface_folder, verifier_folder
+from claimdesk.verify.links import LinkFollower
+from claimdesk.verify.loading import load_calibration, load_cascade
+from claimdesk.verify.pipeline import Pipeline
+from claimdesk.verify.selection import GivenSelector, RetrievedSelector
+
+Given = tuple[Claim, Sequence[Sentence]]
+
+
+@dataclass(frozen=True)
+class _Engine:
+    """`search` and `search_given` find candidates, in a corpus and among given sentences."""
+
+    pipeline: Pipeline
+    search: Callable[[Corpus], Retriever]
+    search_given: Callable[[Claim, Sequence[Sentence]], Sequence[Candidate]]
+    claims_per_chunk: int
+    link_scorer: Linear | None = None
+
+
+class Verifier:
+    """Loads the models of the settings' engine. `judge` takes the place of that engine's own."""
+
+    def __init__(self, settings: Settings, runtime: Runtime, judge: Judge | None = None) -> None:
+        self.version = model_version(settings) + _named(judge)
+        self._runtime = runtime
+        if settings.engine == "surface":
+            self._engine = _surface(surface_folder(settings), judge)
+        else:
+            self._engine = _cascade(verifier_folder(settings), settings.engine, runtime, judge)
+
+    def verify(self, claims: Sequence[Claim], provider: Corpus | Retriever) -> list[Verdict]:
+        """A verdict for each claim, from a corpus or from whatever another retriever finds."""
+        engine, pipeline = self._engine, self._engine.pipeline
+        if isinstance(provider, Corpus):
+            retriever, version, corpus_version = engine.search(provider), self.version, provider.version
+            if engine.link_scorer:
+                pipeline = replace(pipeline, links=LinkFollower(provider, engine.link_scorer))
+        else:
+            retriever, version, corpus_version = provider, self.version + _named(provider), None
+        claims = list(map(_tidied, claims))
+        distinct = list(dict.fromkeys(claims))
+        work = partial(pipeline.verify, retriever=retriever)
+        verdicts = dict(zip(distinct, self._runtime.in_chunks(work, distinct, engine.claims_per_chunk), strict=True))
+        return [_stamped(verdicts[claim], version, corpus_version) for claim in claims]
+
+    def verify_given(self, cases: Sequence[Given]) -> list[Verdict]:
+        """A verdict for each claim, from its own sentences."""
+        engine, pipeline = self._engine, replace(self._engine.pipeline, selector=GivenSelector())
+
+        def work(chunk: Sequence[Given]) -> list[Verdict]:
+            return pipeline.verify_against(
+                [claim for claim, _ in chunk], [engine.search_given(*case) for case in chunk]
+            )
+
+        cases = [(_tidied(claim), sentences) for claim, sentences in cases]
+        verdicts = self._runtime.in_chunks(work, cases, engine.claims_per_chunk)
+        return [_stamped(verdict, self.version, None) for verdict in verdicts]
+
+
+def _cascade(folder: Path, name: EngineName, runtime: Runtime, judge: Judge | None) -> _Engine:
+    return _Engine(
+        pipeline=load_cascade(folder, name, runtime, judge),
+        search=partial(CorpusRetriever, shortlister=Shortlister.load(folder)),
+        search_given=given_candidates,
+        claims_per_chunk=CLAIMS_PER_CHUNK,
+        link_scorer=None if judge else load_calibration(folder).shown,
+    )
+
+
+def _surface(folder: Path, judge: Judge | None) -> _Engine:
+    # First, because its message names the extra that the engine's other imports come with.
+    load_pipeline(PIPELINE)
+    from claimdesk.papers.surface.engine import FrameSearch, SurfaceJudge
+
+    search, own = FrameSearch(folder), SurfaceJudge(folder)
+    return _Engine(
+        pipeline=Pipeline(RetrievedSelector(), judge or own, own.thresholds),
+        search=search.retriever,
+        search_given=search.among,
+        claims_per_chunk=512,  # spaCy holds the interpreter's lock, so more chunks would bring nothing
+    )
+
+
+def _tidied(claim: Claim) -> Claim:
+    return replace(claim, text=claim_text(claim.text))
+
+
+def _named(part: object) -> str:
+    return "" if part is None else f"+{type(part).__name__}"
+
+
+def _stamped(verdict: Verdict, model: str, corpus: str | None) -> Verdict:
+    return replace(verdict, model_version=model, corpus_version=corpus)

@@ -1,0 +1,91 @@
+"""What passes between the steps of verification, and the steps that can be replaced."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from claimdesk.records.claims import Claim
+from claimdesk.records.evidence import Bearing, Candidate, Sentence
+from claimdesk.records.verdicts import Label, Reason
+
+Probabilities = NDArray[np.float64]
+
+# The order of probabilities. A label and the bearing that leads to it share a column.
+LABELS, BEARINGS = tuple(Label), tuple(Bearing)
+FOR, AGAINST, CONTEXT = range(3)
+NO_BEARING = np.eye(3)[CONTEXT]
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """A claim with its candidates, best first. With a `reason` it goes to no judge, and is UNSURE for that reason."""
+
+    claim: Claim
+    candidates: tuple[Candidate, ...]
+    reason: Reason | None = None
+
+    def sentences(self, indices: Sequence[int]) -> list[Sentence]:
+        return [self.candidates[index].sentence for index in indices]
+
+
+@dataclass(frozen=True, slots=True)
+class Conflict:
+    """Candidates from two pages, each of which decides the claim its own way."""
+
+    supporting: int
+    refuting: int
+    probability: float
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Judgement:
+    """What a judge made of a case. Candidates are named by their index.
+
+    `probabilities` has one for each Label. `bearings` has a row for each candidate and a column for each Bearing, and
+    `scores` each candidate's probability of being evidence. `read` has the candidates that the probabilities rest on.
+    `outputs` keeps what each model said before calibration.
+    """
+
+    probabilities: Probabilities
+    bearings: Probabilities
+    scores: Probabilities
+    read: tuple[int, ...] = ()
+    outputs: tuple[Probabilities, ...] = ()
+    conflict: Conflict | None = None
+    supports_part: tuple[int, ...] = ()
+
+    @classmethod
+    def by_sentence(cls, bearings: ArrayLike) -> "Judgement":
+        """From each candidate's probabilities of being for, against and context. The most decisive one speaks."""
+        rows = np.asarray(bearings, np.float64)
+        utility = 1 - rows[:, CONTEXT]
+        return cls(rows[utility.argmax()], rows, utility, read=tuple(range(len(rows))))
+
+    @classmethod
+    def unread(cls, case: Case) -> "Judgement":
+        """What is known before any model has read the case."""
+        likelihoods = np.array([candidate.likelihood for candidate in case.candidates], np.float64)
+        return cls(NO_BEARING, np.tile(NO_BEARING, (len(likelihoods), 1)), likelihoods)
+
+    @property
+    def utility(self) -> Probabilities:
+        """Each candidate's probability of bearing on the claim, either way."""
+        return np.asarray(self.bearings[:, FOR] + self.bearings[:, AGAINST])
+
+    def ranked(self) -> list[int]:
+        return list(map(int, np.argsort(-self.scores, kind="stable")))
+
+
+class Selector(Protocol):
+    def select(self, claims: Sequence[Claim], candidates: Sequence[Sequence[Candidate]]) -> list[Case]:
+        """A case for each claim."""
+
+
+class Judge(Protocol):
+    """Reads claims against their candidates. It may be called from several threads at once."""
+
+    def judge(self, cases: Sequence[Case]) -> Sequence[Judgement]:
+        """A judgement for each case. Every case has at least one candidate."""

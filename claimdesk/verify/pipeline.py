@@ -1,0 +1,35 @@
+"""Verification in four steps: retrieve, select, judge, decide."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from claimdesk.evidence.retriever import Retriever
+from claimdesk.records.claims import Claim
+from claimdesk.records.evidence import Candidate
+from claimdesk.records.verdicts import Verdict
+from claimdesk.verify.cases import Case, Judge, Judgement, Selector
+from claimdesk.verify.links import LinkFollower
+from claimdesk.verify.rules import Thresholds, decide
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """The steps after retrieval are the same wherever the candidates came from."""
+
+    selector: Selector
+    judge: Judge
+    thresholds: Thresholds
+    links: LinkFollower | None = None
+
+    def verify(self, claims: Sequence[Claim], retriever: Retriever) -> list[Verdict]:
+        return self.verify_against(claims, retriever.retrieve(claims))
+
+    def verify_against(self, claims: Sequence[Claim], candidates: Sequence[Sequence[Candidate]]) -> list[Verdict]:
+        cases = self.selector.select(claims, candidates)
+        judgements = iter(self.judge.judge([case for case in cases if not case.reason]))
+        return [self._decide(case, Judgement.unread(case) if case.reason else next(judgements)) for case in cases]
+
+    def _decide(self, case: Case, judgement: Judgement) -> Verdict:
+        if self.links and not case.reason:
+            case, judgement = self.links.follow(case, judgement)
+        return decide(case, judgement, self.thresholds)
