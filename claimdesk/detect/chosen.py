@@ -14,4 +14,6 @@ def chosen_claim(text: str, span: Span | None = None) -> DetectedClaim:
     """
     wording = claim_text(clean(text[slice(*span)]) if span else text)
     start, end = span or (0, len(wording))
-    return DetectedClaim(wording, start, end, factual=1, checkworthy=1, needs_context=needs_context(wording))
+    return DetectedClaim(
+        wording, start, end, factual=1, checkworthy=1, priority=1, needs_context=needs_context(wording)
+    )

@@ -6,11 +6,29 @@ from enum import StrEnum
 
 
 class Stance(StrEnum):
-    """What a document does with a claim that appears in it."""
+    """What an appearance's claimant does with the claim. To quote it is to repeat another's words, unendorsed."""
 
     ASSERTS = "asserts"
     DENIES = "denies"
     QUESTIONS = "questions"
+    QUOTES = "quotes"
+
+
+class Topic(StrEnum):
+    HEALTH = "health"
+    ELECTIONS = "elections"
+    CONFLICT = "conflict"
+    CRIME = "crime"
+    MIGRATION = "migration"
+    POLITICS = "politics"
+    ECONOMY = "economy"
+    ENVIRONMENT = "environment"
+    SCIENCE = "science"
+    SOCIETY = "society"
+    BUSINESS = "business"
+    SPORT = "sport"
+    ENTERTAINMENT = "entertainment"
+    OTHER = "other"
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,8 +48,8 @@ class Claim:
 class DetectedClaim:
     """A checkable statement, cleaned, and its place in the document as character offsets.
 
-    `as_written` is its wording before a pronoun was resolved. `quotation` is the place of the whole sentence
-    that attributes it to `claimant`.
+    `as_written` is its wording before names and dates were resolved. Where the document reports the claim,
+    `quotation` is the place of the whole sentence that does so. `cue_seconds` is its place in a recording.
     """
 
     text: str
@@ -44,11 +62,15 @@ class DetectedClaim:
     claimant: str | None = None
     as_written: str | None = None
     quotation: tuple[int, int] | None = None
+    priority: float = 0.5
+    topic: Topic | None = None
+    cue_seconds: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Detection:
-    """A document's claims. Text that is not English has none."""
+    """A document's claims. Text that is not English has none. `language` is an ISO 639-1 code."""
 
     english: bool
     claims: tuple[DetectedClaim, ...]
+    language: str = "en"

@@ -14,10 +14,10 @@ def listed(client, search=""):
     return [int(id) for id in re.findall(r'<li id="claim-(\d+)"', client.get(f"/?{search}").text)]
 
 
-def test_claims_rank_by_check_worthiness_spread_and_recency(client, database):
+def test_claims_rank_by_priority_spread_and_recency(client, database):
     plain, worthy, old, spread = claims_of(database, "Plain.", "Worthy.", "Old.", "Spread.")
     claims_of(database, *(Document("Spread.", id=str(n)) for n in range(9)))
-    query(database, "UPDATE claim SET checkworthy = 0.9 WHERE id = ANY(:ids)", ids=[worthy, old])
+    query(database, "UPDATE claim SET priority = 0.6 WHERE id = ANY(:ids)", ids=[worthy, old])
     query(database, "UPDATE claim SET seen_at = now() - interval '1 day' WHERE id = :id", id=old)
     assert listed(client) == [spread, worthy, plain, old]
     assert "10 appearances" in client.get("/").text

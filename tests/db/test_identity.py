@@ -1,8 +1,10 @@
 import unicodedata
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta, timezone
+from uuid import UUID
 
-from hypothesis import given
+import pytest
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from claimdesk.records.claims import DetectedClaim
@@ -17,11 +19,11 @@ def key(text):
     return identity.claim_key(DetectedClaim(text, 0, 1, 1, 1, needs_context=False), "document")
 
 
-def test_stored_keys_never_change():
+def test_stored_keys_change_only_with_a_migration():
     row = Document("Text", "7", "ann", datetime(2026, 1, 2, tzinfo=UTC), "https://example.org")
     assert identity.digest(row) == "512eaec539eaa1b7a49b3125d096391c"
     assert identity.platform_key("bluesky", "7") == "102b6c9d9cdd676aaf57c1ba4c3c2ec5"
-    assert key("Text") == "8474d1e1ec06b9815d41daa355ee10b4"
+    assert key("Text") == "d9eb914c5176d321d8025da476604505"
 
 
 @given(st.lists(st.text(min_size=1), min_size=1))
@@ -35,8 +37,66 @@ def test_fields_cannot_run_into_each_other(id, author, other_id, other_author):
     assert same == ((id, author) == (other_id, other_author))
 
 
-def test_a_sign_or_a_capital_tells_claims_apart():
-    assert len({key("Growth was -5%"), key("Growth was 5%"), key("growth was 5%")}) == 3
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Vaccines cause autism.", "VACCINES CAUSE AUTISM!!! 😡"),
+        ("The US has fifty states", "THE US HAS FIFTY STATES?"),
+        ("People who smoke die young", "PEOPLE WHO SMOKE DIE YOUNG"),
+        ("Norway's king is 90…", "norway’s king is 90"),
+    ],
+)
+def test_case_closing_punctuation_and_emoji_do_not_tell_claims_apart(one, other):
+    assert key(one) == key(other)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Growth was -5%", "Growth was 5%"),
+        ("Growth was 5%", "Growth was 5"),
+        ("Growth was 1.5%", "Growth was 15%"),
+        ("Russia attacked US", "Russia attacked us"),
+        ("WHO approved the drug", "Who approved the drug"),
+        ("The laser draws 5 mW", "The laser draws 5 MW"),
+        ("Imports from Turkey doubled", "Imports from turkey doubled"),
+    ],
+)
+def test_what_changes_the_meaning_tells_claims_apart(one, other):
+    assert key(one) != key(other)
+
+
+@settings(derandomize=True)
+@given(st.lists(st.sampled_from(["tax", "Rose", "café", "5%", "straße", "Leeds,"]), min_size=1), st.text(".!?… 🎉"))
+def test_shouting_a_claim_keeps_its_key(words, ending):
+    assert key(" ".join(words)) == key(" ".join(words).upper() + ending)
+
+
+def test_two_speakers_of_one_document_share_no_claim_that_needs_context():
+    said = DetectedClaim("Unemployment is 4%.", 0, 1, 1, 1, needs_context=True)
+    keys = [identity.claim_key(replace(said, claimant=who), "document") for who in ("Quill", "Stroud", "Quill")]
+    assert keys[0] == keys[2] != keys[1]
+
+
+def test_released_claims_keep_their_ids_and_the_reviewed_one_gets_new_appearances(upgraded):
+    alike = query(upgraded, "SELECT id, text, review_id, appearances FROM claim WHERE id IN (6, 17, 18) ORDER BY id")
+    assert [bool(review_id) for _, _, review_id, _ in alike] == [False, True, False]
+    query(upgraded, "DELETE FROM job")
+    before = count(upgraded, "claim")
+    add(upgraded, *(Document(text, id=f"new {id}") for id, text, _, _ in alike))
+    detect_whole_texts(upgraded)
+    assert count(upgraded, "claim") == before
+    after = query(upgraded, "SELECT appearances FROM claim WHERE id IN (6, 17, 18) ORDER BY id")
+    assert [now - was[3] for (now,), was in zip(after, alike, strict=True)] == [0, 3, 0]
+
+
+def test_a_released_claim_that_needs_context_is_found_again_in_its_document(upgraded):
+    rows = "SELECT claim.text, key::text, document_key::text FROM claim JOIN appearance ON claim_id = claim.id"
+    ((text, stored, document),) = query(
+        upgraded, f"{rows} JOIN revision ON revision.id = revision_id WHERE claim_id = 9"
+    )
+    again = DetectedClaim(text, 0, 1, 1, 1, needs_context=True)
+    assert identity.claim_key(again, UUID(document).hex) == UUID(stored).hex
 
 
 def test_the_same_moment_in_another_zone_is_the_same_row(database):

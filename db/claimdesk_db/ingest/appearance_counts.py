@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, func, select, update
+from sqlalchemy import ColumnElement, Connection, case, func, select, update
 
+from claimdesk.records.claims import Stance
 from claimdesk_db.bulk import as_table, one_of
+from claimdesk_db.ingest import emphasis
 from claimdesk_db.ingest.documents import is_current
 from claimdesk_db.schema.claims import appearance, claim
 from claimdesk_db.schema.documents import revision
@@ -46,10 +48,17 @@ def recount(connection: Connection, ids: Collection[int]) -> None:
         own = appearance.c.claim_id == func.any(family(claim.c.id))
         return select(measure).join_from(appearance, revision).where(own, is_current).correlate(claim).scalar_subquery()
 
+    def of_first(measure: Any) -> Any:
+        in_order = over_appearances(measure).element.order_by(appearance.c.revision_id, appearance.c.start)
+        return in_order.limit(1).scalar_subquery()
+
     counts = {
         "appearances": over_appearances(func.count()),
         "sources": func.array(over_appearances(revision.c.source.distinct())),
         "seen_at": func.coalesce(over_appearances(func.max(revision.c.received_at)), claim.c.seen_at),
+        "time": func.coalesce(of_first(revision.c.time), claim.c.time),
+        "claimant": of_first(case((appearance.c.stance == Stance.ASSERTS, appearance.c.claimant))),
+        "watched": over_appearances(func.coalesce(func.bool_or(emphasis.is_watched()), False)),
     }
     connection.execute(update(claim).where(one_of(claim.c.id, originals)).values(counts))
 

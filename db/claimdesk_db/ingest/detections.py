@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from sqlalchemy import Connection, exists, select, update
 
-from claimdesk.records.claims import DetectedClaim, Detection
+from claimdesk.records.claims import DetectedClaim, Detection, Stance
 from claimdesk_db.bulk import as_table, insert_all, one_of
-from claimdesk_db.ingest import appearance_counts, identity
+from claimdesk_db.ingest import appearance_counts, emphasis, identity
 from claimdesk_db.ingest.documents import StoredText, texts
 from claimdesk_db.jobs import queues
 from claimdesk_db.jobs.queues import Priority, Stage
@@ -16,26 +17,49 @@ from claimdesk_db.reports import tallies
 from claimdesk_db.schema.claims import appearance, claim
 from claimdesk_db.schema.documents import revision
 
-_PLACE = ("start", "end", "stance", "claimant", "as_written", "quotation")
+_OF_APPEARANCE = ("start", "end", "stance", "claimant", "as_written", "quotation", "cue_seconds")
+_SCORES = ("factual", "checkworthy", "priority", "topic")
+_INHERITED = ("time", "claimant", *_SCORES)
+
+Row = dict[str, Any]
 
 
 def store_claims(
     connection: Connection, found: Sequence[tuple[StoredText, Detection]], priority: Priority
 ) -> list[int]:
-    """Every claim gets a job, so that one with an outdated verdict is verified again. Returns their ids."""
+    """Store what detection found in these documents. Returns the claims' ids."""
     if not found:
         return []
+    emphasis.hold(connection)
     edited = _mark_as_read(connection, found)
-    places = [(identity.claim_key(c, text.document_key), text, c) for text, result in found for c in result.claims]
+    places = [(stored, detected) for stored, detection in found for detected in detection.claims]
+    ids, new = _store_appearances(connection, places, priority, edited)
+    tallies.add(connection, {"documents": len(found), "claims": new})
+    return ids
+
+
+def _store_appearances(
+    connection: Connection,
+    places: Sequence[tuple[StoredText, DetectedClaim]],
+    priority: Priority,
+    edited: Sequence[str] = (),
+) -> tuple[list[int], int]:
+    """Returns the claims' ids, and how many are new. Each gets a job, so that an outdated verdict is renewed."""
+    keys = [identity.claim_key(detected, stored.document_key) for stored, detected in places]
+    rows: dict[str, Row] = {}
     seen: dict[str, list[str]] = defaultdict(list)
-    for key, text, _ in places:
-        seen[key].append(text.source)
-    ids, new = _insert_claims(connection, {key: c for key, _, c in places}, seen)
+    for key, (stored, detected) in zip(keys, places, strict=True):
+        if key not in rows:
+            claimant = detected.claimant if detected.stance is Stance.ASSERTS else None
+            rows[key] = _claim_row(detected) | {"time": stored.time, "claimant": claimant}
+        seen[key].append(stored.source)
+    ids, new = _insert_claims(connection, rows, seen)
     # A claim's job is locked before the claim, as when its verdict is stored.
     queues.add(connection, Stage.VERIFICATION, dict.fromkeys(ids.values(), 1), priority)
     appearances = [
-        {"revision_id": text.revision_id, "claim_id": ids[key], **{name: getattr(c, name) for name in _PLACE}}
-        for key, text, c in places
+        {"revision_id": stored.revision_id, "claim_id": ids[key]}
+        | {name: getattr(detected, name) for name in _OF_APPEARANCE}
+        for key, (stored, detected) in zip(keys, places, strict=True)
     ]
     if appearances:
         connection.execute(insert_all(appearance, appearances).on_conflict_do_nothing())
@@ -44,8 +68,12 @@ def store_claims(
     appearance_counts.add(
         connection, {ids[key]: sources for key, sources in seen.items() if key not in new}, recounting=uncertain
     )
-    tallies.add(connection, {"documents": len(found), "claims": len(new)})
-    return list(ids.values())
+    emphasis.mark_watched(connection, {stored.revision_id for stored, detected in places if detected.claimant})
+    return list(ids.values()), len(new)
+
+
+def _claim_row(detected: DetectedClaim) -> Row:
+    return {name: getattr(detected, name) for name in ("text", "needs_context", *_SCORES)}
 
 
 def _mark_as_read(connection: Connection, found: Sequence[tuple[StoredText, Detection]]) -> list[str]:
@@ -58,15 +86,17 @@ def _mark_as_read(connection: Connection, found: Sequence[tuple[StoredText, Dete
 
 
 def _insert_claims(
-    connection: Connection, claims: Mapping[str, DetectedClaim], seen: Mapping[str, list[str]]
+    connection: Connection, claims: Mapping[str, Row], seen: Mapping[str, list[str]]
 ) -> tuple[dict[str, int], set[str]]:
     """Every claim's id by its key, and the keys of the new ones."""
     ids: dict[str, int] = {}
     new: set[str] = set()
+    weights = emphasis.topic_weights(connection)
     while missing := sorted(claims.keys() - ids.keys()):  # in key order, or two workers deadlock on viral text
         rows = [
-            {"key": key, "appearances": len(seen[key]), "sources": sorted(set(seen[key]))}
-            | {name: getattr(claims[key], name) for name in ("text", "factual", "checkworthy", "needs_context")}
+            claims[key]
+            | {"key": key, "appearances": len(seen[key]), "sources": sorted(set(seen[key]))}
+            | {"topic_weight": weights.get(claims[key]["topic"], emphasis.USUAL_WEIGHT)}
             for key in missing
         ]
         adding = insert_all(claim, rows).on_conflict_do_nothing().returning(claim.c.key, claim.c.id)
@@ -92,15 +122,20 @@ def store_chosen(
     if (id := connection.scalar(there)) is not None:
         return int(id)
     if scored_like is not None:
-        chosen = _with_scores_of(connection, scored_like, chosen)
-    return store_claims(connection, [(stored, Detection(True, (chosen,)))], Priority.PERSON)[0]
+        scores = connection.execute(select(*claim.c[_SCORES]).where(claim.c.id == scored_like)).one()
+        chosen = replace(chosen, **scores._asdict())
+    emphasis.hold(connection)
+    ids, new = _store_appearances(connection, [(stored, chosen)], Priority.PERSON)
+    tallies.add(connection, {"claims": new})
+    return ids[0]
 
 
 def store_rewording(connection: Connection, claim_id: int, reworded: DetectedClaim) -> int:
     """Find the claim with this wording, or make and queue it. Returns its id."""
-    old_key = connection.execute(select(claim.c.key).where(claim.c.id == claim_id)).scalar_one()
-    key = identity.claim_key(reworded, old_key)
-    ids, _ = _insert_claims(connection, {key: _with_scores_of(connection, claim_id, reworded)}, {key: []})
+    old = connection.execute(select(*claim.c["key", *_INHERITED]).where(claim.c.id == claim_id)).one()
+    row = _claim_row(reworded) | {name: getattr(old, name) for name in _INHERITED}
+    key = identity.claim_key(reworded, old.key)
+    ids, _ = _insert_claims(connection, {key: row}, {key: []})
     queues.add(connection, Stage.VERIFICATION, {ids[key]: 1}, Priority.PERSON)
     return ids[key]
 
@@ -114,8 +149,3 @@ def quotation_of(
         return None
     (stored,) = texts(connection, [revision_id])
     return stored, tuple(span)
-
-
-def _with_scores_of(connection: Connection, claim_id: int, chosen: DetectedClaim) -> DetectedClaim:
-    scores = connection.execute(select(*claim.c["factual", "checkworthy"]).where(claim.c.id == claim_id)).one()
-    return replace(chosen, **scores._asdict())

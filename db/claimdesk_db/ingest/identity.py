@@ -1,10 +1,11 @@
-"""When two documents, or two claims, are the same. Stored keys rest on these functions, so they never change."""
+"""When two documents, or two claims, are the same. Stored keys rest on this, so a change needs a migration."""
 
 from datetime import UTC
 from hashlib import blake2b
 
 import orjson
 
+from claimdesk.language.wording import comparable
 from claimdesk.records.claims import DetectedClaim
 from claimdesk.records.documents import Document, FactCheck
 from claimdesk.text import canonical, document_text, storable
@@ -46,4 +47,6 @@ def own_factcheck_key(claim_id: int) -> str:
 
 
 def claim_key(claim: DetectedClaim, document_key: str) -> str:
-    return _hash("claim", canonical(claim.text), document_key if claim.needs_context else None)
+    """A claim that needs context belongs to one speaker in one document."""
+    owner = (document_key, claim.claimant) if claim.needs_context else ()
+    return _hash("wording", comparable(claim.text), *owner)

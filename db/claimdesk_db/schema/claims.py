@@ -18,12 +18,17 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import TSVECTOR
 
-from claimdesk_db.schema.columns import Hash, id_column, last_change, metadata, part_of, required, time_of_insert
+from claimdesk_db.schema.columns import Hash, Time, id_column, last_change, metadata, part_of, required, time_of_insert
 
 RANK_ORIGIN = datetime(2026, 1, 1, tzinfo=UTC)
+# A rank is counted in days: a claim loses a point for each day since it last appeared. Ten times the appearances
+# are worth one. No part is negative, and none changes as time passes, so the order needs no refreshing.
+PRIORITY_POINTS = 4
+WATCHED_POINTS = 1
 
 # `verdict_id` and `review_id` point at the latest of each, and `label` is that verdict's.
-# `appearances`, `sources` and `seen_at` take in the claim's repeats.
+# `appearances`, `sources`, `seen_at` and `watched` take in the claim's repeats.
+# `time` and `claimant` are those of its first appearance. `topic_weight` is a copy of its topic's weight.
 claim = Table(
     "claim",
     metadata,
@@ -45,20 +50,25 @@ claim = Table(
     required("sources", ARRAY(Text), server_default="{}"),
     time_of_insert("seen_at"),
     last_change(),
-    # Ten times the appearances, or a certain check-worthiness against none, are each worth a day of recency.
-    # So the order needs no refreshing as time passes.
+    required("priority", Double, server_default="0.5"),
+    Column("topic", Text),
+    required("topic_weight", Double, server_default="1"),
+    required("watched", Boolean, server_default="false"),
+    Column("time", Time),
+    Column("claimant", Text),
     required(
         "rank",
         Double,
         Computed(
             f"date_part('epoch', seen_at - '{RANK_ORIGIN}'::timestamptz) / 86400"
-            " + checkworthy + log(greatest(appearances, 1)::float)",
+            f" + {PRIORITY_POINTS} * priority * topic_weight + {WATCHED_POINTS} * watched::int"
+            " + log(greatest(appearances, 1)::float)",
             persisted=True,
         ),
     ),
     required("words", TSVECTOR, Computed("to_tsvector('english', text)", persisted=True)),
     # The trailing columns let a filter pass over claims without reading them.
-    Index("claim_rank_idx", "rank", "id", "state", "label", "seen_at"),
+    Index("claim_rank_idx", "rank", "id", "state", "label", "seen_at", "topic"),
     Index("claim_handled_idx", "state", "rank", "id", "label", "seen_at", postgresql_where=text("state <> 'open'")),
     Index("claim_assigned_idx", "assignee_id", "rank", "id", postgresql_where=text("assignee_id IS NOT NULL")),
     Index("claim_repeats_idx", "repeat_of", postgresql_where=text("repeat_of IS NOT NULL")),
@@ -87,5 +97,19 @@ appearance = Table(
     Column("claimant", Text),
     Column("as_written", Text),
     Column("quotation", ARRAY(Integer)),
+    Column("cue_seconds", Double),
+    # Claimants are looked up by their last word, since "Quill" and "Senator Mara Quill" may be one person.
+    Column("surname", Text, Computed("lower(right(substring(claimant from '[^ @]*$'), 100))", persisted=True)),
     Index("appearance_order_idx", "claim_id", "revision_id"),
+    Index("appearance_surname_idx", "surname", postgresql_where=text("surname IS NOT NULL")),
 )
+
+# A topic without a row weighs 1.
+topic_weight = Table(
+    "topic_weight",
+    metadata,
+    Column("topic", Text, primary_key=True),
+    required("weight", Double),
+)
+
+watched_speaker = Table("watched_speaker", metadata, Column("name", Text, primary_key=True))

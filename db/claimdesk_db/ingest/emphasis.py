@@ -1,0 +1,101 @@
+"""What editors stress in the queue: the weight of each topic, and the speakers that they watch.
+
+Both are copied onto the claims, so that one index gives the queue's order.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, and_, delete, exists, func, insert, or_, select, union, update
+
+from claimdesk.errors import BadInput
+from claimdesk.records.claims import Topic
+from claimdesk.text import canonical, storable
+from claimdesk_db.bulk import locked, one_of
+from claimdesk_db.ingest.documents import is_current
+from claimdesk_db.schema.claims import appearance, claim, topic_weight, watched_speaker
+from claimdesk_db.schema.documents import revision
+
+USUAL_WEIGHT = 1.0
+MAX_WEIGHT = 2.0
+MAX_SPEAKERS = 500
+MAX_NAME_CHARACTERS = 100
+_LOCK = func.hashtext("claimdesk emphasis")
+
+
+def topic_weights(connection: Connection) -> dict[Topic, float]:
+    chosen: dict[str, float] = dict(connection.execute(select(topic_weight)).all())
+    return {topic: chosen.get(topic, USUAL_WEIGHT) for topic in Topic}
+
+
+def watched_speakers(connection: Connection) -> list[str]:
+    return list(connection.scalars(select(watched_speaker.c.name).order_by(watched_speaker.c.name)))
+
+
+def weigh_topics(connection: Connection, weights: Mapping[Topic, float]) -> None:
+    """Set these topics' weights, and rank their claims anew. A weight multiplies a claim's priority."""
+    if not all(0 <= weight <= MAX_WEIGHT for weight in weights.values()):
+        raise BadInput(f"A topic's weight is a number from 0 to {MAX_WEIGHT:g}.")
+    connection.execute(select(func.pg_advisory_xact_lock(_LOCK)))
+    connection.execute(delete(topic_weight).where(one_of(topic_weight.c.topic, weights)))
+    if weights:
+        connection.execute(insert(topic_weight), [{"topic": topic, "weight": weights[topic]} for topic in weights])
+    weight = select(topic_weight.c.weight).where(topic_weight.c.topic == claim.c.topic).scalar_subquery()
+    _rerank(connection, claim.c.topic_weight != weight, topic_weight=weight)
+
+
+def watch(connection: Connection, names: Iterable[str]) -> None:
+    """Replace the list of watched speakers, and rank their claims anew."""
+    wanted = {name for written in names if (name := canonical(storable(written)))}
+    if len(wanted) > MAX_SPEAKERS or any(len(name) > MAX_NAME_CHARACTERS for name in wanted):
+        raise BadInput(f"The list may have {MAX_SPEAKERS} speakers, each of up to {MAX_NAME_CHARACTERS} characters.")
+    connection.execute(select(func.pg_advisory_xact_lock(_LOCK)))
+    connection.execute(delete(watched_speaker))
+    if wanted:
+        connection.execute(insert(watched_speaker), [{"name": name} for name in wanted])
+    watched = set(connection.scalars(_claims_of(is_watched())))
+    marked = set(connection.scalars(select(claim.c.id).where(claim.c.watched)))
+    _rerank(connection, one_of(claim.c.id, watched ^ marked), watched=one_of(claim.c.id, watched))
+
+
+def said_by(name: str) -> ColumnElement[bool]:
+    """Whether a claim, or a repeat of it, has an appearance with this claimant."""
+    return claim.c.id.in_(_claims_of(_is_speaker(canonical(storable(name)))))
+
+
+def hold(connection: Connection) -> None:
+    """Keep editors' changes out until this transaction ends, or they would miss the claims that it adds."""
+    connection.execute(select(func.pg_advisory_xact_lock_shared(_LOCK)))
+
+
+def mark_watched(connection: Connection, revision_ids: Collection[int]) -> None:
+    """Mark the claims that watched speakers make in these revisions."""
+    if revision_ids and watched_speakers(connection):
+        theirs = _claims_of(one_of(appearance.c.revision_id, revision_ids) & is_watched())
+        _rerank(connection, claim.c.id.in_(theirs) & ~claim.c.watched, watched=True)
+
+
+def _claims_of(appearances: ColumnElement[bool]) -> Any:
+    """The ids of the claims with such a current appearance, and of the claims that they repeat."""
+    made = claim.alias()
+    found = select(made.c.id).select_from(appearance.join(revision).join(made)).where(appearances, is_current)
+    return union(found, found.with_only_columns(made.c.repeat_of).where(made.c.repeat_of.is_not(None)))
+
+
+def is_watched() -> ColumnElement[bool]:
+    """Whether an appearance's claimant is watched."""
+    return exists().where(_is_speaker(watched_speaker.c.name)).correlate(appearance)
+
+
+def _is_speaker(name: Any) -> ColumnElement[bool]:
+    """One name ends with the other, so "Mara Quill" finds "Quill" and "Senator Mara Quill", and not "Tom Quill"."""
+    claimant, wanted = (func.concat(" ", func.lower(func.ltrim(one, "@"))) for one in (appearance.c.claimant, name))
+    return and_(
+        appearance.c.surname == func.substring(wanted, "[^ @]*$"),
+        or_(func.right(claimant, func.length(wanted)) == wanted, func.right(wanted, func.length(claimant)) == claimant),
+    )
+
+
+def _rerank(connection: Connection, which: ColumnElement[bool], **values: Any) -> None:
+    """A new rank is no news to the programs that follow a claim's changes."""
+    connection.execute(update(claim).where(locked(claim.c.id, which)).values(changed=claim.c.changed, **values))
