@@ -21,7 +21,7 @@ from claimdesk_db.database import Database
 from claimdesk_db.schema.migrations import migrate
 
 CLAIMDESK = [sys.executable, "-m", "claimdesk_cli"]
-STANDIN_WORKER = [sys.executable, "-m", "celery", "-A", "claimdesk_workers", "worker", "--include", "standin", "-Q"]
+STANDIN_WORKER = [sys.executable, "-m", "celery", "-A", "standin", "worker", "-Q"]
 
 
 class Link:
@@ -64,7 +64,7 @@ class Cluster:
             "CLAIMDESK_REDIS_URL": self.redis_url,
             "CLAIMDESK_CORPUS": str(folder / "corpus"),
             "CLAIMDESK_DEVICE": "cpu",
-            "PYTHONPATH": str(Path(__file__).parent),
+            "PYTHONPATH": os.pathsep.join([str(Path(__file__).parent), *sys.path[1:]]),
         }
 
     def switch_corpus(self) -> None:
@@ -89,6 +89,9 @@ class Cluster:
 
     def count(self, rows: str) -> int:
         return int(self.query(f"SELECT count(*) FROM {rows}")[0][0])
+
+    def count_workers(self, condition: str = "true") -> int:
+        return self.count(f"(SELECT DISTINCT name FROM worker WHERE {condition}) AS processes")
 
 
 @contextmanager

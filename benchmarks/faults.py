@@ -74,7 +74,7 @@ class Run:
         self.later: list[tuple[float, Callable[[], object]]] = []
         self.orphaned: dict[str, tuple[int, float]] = {}
         self.longest_resume = 0.0
-        wait_until(lambda: servers.count("worker") == len(self.workers))
+        wait_until(lambda: servers.count_workers() == len(self.workers))
 
     def tend(self, seconds: float) -> None:
         """Undo faults that are over, and start what has died, as a supervisor would."""

@@ -32,7 +32,7 @@ def cpu_seconds(processes: list[psutil.Process]) -> float:
 def measure_cost(data: Datasets) -> None:
     with cluster() as servers:
         workers = [servers.start([*STANDIN_WORKER, stage]) for stage in ("detection", "verification")]
-        wait_until(lambda: servers.count("worker") == 2)
+        wait_until(lambda: servers.count_workers() == 2)
         parts = {"Postgres": [servers.postgres], "Redis": [servers.redis], "workers": workers}
 
         def spent() -> dict[str, float]:
@@ -83,7 +83,7 @@ def measure_scaling(data: Datasets) -> None:
                 servers.start(
                     [*STANDIN_WORKER, "detection,verification"], STANDIN_WAIT=f"{DOCUMENT_SECONDS} {CLAIM_SECONDS}"
                 )
-            wait_until(lambda: servers.count("(SELECT DISTINCT name FROM worker WHERE busy) AS busy") == count)  # noqa: B023
+            wait_until(lambda: servers.count_workers("busy") == count)  # noqa: B023
             rates[count] = work_rate(servers)
             print(f"{count} workers: {rates[count] / rates[1] / count:.0%} of linear")
 

@@ -1,4 +1,4 @@
-"""Models that only wait, for measuring everything else: `celery -A claimdesk_workers worker --include standin`.
+"""Models that only wait, for measuring everything else: `celery -A standin worker`.
 
 STANDIN_WAIT has the seconds for a document and for a claim. What they store is as large as the real models' results.
 """
@@ -13,18 +13,20 @@ import numpy as np
 
 from claimdesk.inference.model import Model
 from claimdesk.inference.tokens import Tokens
-from claimdesk.match.embedding import STORED_WIDTH
-from claimdesk.match.repeats import RecentClaims
+from claimdesk.match.embedding import STORED_WIDTH, packed
 from claimdesk.records.claims import DetectedClaim, Detection
+from claimdesk.records.documents import Document
 from claimdesk.records.evidence import Bearing, Evidence
 from claimdesk.records.verdicts import Label, Reason, Verdict
-from claimdesk.verify.engines import model_version
-from claimdesk_workers import matching, stages
+from claimdesk_db.ingest.matches import Found
+from claimdesk_workers.celery import app
+from claimdesk_workers.models import Models
 
 DOCUMENT_SECONDS, CLAIM_SECONDS = map(float, os.environ.get("STANDIN_WAIT", "0 0").split())
 # A document with one of these words raises an error, ends the process, or fits only in a small batch.
 RAISES, CRASHES, HUGE = "RAISES", "CRASHES", "HUGE"
 SENTENCE = "The corpus has a sentence of about this length, with its names, its numbers and its dates, on the subject."
+VECTOR = packed(np.random.default_rng(0).random(STORED_WIDTH, np.float32))
 
 
 class ShortOfMemory:
@@ -42,13 +44,14 @@ class ShortOfMemory:
 class Detector:
     """What stands before " // " in a document is its claim."""
 
-    def __init__(self, *_: Any) -> None:
+    def __init__(self) -> None:
         self._model = Model(None, ShortOfMemory())
 
     def warm_up(self) -> None:
         pass
 
-    def detect(self, texts: Sequence[str]) -> list[Detection]:
+    def detect(self, documents: Sequence[Document]) -> list[Detection]:
+        texts = [document.text for document in documents]
         if RAISES in texts:
             raise ValueError("This document is poison.")
         if CRASHES in texts:
@@ -63,8 +66,8 @@ class Detector:
 
 
 class Verifier:
-    def __init__(self, settings: Any, _: Any) -> None:
-        self.version = model_version(settings)
+    def __init__(self, version: str) -> None:
+        self.version = version
 
     def verify(self, claims: Sequence[str], corpus: Any) -> list[Verdict]:
         time.sleep(CLAIM_SECONDS * len(claims))
@@ -76,13 +79,25 @@ class Verifier:
         return [Verdict(label, 0.9, reasons.get(label), evidence, self.version, corpus.version) for label in labels]
 
 
-class Embedder:
-    def __init__(self, *_: Any) -> None:
+class Matcher:
+    version = 0
+
+    def catch_up(self, factchecks_version: int) -> None:
         pass
 
-    def embed(self, texts: Sequence[str]) -> Any:
-        return np.random.default_rng(0).random((len(texts), STORED_WIDTH), np.float32)
+    def find(self, claims: Sequence[Any]) -> dict[int, Found]:
+        return {claim.id: Found(VECTOR, {}, {}) for claim in claims}
 
 
-stages.Detector, stages.Verifier, matching.Embedder = Detector, Verifier, Embedder
-RecentClaims.alike = lambda _, ids, __: [{} for _ in ids]
+class StandInModels(Models):
+    def detector(self) -> Any:
+        return Detector()
+
+    def verifier(self, engine: Any) -> Any:
+        return Verifier(self.verifier_version(engine))
+
+    def matcher(self, database: Any) -> Any:
+        return Matcher()
+
+
+app.conf.claimdesk_models = "standin:StandInModels"

@@ -37,6 +37,7 @@ class Settings(BaseSettings):
     public_url: str | None = Field(None, pattern=r"^https?://[^/]+/?$")
     poll_seconds: float = Field(5, ge=0)
     lease_seconds: float = Field(15, gt=0)
+    separate_matching: bool = False
     max_backlog: int = Field(2_000_000, ge=1)
     allow_private_links: bool = False
     log_format: Literal["text", "json"] = "text"

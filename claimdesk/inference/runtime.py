@@ -45,19 +45,24 @@ def choose_device(wanted: str, process: int = 0) -> str:
     return f"cuda:{index}"
 
 
-@dataclass
+@dataclass(frozen=True)
 class Runtime:
-    """`threads` may be changed between calls: a worker's share of the cores depends on its neighbours."""
+    """`count_sharers` says how many processes, this one included, have work for the same `threads` cores now."""
 
     device: str
     threads: int
     cache: Path
     models: Path | None
+    count_sharers: Callable[[], int] = lambda: 1
 
     @classmethod
     def from_settings(cls, settings: Settings, process: int = 0) -> "Runtime":
         device = choose_device(settings.device, process)
         return cls(device, settings.threads or usable_cores(), settings.cache, settings.models)
+
+    def fair_share(self) -> int:
+        """How many threads to run now."""
+        return max(self.threads // self.count_sharers(), 1)
 
     def in_chunks(
         self, work: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item], size: int
@@ -67,7 +72,7 @@ class Runtime:
             return [result for chunk in _chunks(items, GPU_CHUNK) for result in work(chunk)]
         if len(items) <= size:
             return work(items) if items else []
-        pool = ThreadPoolExecutor(self.threads)
+        pool = ThreadPoolExecutor(self.fair_share())
         try:
             return [result for chunk in pool.map(work, _chunks(items, size)) for result in chunk]
         finally:

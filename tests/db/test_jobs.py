@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 from claimdesk_db.jobs import queues
-from claimdesk_db.jobs.queues import MAX_ATTEMPTS, Priority, Stage
+from claimdesk_db.jobs.queues import QUICK_RETRIES, Priority, RetryPolicy, Stage
 from support import add, count, lease, query
 
 
@@ -58,7 +58,7 @@ def test_jobs_of_a_failed_batch_are_retried_one_at_a_time(database):
 
 def test_a_job_that_keeps_failing_is_set_aside_and_can_be_retried(database):
     add(database, "poison")
-    for _ in range(MAX_ATTEMPTS):
+    for _ in range(QUICK_RETRIES.attempts):
         act(database, queues.fail, lease(database), "bad \0 byte")
         expire(database)
     assert lease(database) is None
@@ -69,7 +69,7 @@ def test_a_job_that_keeps_failing_is_set_aside_and_can_be_retried(database):
 
 def test_a_job_that_keeps_killing_its_worker_is_set_aside(database):
     add(database, "poison")
-    for _ in range(MAX_ATTEMPTS):
+    for _ in range(QUICK_RETRIES.attempts):
         assert lease(database, seconds=0).subjects == (1,)
     add(database, "harmless")
     assert lease(database).subjects == (2,)
@@ -81,3 +81,13 @@ def test_a_release_gives_the_attempt_back(database):
     act(database, queues.release, lease(database))
     assert count(database, "job WHERE attempts = 0") == 2
     assert lease(database).subjects == (1, 2)
+
+
+def test_a_stage_retries_by_its_own_policy(database):
+    add(database, "one")
+    patient, waits = RetryPolicy(attempts=6, delay=timedelta(hours=1)), []
+    while taken := act(database, queues.lease, Stage.DETECTION, 1, timedelta(minutes=1), Priority.STREAM, patient):
+        act(database, queues.fail, taken, "no answer")
+        waits += query(database, "SELECT round(date_part('epoch', due - now()) / 3600) FROM job")[0]
+        expire(database)
+    assert waits == [0, 1, 2, 3, 4, None]

@@ -24,7 +24,7 @@ def posts(tmp_path):
 
 def start_workers(start, database):
     workers = {stage: start("worker", "--queue", stage) for stage in ("detection", "verification")}
-    eventually(lambda: count(database, "worker") == 2)
+    eventually(lambda: count(database, "worker") == 3)
     return workers
 
 
@@ -51,6 +51,16 @@ def test_a_document_crosses_both_queues_through_redis_with_the_timer_off(databas
         eventually(lambda: count(database, "verdict") == number and not count(database, "worker WHERE busy"))  # noqa: B023
     assert broker.info("commandstats")["cmdstat_lpush"]["calls"] >= 2
     assert query(database, "SELECT label FROM verdict ORDER BY id") == [("SUPPORTED",), ("REFUTED",)]
+    eventually(lambda: count(database, "embedding") == 2)
+
+
+def test_matching_can_have_workers_of_its_own(database, start, monkeypatch):
+    monkeypatch.setenv("CLAIMDESK_SEPARATE_MATCHING", "true")
+    for stage in ("detection", "verification", "matching"):
+        start("worker", "--queue", stage)
+    assert run("ingest", "-", "--wait", stdin="Mars has two moons.").returncode == 0
+    assert query(database, "SELECT count(*), count(DISTINCT name) FROM worker") == [(3, 3)]
+    assert count(database, "embedding") == 1
 
 
 def test_a_killed_worker_loses_and_repeats_nothing(database, start, posts, monkeypatch):

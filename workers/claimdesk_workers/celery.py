@@ -1,13 +1,13 @@
 """The Celery app. Its one task is a wake-up: the jobs themselves are in Postgres."""
 
 import logging
-import os
 import sys
 import threading
-from typing import Any
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
 
 from billiard.process import current_process
-from celery import Celery, signals
+from celery import Celery, current_app, signals
 
 from claimdesk import logs
 from claimdesk.errors import ClaimdeskError, ServiceMissing
@@ -17,10 +17,12 @@ from claimdesk_db.jobs.queues import Stage
 from claimdesk_db.jobs.wakeups import TASK, broker_url
 from claimdesk_db.services import Services
 from claimdesk_workers.drain import MAX_BATCH_SECONDS
-from claimdesk_workers.process import WorkerProcess
 
-# How the parent tells its pool's processes which queues it serves.
-STAGES_VARIABLE = "CLAIMDESK_WORKER_STAGES"
+if TYPE_CHECKING:
+    from claimdesk_workers.process import WorkerProcess
+
+# Celery's setting `claimdesk_models` may name another class.
+REAL_MODELS = "claimdesk_workers.models:Models"
 BROKER_TIMEOUT_SECONDS = 10
 # Celery's own limit is 4 seconds, which a busy host needs just to import the libraries.
 START_SECONDS = 120
@@ -58,31 +60,37 @@ def configuration() -> dict[str, Any]:
 app = Celery("claimdesk")
 app.add_defaults(configuration)
 
-_shift: WorkerProcess | None = None
+_process: "WorkerProcess | None" = None
 _starting = threading.Lock()
 
 
-def _this_shift() -> WorkerProcess:
-    global _shift
+def _this_process() -> "WorkerProcess":
+    from claimdesk_workers.process import WorkerProcess  # Celery's parent has no use for the models' libraries
+
+    global _process
     with _starting:
-        if _shift is None:
-            stages = [Stage(name) for name in os.environ[STAGES_VARIABLE].split()]
-            _shift = WorkerProcess(load_settings(), stages, getattr(current_process(), "index", 0))
-            _shift.start()
-        return _shift
+        if _process is None:
+            stages = [stage for stage in Stage if stage in current_app.conf.claimdesk_stages]
+            index = getattr(current_process(), "index", 0)
+            models_class = resolve_name(current_app.conf.get("claimdesk_models", REAL_MODELS))
+            _process = WorkerProcess(load_settings(), stages, index, models_class)
+            _process.start()
+        return _process
 
 
 @app.task(name=TASK)
 def drain(stage: str) -> None:
-    _this_shift().drain(Stage(stage))
+    _this_process().drain(Stage(stage))
 
 
 @signals.celeryd_after_setup.connect
-def _note_queues(instance: Any, **_: Any) -> None:
-    queues = instance.app.amqp.queues.consume_from
-    if unknown := set(queues) - set(Stage):
+def _choose_stages(instance: Any, **_: Any) -> None:
+    queues = instance.app.amqp.queues
+    if unknown := set(queues.consume_from) - set(Stage):
         sys.exit(f"There is no queue {unknown.pop()}. There are: {', '.join(Stage)}.")
-    os.environ[STAGES_VARIABLE] = " ".join(queues)
+    if Stage.VERIFICATION in queues.consume_from and not load_settings().separate_matching:
+        queues.select_add(Stage.MATCHING.value)
+    instance.app.conf.claimdesk_stages = list(queues.consume_from)  # the pool's processes get this configuration
 
 
 @signals.after_setup_logger.connect
@@ -93,10 +101,10 @@ def _format_logs(logger: logging.Logger, **_: Any) -> None:
 @signals.worker_process_init.connect
 def _start(**_: Any) -> None:
     logging.getLogger("claimdesk").setLevel(logging.INFO)
-    _this_shift()
+    _this_process()
 
 
 @signals.worker_process_shutdown.connect
 def _stop(**_: Any) -> None:
-    if _shift:
-        _shift.stop()
+    if _process:
+        _process.stop()

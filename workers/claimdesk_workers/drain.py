@@ -3,10 +3,9 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
 from datetime import timedelta
-from typing import Protocol
 
 from sqlalchemy import Connection
 
@@ -14,9 +13,11 @@ from claimdesk.errors import ServiceMissing, Unavailable
 from claimdesk.text import storable
 from claimdesk_db.database import Database
 from claimdesk_db.jobs import queues
-from claimdesk_db.jobs.queues import Lease, Priority, Stage
+from claimdesk_db.jobs.queues import Lease, Priority
 from claimdesk_db.jobs.wakeups import Waker
 from claimdesk_workers.heartbeat import Heartbeat
+from claimdesk_workers.timers import every
+from claimdesk_workers.work import Work
 
 log = logging.getLogger(__name__)
 
@@ -26,35 +27,26 @@ URGENT_POLL_SECONDS = 0.2
 # A batch that takes longer has hung. Its lease is left to run out, so that another worker takes it.
 MAX_BATCH_SECONDS = 900
 
-# Stores the results for those subjects that the lease still holds. Returns the stages that it gave new jobs.
-Store = Callable[[Connection, Collection[int]], Sequence[Stage]]
-
-
-class Work(Protocol):
-    budget: int
-
-    def prepare(self) -> None:
-        """Raises Unavailable if this worker cannot do the work now."""
-
-    def compute(self, lease: Lease) -> Store: ...
-
 
 class Drain:
     def __init__(
-        self, stage: Stage, work: Work, database: Database, waker: Waker, presence: Heartbeat, lease_seconds: float
+        self, work: Work, database: Database, waker: Waker, heartbeat: Heartbeat, lease_seconds: float
     ) -> None:
-        self.stage = stage
-        self._work, self._database, self._waker, self._presence = work, database, waker, presence
+        self.stage = work.stage
+        self._work = work
+        self._database = database
+        self._waker = waker
+        self._heartbeat = heartbeat
         self._duration = timedelta(seconds=lease_seconds)
         self._unfinished: Lease | None = None
         self._last_problem: str | None = None
 
-    def run(self, stopping: threading.Event) -> bool:
-        """Returns whether jobs may still be due."""
+    def run(self, stopping: threading.Event, least: Priority = Priority.RECHECK) -> bool:
+        """Take the jobs of at least this priority. Returns whether some may still be due."""
         deadline = time.monotonic() + SLICE_SECONDS
         try:
             while not stopping.is_set() and time.monotonic() < deadline:
-                if not self._batch():
+                if not self._batch(least):
                     return False
         except Exception as error:
             foreseen = isinstance(error, Unavailable)
@@ -64,23 +56,33 @@ class Drain:
             self._last_problem = problem
             with suppress(ServiceMissing), self._database.transaction() as connection:
                 self._give_back(connection)
-                self._presence.report(connection, busy=False, problem=problem)
+                self._heartbeat.report(connection, self.stage, busy=False, problem=problem)
             return False
         return True
 
-    def _batch(self) -> bool:
-        with self._every_so_often(self._presence.repeat):  # the first load of a model may be a long download
+    def run_urgent(self, stopping: threading.Event) -> None:
+        """Take only what a person waits for, as while this process is busy with another stage."""
+        with self._database.transaction() as connection:
+            waiting = queues.has_urgent(connection, self.stage)
+        if waiting and not self._last_problem:
+            self.run(stopping, Priority.PERSON)
+
+    def _lease(self, connection: Connection, least: Priority) -> Lease | None:
+        return queues.lease(connection, self.stage, self._work.budget, self._duration, least, self._work.retries)
+
+    def _batch(self, least: Priority) -> bool:
+        with self._every_so_often(self._heartbeat.repeat):  # the first load of a model may be a long download
             self._work.prepare()
         with self._database.transaction() as connection:
             self._give_back(connection)
-            lease = queues.lease(connection, self.stage, self._work.budget, self._duration)
-            self._presence.report(connection, busy=lease is not None)
+            lease = self._lease(connection, least)
+            self._heartbeat.report(connection, self.stage, busy=lease is not None)
         self._unfinished, self._last_problem = lease, None
         if lease is None:
             return False
         if lease.more_due:
             self._waker.wake(self.stage)  # an idle worker can take the next batch
-        urgent = nullcontext() if lease.priority is Priority.PERSON else _every(URGENT_POLL_SECONDS, self._urgent_batch)
+        urgent = nullcontext() if lease.priority is Priority.PERSON else every(URGENT_POLL_SECONDS, self._urgent_batch)
         with urgent:
             self._attempt(lease)
         self._unfinished = None
@@ -89,7 +91,7 @@ class Drain:
     def _urgent_batch(self) -> None:
         """Beside the batch in hand, so that a person does not wait for its end."""
         with self._database.transaction() as connection:
-            lease = queues.lease(connection, self.stage, self._work.budget, self._duration, Priority.PERSON)
+            lease = self._lease(connection, Priority.PERSON)
         if lease:
             try:
                 self._attempt(lease)
@@ -113,13 +115,13 @@ class Drain:
         def renew(connection: Connection) -> None:
             if time.monotonic() < give_up_at:
                 queues.renew(connection, lease, self._duration)
-                self._presence.repeat(connection)
+                self._heartbeat.repeat(connection)
 
         with self._every_so_often(renew):
             store = self._work.compute(lease)
         with self._database.transaction() as connection:
-            following = store(connection, queues.finish(connection, lease))
-        for stage in following:
+            store(connection, queues.finish(connection, lease))
+        for stage in self._work.following:
             self._waker.wake(stage)
 
     def _give_back(self, connection: Connection) -> None:
@@ -132,22 +134,4 @@ class Drain:
             with self._database.transaction() as connection:
                 action(connection)
 
-        return _every(self._duration.total_seconds() / RENEWALS_PER_LEASE, in_transaction)
-
-
-@contextmanager
-def _every(seconds: float, action: Callable[[], None]) -> Iterator[None]:
-    done = threading.Event()
-
-    def repeat() -> None:
-        while not done.wait(seconds):
-            with suppress(ServiceMissing):
-                action()
-
-    thread = threading.Thread(target=repeat, daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        done.set()
-        thread.join()
+        return every(self._duration.total_seconds() / RENEWALS_PER_LEASE, in_transaction)

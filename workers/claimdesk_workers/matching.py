@@ -43,7 +43,7 @@ class StoredFactChecks:
             self.version, self._last_id = rows[-1].version, rows[-1].id
 
 
-class Matching:
+class Matcher:
     def __init__(self, runtime: Runtime, database: Database) -> None:
         self._factchecks, self._recent = StoredFactChecks(runtime, database), RecentClaims()
         self._database = database

@@ -3,7 +3,9 @@
 import logging
 import threading
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from functools import partial
 
 from claimdesk.errors import ServiceMissing
 from claimdesk.inference.runtime import Runtime
@@ -14,26 +16,42 @@ from claimdesk_db.jobs.queues import Stage
 from claimdesk_db.jobs.wakeups import Waker
 from claimdesk_db.reports import tallies
 from claimdesk_db.services import Services
-from claimdesk_workers.drain import SLICE_SECONDS, Drain
-from claimdesk_workers.heartbeat import Heartbeat
+from claimdesk_workers.drain import SLICE_SECONDS, URGENT_POLL_SECONDS, Drain
+from claimdesk_workers.heartbeat import Heartbeat, own_cores
+from claimdesk_workers.models import Models
+from claimdesk_workers.stages import WORK
+from claimdesk_workers.timers import every
 
 log = logging.getLogger(__name__)
 
 
-class WorkerProcess:
-    def __init__(self, settings: Settings, stages: Sequence[Stage], process: int) -> None:
-        from claimdesk_workers.stages import WORK  # Celery's parent process has no use for the models' libraries
+def worker_runtime(settings: Settings, database: Database, index: int) -> Runtime:
+    """Unless the settings give it threads of its own, it shares the cores with its host's other busy workers."""
 
-        services, runtime = Services.find(settings), Runtime.from_settings(settings, process)
-        self._database, self._waker = Database(services.database_url), Waker(services.redis_url)
-        self._presences = {stage: Heartbeat(stage, settings, runtime) for stage in stages}
+    def count_busy() -> int:
+        with database.transaction() as connection:
+            return max(workers.count_busy(connection, own_cores()), 1)
+
+    runtime = Runtime.from_settings(settings, index)
+    return runtime if settings.threads else replace(runtime, count_sharers=count_busy)
+
+
+class WorkerProcess:
+    """`index` is its number among its worker's processes."""
+
+    def __init__(self, settings: Settings, stages: Sequence[Stage], index: int, models_class: type[Models]) -> None:
+        services = Services.find(settings)
+        self._database = Database(services.database_url)
+        self._waker = Waker(services.redis_url)
+        runtime = worker_runtime(settings, self._database, index)
+        models = models_class(settings, runtime)
+        self._heartbeat = Heartbeat(stages, settings, runtime.device)
         self._drains = {
             stage: Drain(
-                stage,
-                WORK[stage](settings, runtime, self._database),
+                WORK[stage](models, self._database),
                 self._database,
                 self._waker,
-                self._presences[stage],
+                self._heartbeat,
                 settings.lease_seconds,
             )
             for stage in stages
@@ -50,7 +68,10 @@ class WorkerProcess:
         if not self._working.acquire(timeout=SLICE_SECONDS):
             return self._waker.wake(stage)
         try:
-            more = self._drains[stage].run(self._stopping)
+            with ExitStack() as beside:
+                for other in (drain for drain in self._drains.values() if drain.stage != stage):
+                    beside.enter_context(every(URGENT_POLL_SECONDS, partial(other.run_urgent, self._stopping)))
+                more = self._drains[stage].run(self._stopping)
         finally:
             self._working.release()
         return not more or self._waker.wake(stage)
@@ -59,13 +80,11 @@ class WorkerProcess:
         """Finish the batch in hand."""
         self._stopping.set()
         with self._working, suppress(ServiceMissing), self._database.transaction() as connection:
-            for presence in self._presences.values():
-                workers.leave(connection, presence.state.name)
+            workers.leave(connection, self._heartbeat.name)
 
     def _watch(self) -> None:
         with suppress(ServiceMissing), self._database.transaction() as connection:
-            for presence in self._presences.values():
-                presence.repeat(connection)
+            self._heartbeat.repeat(connection)
         while not self._stopping.is_set():
             try:
                 with suppress(ServiceMissing), self._database.transaction() as connection:

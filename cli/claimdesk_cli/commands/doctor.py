@@ -100,7 +100,7 @@ def _workers(_: "Settings") -> str:
     problems = [workers.obstacle(alive, stage) for stage in Stage] + [worker.problem for worker in alive]
     if any(problems):
         raise Unavailable(" ".join(dict.fromkeys(filter(None, problems))))
-    return f"{len(alive)} running"
+    return f"{len({worker.name for worker in alive})} running"
 
 
 def _jobs(settings: "Settings") -> str:

@@ -28,6 +28,7 @@ Host = Annotated[str, typer.Option(help="The address to listen on. Put HTTPS in 
 class Queue(StrEnum):
     DETECTION = "detection"
     VERIFICATION = "verification"
+    MATCHING = "matching"
 
 
 def demo(port: Port = DEFAULT_PORT) -> None:
@@ -65,7 +66,7 @@ def up(port: Port = DEFAULT_PORT, host: Host = LOOPBACK, engine: options.Engine 
 
 
 def worker(queue: Annotated[Queue, typer.Option("--queue", "-Q", help="The stage to work on.")]) -> None:
-    """Run one Celery worker."""
+    """Run one Celery worker. A verification worker does the matching too."""
     import warnings
 
     from celery.exceptions import SecurityWarning

@@ -100,7 +100,9 @@ def _start(settings: Settings, listener: socket.socket, children: Children, serv
         "cwd": settings.home,
     }
     started = {
-        s: children.start(Child(f"The {s} worker", [*CLAIMDESK, "worker", "--queue", s], options)) for s in Stage
+        stage: children.start(Child(f"The {stage} worker", [*CLAIMDESK, "worker", "--queue", stage], options))
+        for stage in Stage
+        if stage is not Stage.MATCHING or settings.separate_matching
     }
     children.start(Child("The producer", [*CLAIMDESK, "produce"], options))
     serve = [*CLAIMDESK, "serve", "--listener", str(listener.fileno())]

@@ -11,7 +11,7 @@ from claimdesk_db.bulk import insert_all, locked, one_of
 from claimdesk_db.desk import triage
 from claimdesk_db.ingest import appearance_counts, identity
 from claimdesk_db.jobs import queues
-from claimdesk_db.jobs.queues import Stage
+from claimdesk_db.jobs.queues import CLAIM_STAGES, Stage
 from claimdesk_db.schema.claims import appearance, claim, erased_claim
 from claimdesk_db.schema.documents import alias, document, revision
 from claimdesk_db.schema.jobs import job
@@ -90,7 +90,8 @@ def _erase(connection: Connection, keys: Collection[str]) -> list[str]:
     queues.hold(connection, Stage.DETECTION, revisions)
     held = select(*claim.c["id", "repeat_of"]).join(appearance).where(one_of(appearance.c.revision_id, revisions))
     claims = {id for pair in connection.execute(held) for id in pair if id}
-    queues.hold(connection, Stage.VERIFICATION, claims)
+    for stage in CLAIM_STAGES:
+        queues.hold(connection, stage, claims)
     connection.execute(select(claim.c.id).where(locked(claim.c.id, one_of(claim.c.id, claims))))
 
     kept = connection.scalars(select(revision.c.document_key).where(of_documents, _holds(_reviewed()))).all()
@@ -106,7 +107,8 @@ def _erase(connection: Connection, keys: Collection[str]) -> list[str]:
     orphaned_now = select(claim.c.id).where(one_of(claim.c.id, claims), orphaned, ~_reviewed())
     connection.execute(orphaned_now.with_for_update())  # waits for a worker that is giving one a new appearance
     orphans = connection.scalars(orphaned_now).all()
-    queues.cancel(connection, Stage.VERIFICATION, orphans)
+    for stage in CLAIM_STAGES:
+        queues.cancel(connection, stage, orphans)
     triage.set_free(connection, one_of(claim.c.repeat_of, orphans))
     if gone := connection.scalars(delete(claim).where(one_of(claim.c.id, orphans)).returning(claim.c.id)).all():
         connection.execute(insert_all(erased_claim, [{"id": id} for id in gone]))

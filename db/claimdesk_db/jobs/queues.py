@@ -16,16 +16,20 @@ from claimdesk.text import storable
 from claimdesk_db.bulk import insert_all, one_of
 from claimdesk_db.schema.jobs import job
 
-# The first attempt is in a batch, where the fault may be another job's.
-MAX_ATTEMPTS = 4
-RETRY_DELAY = timedelta(seconds=1)
 MAX_ERROR_CHARACTERS = 500
 WORKER_DIED = "The worker stopped while it had this job."
 
 
 class Stage(StrEnum):
+    """In the order in which a document meets them. Each has a queue of its own name."""
+
     DETECTION = "detection"
     VERIFICATION = "verification"
+    MATCHING = "matching"
+
+
+# A job's subject is a claim in these stages, and a revision in detection.
+CLAIM_STAGES = (Stage.VERIFICATION, Stage.MATCHING)
 
 
 class Priority(IntEnum):
@@ -35,12 +39,28 @@ class Priority(IntEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class RetryPolicy:
+    """A job is set aside after `attempts`. The wait before its next attempt grows by `delay` each time.
+
+    The second attempt comes at once, since the first is in a batch, where the fault may be another job's.
+    """
+
+    attempts: int
+    delay: timedelta
+
+
+# For work that only computes. What fails four times in a row there will not mend by waiting.
+QUICK_RETRIES = RetryPolicy(attempts=4, delay=timedelta(seconds=1))
+
+
+@dataclass(frozen=True, slots=True)
 class Lease:
     stage: Stage
     token: str
     subjects: tuple[int, ...]
     priority: Priority
     more_due: bool
+    retries: RetryPolicy
 
 
 def add(connection: Connection, stage: Stage, costs: Mapping[int, int], priority: Priority) -> None:
@@ -59,7 +79,12 @@ def lift(connection: Connection, stage: Stage, subjects: Iterable[int]) -> None:
 
 
 def lease(
-    connection: Connection, stage: Stage, budget: int, duration: timedelta, least: Priority = Priority.RECHECK
+    connection: Connection,
+    stage: Stage,
+    budget: int,
+    duration: timedelta,
+    least: Priority = Priority.RECHECK,
+    retries: RetryPolicy = QUICK_RETRIES,
 ) -> Lease | None:
     """The most urgent jobs whose costs fit the budget. The attempt counts now, since a crash cannot report itself."""
     # After a burst the planner's statistics are stale, and it would sort the whole backlog.
@@ -73,7 +98,7 @@ def lease(
     )
     while True:
         due = connection.execute(first_due).all()
-        if not (spent := [row.subject for row in due if row.attempts >= MAX_ATTEMPTS]):
+        if not (spent := [row.subject for row in due if row.attempts >= retries.attempts]):
             break
         connection.execute(update(job).where(_of(stage, spent)).values(due=None, token=None, error=WORKER_DIED))
     if not due:
@@ -81,7 +106,7 @@ def lease(
     subjects, token = tuple(_batch(due, budget)), uuid4().hex
     taken = {"due": func.now() + duration, "attempts": job.c.attempts + 1, "token": token}
     connection.execute(update(job).where(_of(stage, subjects)).values(taken))
-    return Lease(stage, token, subjects, Priority(due[0].priority), more_due=len(due) > len(subjects))
+    return Lease(stage, token, subjects, Priority(due[0].priority), more_due=len(due) > len(subjects), retries=retries)
 
 
 def _batch(due: Sequence[Any], budget: int) -> Iterator[int]:
@@ -111,7 +136,7 @@ def release(connection: Connection, lease: Lease) -> None:
 
 
 def fail(connection: Connection, lease: Lease, error: str) -> None:
-    due = case((job.c.attempts < MAX_ATTEMPTS, func.now() + (job.c.attempts - 1) * RETRY_DELAY))
+    due = case((job.c.attempts < lease.retries.attempts, func.now() + (job.c.attempts - 1) * lease.retries.delay))
     failed = {"due": due, "token": None, "error": storable(error[:MAX_ERROR_CHARACTERS])}
     connection.execute(update(job).where(_held(lease)).values(failed))
 
@@ -129,6 +154,11 @@ def cancel(connection: Connection, stage: Stage, subjects: Iterable[int]) -> Non
 def hold(connection: Connection, stage: Stage, subjects: Iterable[int]) -> None:
     """Wait for the workers that are storing these subjects' results, and keep others from starting to."""
     connection.execute(select(job.c.id).where(_locked(_of(stage, subjects))))
+
+
+def has_urgent(connection: Connection, stage: Stage) -> bool:
+    urgent = select(job.c.id).where(job.c.stage == stage, job.c.priority >= Priority.PERSON, job.c.due <= func.now())
+    return connection.scalar(urgent.limit(1)) is not None
 
 
 def last_id(connection: Connection) -> int:

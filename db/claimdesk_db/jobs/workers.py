@@ -31,7 +31,8 @@ def report(connection: Connection, state: Worker, valid_for: timedelta) -> None:
 
 
 def count_busy(connection: Connection, cores: str) -> int:
-    busy = select(func.count()).where(worker.c.cores == cores, worker.c.device == "cpu", worker.c.busy, _ALIVE)
+    processes = select(func.count(worker.c.name.distinct()))
+    busy = processes.where(worker.c.cores == cores, worker.c.device == "cpu", worker.c.busy, _ALIVE)
     return connection.scalar(busy) or 0
 
 

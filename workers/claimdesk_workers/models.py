@@ -1,0 +1,39 @@
+"""Where the stages get their models. Tests and benchmarks pass in a subclass."""
+
+from claimdesk.detect.detector import Detector
+from claimdesk.inference.runtime import Runtime
+from claimdesk.records.verdicts import EngineName
+from claimdesk.settings import Settings
+from claimdesk.verify.engines import model_version
+from claimdesk.verify.verifier import Verifier
+from claimdesk_db.database import Database
+from claimdesk_workers.matching import Matcher
+
+# A GPU needs larger batches to be kept busy.
+GPU_BUDGET_FACTOR = 8
+
+
+class Models:
+    """Nothing is loaded until a stage asks for it."""
+
+    def __init__(self, settings: Settings, runtime: Runtime) -> None:
+        self.settings = settings
+        self.runtime = runtime
+
+    def budget(self, on_cpu: int) -> int:
+        return on_cpu if self.runtime.device == "cpu" else on_cpu * GPU_BUDGET_FACTOR
+
+    def detector(self) -> Detector:
+        return Detector(self.settings, self.runtime)
+
+    def verifier_version(self, engine: EngineName) -> str:
+        return model_version(self._with(engine))
+
+    def verifier(self, engine: EngineName) -> Verifier:
+        return Verifier(self._with(engine), self.runtime)
+
+    def matcher(self, database: Database) -> Matcher:
+        return Matcher(self.runtime, database)
+
+    def _with(self, engine: EngineName) -> Settings:
+        return self.settings.model_copy(update={"engine": engine})

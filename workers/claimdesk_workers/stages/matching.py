@@ -1,0 +1,45 @@
+"""Matching: claims in, and out come the earlier fact-checks and other claims that say the same."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+from sqlalchemy import Connection
+
+from claimdesk_db.database import Database
+from claimdesk_db.ingest import matches
+from claimdesk_db.jobs import deployment
+from claimdesk_db.jobs.queues import QUICK_RETRIES, Lease, Stage
+from claimdesk_workers.matching import Matcher
+from claimdesk_workers.models import Models
+from claimdesk_workers.work import Store
+
+
+class MatchingWork:
+    stage = Stage.MATCHING
+    following: tuple[Stage, ...] = ()
+    retries = QUICK_RETRIES
+
+    def __init__(self, models: Models, database: Database) -> None:
+        self.budget = models.budget(on_cpu=384)
+        self._models = models
+        self._database = database
+
+    @cached_property
+    def _matcher(self) -> Matcher:
+        return self._models.matcher(self._database)
+
+    def prepare(self) -> None:
+        with self._database.transaction() as connection:
+            deployed = deployment.current(connection)
+        self._matcher.catch_up(deployed.factchecks_version)
+
+    def compute(self, lease: Lease) -> Store:
+        factchecks_version = self._matcher.version
+        with self._database.transaction() as connection:
+            unmatched = matches.unmatched(connection, lease.subjects, factchecks_version)
+        found = self._matcher.find(unmatched)
+
+        def store(connection: Connection, held: Collection[int]) -> None:
+            matches.store(connection, {id: one for id, one in found.items() if id in held}, factchecks_version)
+
+        return store
