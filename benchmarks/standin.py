@@ -14,7 +14,7 @@ import numpy as np
 from claimdesk.inference.model import Model
 from claimdesk.inference.tokens import Tokens
 from claimdesk.match.embedding import STORED_WIDTH, packed
-from claimdesk.records.claims import DetectedClaim, Detection
+from claimdesk.records.claims import Claim, DetectedClaim, Detection
 from claimdesk.records.documents import Document
 from claimdesk.records.evidence import Bearing, Evidence
 from claimdesk.records.verdicts import Label, Reason, Verdict
@@ -69,12 +69,13 @@ class Verifier:
     def __init__(self, version: str) -> None:
         self.version = version
 
-    def verify(self, claims: Sequence[str], corpus: Any) -> list[Verdict]:
+    def verify(self, claims: Sequence[Claim], corpus: Any) -> list[Verdict]:
         time.sleep(CLAIM_SECONDS * len(claims))
         evidence = tuple(
-            Evidence("Title", SENTENCE, None, 0.5, Bearing.CONTEXT, SENTENCE, SENTENCE, n) for n in range(5)
+            Evidence("Title", SENTENCE, None, SENTENCE, SENTENCE, n, score=0.5, bearing=Bearing.CONTEXT)
+            for n in range(5)
         )
-        labels = (list(Label)[crc32(claim.encode()) % 3] for claim in claims)
+        labels = (list(Label)[crc32(claim.text.encode()) % 3] for claim in claims)
         reasons = {Label.UNSURE: Reason.NO_EVIDENCE}
         return [Verdict(label, 0.9, reasons.get(label), evidence, self.version, corpus.version) for label in labels]
 

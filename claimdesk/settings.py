@@ -39,6 +39,7 @@ class Settings(BaseSettings):
     lease_seconds: float = Field(15, gt=0)
     separate_matching: bool = False
     max_backlog: int = Field(2_000_000, ge=1)
+    contact: str | None = None
     allow_private_links: bool = False
     log_format: Literal["text", "json"] = "text"
 

@@ -12,11 +12,13 @@ from claimdesk_cli.commands import (
     checking,
     corpus,
     doctor,
+    export,
     factchecks,
+    ingest,
     papers,
-    pipeline,
     serving,
     sources,
+    status,
     training,
     upkeep,
     users,
@@ -26,7 +28,7 @@ from claimdesk_cli.terminal import MessageHandler, say
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 for panel, commands in {
-    "Run the desk": (serving.demo, serving.up, pipeline.ingest, pipeline.status, pipeline.export, factchecks.match),
+    "Run the desk": (serving.demo, serving.up, ingest.ingest, status.status, export.export, factchecks.match),
     "Check without any service": (checking.check, checking.detect, checking.verify),
     "Run its parts": (serving.worker, sources.produce, serving.serve, serving.migrate),
     "Look after it": (doctor.doctor, upkeep.retry, upkeep.recheck, upkeep.purge),

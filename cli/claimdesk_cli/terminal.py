@@ -3,6 +3,7 @@
 import logging
 import re
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -31,6 +32,13 @@ def show_json(value: Any) -> None:
     if isinstance(value, dict) and type(value.get("id")) is int:
         value = {**value, "id": orjson.Fragment(str(value["id"]))}  # it may be longer than 64 bits
     _write(orjson.dumps(value))
+
+
+def show_counts(counts: Counter[str], as_json: bool) -> None:
+    if as_json:
+        show_json(dict(counts))
+    else:
+        show(", ".join(f"{count:,} {name}" for name, count in counts.items()))
 
 
 def _write(line: bytes) -> None:

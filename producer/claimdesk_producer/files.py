@@ -41,17 +41,17 @@ class FileProducer:
         self._database, self._waker, self._backlog = database, waker, Backlog(database, max_backlog)
         self._waiting_for: str | None = None
 
-    def enqueue(self, source: InputFile) -> Iterator[Enqueued]:
-        for rows in timely_batches(read_changes(source), BATCH_CHARACTERS, _weight):
+    def enqueue(self, file: InputFile) -> Iterator[Enqueued]:
+        for rows in timely_batches(read_changes(file), BATCH_CHARACTERS, _weight):
             batch = [row.document for row in rows if isinstance(row, DocumentRow)]
-            accepted = self._store(batch, [row for row in rows if isinstance(row, Deletion)], source)
+            accepted = self._store(batch, [row for row in rows if isinstance(row, Deletion)], file)
             if accepted:
                 self._waker.wake(Stage.DETECTION)
             yield Enqueued(accepted, len(batch) - accepted, [row for row in rows if isinstance(row, Rejected)])
 
-    def _store(self, batch: list[Document], deletions: list[Deletion], source: InputFile) -> int:
+    def _store(self, batch: list[Document], deletions: list[Deletion], file: InputFile) -> int:
         """A file can be read again after an outage. A pipe cannot, so its rows wait for the database."""
-        name = urlsplit(source.url or "").hostname or Path(source.label).name
+        name = urlsplit(file.url or "").hostname or Path(file.label).name
         while True:
             try:
                 while self._backlog.is_full():
@@ -61,7 +61,7 @@ class FileProducer:
                     erasure.mark_deleted(connection, erasure.keys_of(connection, deletions))
                 return added.new
             except ServiceMissing as outage:
-                if source.size is not None and not isinstance(outage, Contended):
+                if file.size is not None and not isinstance(outage, Contended):
                     raise
                 self._wait(f"{outage} The rows wait for it.")
 

@@ -8,8 +8,8 @@ from websockets.exceptions import InvalidStatus
 from claimdesk.readers.platforms import bluesky
 from claimdesk.readers.rows import dig
 from claimdesk.text import storable
+from claimdesk_producer.arrivals import Arrival, Arrivals, Options
 from claimdesk_producer.sockets import batches, open_socket
-from claimdesk_producer.steps import Options, Step, Steps
 
 DEFAULT_URL = "wss://jetstream.us-east.bsky.network/xrpc/network.bsky.jetstream.subscribeEvents"
 QUIET_SECONDS = 60
@@ -20,7 +20,7 @@ GAP_MICROSECONDS = 600_000_000
 EARLIEST = 10**15
 
 
-def follow(options: Options, cursor: int | None, _: bool) -> Steps:
+def follow(options: Options, cursor: int | None, _: bool) -> Arrivals:
     if httpx.URL(options.url).path.rstrip("/").endswith("/subscribe"):
         start = cursor and cursor - REWIND_MICROSECONDS
         yield from _events(options.url, "time_us", cursor, {"wantedCollections": bluesky.POSTS, "cursor": start})
@@ -30,27 +30,27 @@ def follow(options: Options, cursor: int | None, _: bool) -> Steps:
     except InvalidStatus as refusal:
         if b"CursorTooOld" not in (refusal.response.body or b""):
             raise
-        yield Step(None, gap="The cursor was older than Jetstream keeps, so some posts were missed.")
+        yield Arrival(None, gap="The cursor was older than Jetstream keeps, so some posts were missed.")
         yield from _events(options.url, "seq", None, {"collections": bluesky.POSTS, "cursor": EARLIEST})
 
 
-def _events(url: str, counter: str, cursor: int | None, wanted: dict[str, Any]) -> Steps:
+def _events(url: str, counter: str, cursor: int | None, wanted: dict[str, Any]) -> Arrivals:
     address = httpx.URL(url).copy_merge_params({name: value for name, value in wanted.items() if value is not None})
     resumed_from = cursor if counter == "time_us" else None
     with open_socket(str(address), subprotocols=["xrpc.v1.json"] if counter == "seq" else None) as socket:
         for messages in batches(socket, QUIET_SECONDS):
-            step = Step(cursor)
+            arrival = Arrival(cursor)
             for message in messages:
                 event = bluesky.event_of(message)
                 if event is None or (position := dig(event, counter, of=int)) is None:
                     continue
                 if resumed_from and position - resumed_from > GAP_MICROSECONDS:
-                    step.gap = (
+                    arrival.gap = (
                         f"Jetstream resumed {(position - resumed_from) // 60_000_000:,} minutes after the cursor."
                     )
-                resumed_from, step.cursor = None, max(step.cursor or 0, position)
-                step.take(bluesky.rows(message) or [])
+                resumed_from, arrival.cursor = None, max(arrival.cursor or 0, position)
+                arrival.take(bluesky.rows(message) or [])
                 if dig(event, "account", "status") == "deleted":
-                    step.deleted_accounts.append(storable(dig(event, "did") or ""))
-            cursor = step.cursor
-            yield step
+                    arrival.deleted_accounts.append(storable(dig(event, "did") or ""))
+            cursor = arrival.cursor
+            yield arrival

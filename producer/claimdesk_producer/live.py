@@ -1,7 +1,6 @@
 """Run every live source that no other producer has, each in a thread of its own."""
 
 import logging
-import random
 import re
 import threading
 import time
@@ -13,6 +12,9 @@ from uuid import uuid4
 from websockets.exceptions import WebSocketException
 
 from claimdesk.errors import ClaimdeskError, ServiceMissing
+from claimdesk.net import retries
+from claimdesk.net.addresses import without_secrets
+from claimdesk.net.failures import TryLater
 from claimdesk.settings import Settings
 from claimdesk_db.database import Database
 from claimdesk_db.ingest import documents, erasure, identity, sources
@@ -20,15 +22,14 @@ from claimdesk_db.ingest.sources import Held, NoLongerHeld
 from claimdesk_db.jobs.queues import Priority, Stage
 from claimdesk_db.jobs.wakeups import Waker
 from claimdesk_producer import feeds, jetstream, mastodon
+from claimdesk_producer.arrivals import Arrival, Follow, Options
 from claimdesk_producer.backlog import CHECK_SECONDS, Backlog
-from claimdesk_producer.steps import Follow, Options, Step
 
 log = logging.getLogger("claimdesk.producer")
 
 KINDS: dict[str, Follow] = {"feed": feeds.follow, "bluesky": jetstream.follow, "mastodon": mastodon.follow}
 LOOK_SECONDS = 1
 STOP_SECONDS = 5
-FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 1, 300
 
 
 def produce(settings: Settings, database: Database, waker: Waker, stopping: threading.Event) -> None:
@@ -67,24 +68,33 @@ class Follower(threading.Thread):
         self._backlog = Backlog(database, settings.max_backlog)
         keywords = "|".join(r"\s+".join(map(re.escape, keyword.split())) for keyword in self._options.keywords)
         self._wanted = re.compile(rf"(?<!\w)(?:{keywords})(?!\w)" if keywords else "", re.IGNORECASE)
-        self._pause: float = FIRST_PAUSE_SECONDS
+        self._worked = False
 
     def run(self) -> None:
-        with suppress(NoLongerHeld):
+        with suppress(NoLongerHeld, TryLater):
             while not self.stopping.is_set():
-                try:
-                    self._follow()
-                except NoLongerHeld:
-                    raise
-                except Exception as error:
-                    foreseen = isinstance(error, ClaimdeskError | OSError | WebSocketException)
-                    problem = str(error) if isinstance(error, ClaimdeskError) else f"{type(error).__name__}: {error}"
-                    log.warning("The source %s failed. %s", self.name, problem, exc_info=not foreseen)
-                    with suppress(ServiceMissing):
-                        self._report(problem)
-                    self.stopping.wait(self._pause * random.uniform(0.5, 1))
-                    if not isinstance(error, ServiceMissing):
-                        self._pause = min(2 * self._pause, LONGEST_PAUSE_SECONDS)
+                retries.retrying_until(self.stopping)(self._attempt)
+
+    def _attempt(self) -> None:
+        """The wait after a failure grows until the source has worked again."""
+        if self.stopping.is_set():
+            return
+        self._worked = False
+        try:
+            self._follow()
+        except NoLongerHeld:
+            raise
+        except Exception as error:
+            foreseen = isinstance(error, ClaimdeskError | OSError | WebSocketException)
+            problem = str(error) if isinstance(error, ClaimdeskError) else f"{type(error).__name__}: {error}"
+            problem = problem.replace(self._options.url, without_secrets(self._options.url))
+            log.warning("The source %s failed. %s", self.name, problem, exc_info=not foreseen)
+            with suppress(ServiceMissing):
+                self._report(problem)
+            asked = error.retry_after if isinstance(error, TryLater) else None
+            if asked or not (self._worked or isinstance(error, ServiceMissing)):
+                raise TryLater(problem, asked or None) from None
+            self.stopping.wait(retries.FIRST_WAIT_SECONDS)
 
     def _follow(self) -> None:
         """From the saved cursor, until something fails. To wait, it lets the connection go."""
@@ -95,28 +105,34 @@ class Follower(threading.Thread):
         with self._database.transaction() as connection:
             cursor = sources.cursor(connection, self.held)
         follow = KINDS[self.held.kind]
-        with closing(follow(self._options, cursor, self._settings.allow_private_links)) as steps:
-            for number, step in enumerate(steps):
-                if number == 0 or step != Step(cursor):
-                    self._store(step)
-                if step.cursor != cursor or number > 1:
-                    self._pause, cursor = FIRST_PAUSE_SECONDS, step.cursor
+        with closing(follow(self._options, cursor, self._settings.allow_private_links)) as arrivals:
+            for number, arrival in enumerate(arrivals):
+                if number == 0 or arrival != Arrival(cursor):
+                    self._store(arrival)
+                if arrival.cursor != cursor or number > 1:
+                    self._worked, cursor = True, arrival.cursor
                 if self.stopping.is_set() or self._backlog.is_full():
                     return
 
-    def _store(self, step: Step) -> None:
-        if step.deletions or step.deleted_accounts:  # first, so that a post deleted within the step is never stored
+    def _store(self, arrival: Arrival) -> None:
+        if (
+            arrival.deletions or arrival.deleted_accounts
+        ):  # first, so that a post deleted within the arrival is never stored
             with self._database.transaction() as connection:
-                keys = erasure.keys_of(connection, step.deletions) | erasure.keys_by(connection, step.deleted_accounts)
+                keys = erasure.keys_of(connection, arrival.deletions) | erasure.keys_by(
+                    connection, arrival.deleted_accounts
+                )
                 erasure.mark_deleted(connection, keys)
-        kept = [d for d in step.documents if self._wanted.search(d.text) and d.author not in step.deleted_accounts]
-        state: dict[str, Any] = {"cursor": step.cursor, "problem": None}
-        if step.gap:
-            log.warning("The source %s has a gap. %s", self.name, step.gap)
-            state["gap"] = f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC: {step.gap}"
+        kept = [
+            d for d in arrival.documents if self._wanted.search(d.text) and d.author not in arrival.deleted_accounts
+        ]
+        state: dict[str, Any] = {"cursor": arrival.cursor, "problem": None}
+        if arrival.gap:
+            log.warning("The source %s has a gap. %s", self.name, arrival.gap)
+            state["gap"] = f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC: {arrival.gap}"
         with self._database.transaction() as connection:
             added = documents.add(connection, kept, self.name, Priority.STREAM)
-            aliases = ((step.aliases.get(document.id), key) for document, key in zip(kept, added.keys, strict=True))
+            aliases = ((arrival.aliases.get(document.id), key) for document, key in zip(kept, added.keys, strict=True))
             documents.add_aliases(connection, {identity.platform_key(a.platform, a.id): key for a, key in aliases if a})
             sources.save(connection, self.held, _lease(self._settings), **state)
         if added.new:

@@ -7,32 +7,34 @@ from urllib.parse import quote
 
 import httpx
 
+from claimdesk.net.client import Client
+from claimdesk.net.failures import FetchFailed
+from claimdesk.net.guard import public_addresses
 from claimdesk.readers.platforms import mastodon
 from claimdesk.readers.rows import dig, listed
 from claimdesk.records.documents import Deletion
+from claimdesk_producer.arrivals import Arrival, Arrivals, Options
 from claimdesk_producer.sockets import Quiet, batches, open_socket
-from claimdesk_producer.steps import Options, Step, Steps
-from claimdesk_producer.web import FetchFailed, fetch, public_addresses
 
 PAGE = 40
 # A hashtag may well be quiet, so this is no error. Connecting again finds whatever a stalled stream withheld.
 QUIET_SECONDS = 120
 
 
-def follow(options: Options, cursor: str | None, allow_private: bool) -> Steps:
+def follow(options: Options, cursor: str | None, allow_private: bool) -> Arrivals:
     server = _Server(options, allow_private)
     # The stream is opened first, so that nothing falls between the timeline's end and its start.
     with open_socket(server.stream_url(), additional_headers=server.authorization) as socket, suppress(Quiet):
         while statuses := server.timeline(cursor):
-            step = server.step(cursor, [("update", status) for status in statuses])
-            yield step
-            if step.cursor == cursor:
+            arrival = server.arrival(cursor, [("update", status) for status in statuses])
+            yield arrival
+            if arrival.cursor == cursor:
                 break
-            cursor = step.cursor
+            cursor = arrival.cursor
         for messages in batches(socket, QUIET_SECONDS):
-            step = server.step(cursor, [(dig(message, "event"), _payload(message)) for message in messages])
-            cursor = step.cursor
-            yield step
+            arrival = server.arrival(cursor, [(dig(message, "event"), _payload(message)) for message in messages])
+            cursor = arrival.cursor
+            yield arrival
 
 
 def _payload(message: dict[str, Any]) -> Any:
@@ -63,28 +65,28 @@ class _Server:
         path = f"tag/{quote(self._hashtag, safe='')}" if self._hashtag else "public"
         return listed(self._get(f"/api/v1/timelines/{path}", limit=PAGE, **{"min_id": after} if after else {}))[::-1]
 
-    def step(self, cursor: str | None, events: list[tuple[str, Any]]) -> Step:
-        step = Step(cursor)
+    def arrival(self, cursor: str | None, events: list[tuple[str, Any]]) -> Arrival:
+        arrival = Arrival(cursor)
         uris: dict[str, str] = {}
         for event, payload in events:
             if event == "delete" and payload:
                 known = payload in uris
-                step.deletions.append(Deletion(mastodon.PLATFORM, uris[payload]) if known else self._alias(payload))
+                arrival.deletions.append(Deletion(mastodon.PLATFORM, uris[payload]) if known else self._alias(payload))
             elif event in ("update", "status.update") and (id := dig(payload, "id")):
-                step.take(rows := mastodon.rows(payload) or [])
+                arrival.take(rows := mastodon.rows(payload) or [])
                 if rows and not payload.get("reblog"):
                     uris[id] = rows[0].key or ""
-                    step.aliases[rows[0].key] = self._alias(id)
+                    arrival.aliases[rows[0].key] = self._alias(id)
                 if event == "update":
-                    step.cursor = max(step.cursor or "", id, key=lambda digits: (len(digits), digits))
-        return step
+                    arrival.cursor = max(arrival.cursor or "", id, key=lambda digits: (len(digits), digits))
+        return arrival
 
     def _alias(self, id: str) -> Deletion:
         return Deletion(f"{mastodon.PLATFORM} {self._url.host}", id)
 
     def _get(self, path: str, **parameters: Any) -> Any:
         url = str(self._url.copy_with(path=path, params=parameters))
-        fetched = fetch(url, trusted=True, allow_private=self._allow_private, headers=self.authorization)
+        fetched = Client(trusted=True, allow_private=self._allow_private).fetch(url, self.authorization)
         try:
             return json.loads(fetched.content or b"null")
         except ValueError:

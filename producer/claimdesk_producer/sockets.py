@@ -10,8 +10,8 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import ClientConnection, connect
 
 from claimdesk.errors import ClaimdeskError
+from claimdesk.net.client import USER_AGENT
 from claimdesk.readers.rows import dig
-from claimdesk_producer.web import USER_AGENT
 
 BATCH_SECONDS = 0.25
 BATCH_MESSAGES = 1000

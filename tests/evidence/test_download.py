@@ -20,9 +20,12 @@ class Mirror(SimpleHTTPRequestHandler):
             return super().do_GET()
         start = int(self.headers["Range"].removeprefix("bytes=").rstrip("-"))
         self.server.requests.append((self.path[-14:-9], start))
+        self.server.agent = self.headers["User-Agent"]
         body = self.server.spoil(self.path, Path(self.translate_path(self.path)).read_bytes()[start:])
         if body is None:
-            return self.send_error(503)
+            self.send_response(503)
+            self.send_header("Retry-After", "0")
+            return self.end_headers()
         self.send_response(206)
         self.end_headers()
         return self.wfile.write(body)
@@ -77,6 +80,15 @@ def test_a_second_run_fetches_only_what_failed_or_arrived_damaged(mirror, fault)
     assert fetch(mirror).returncode == 0
     assert mirror.requests == [("00001", 0)]
     assert json_lines(run("corpus", "stats", "--json").stdout)[0]["collections"] == {"simplewiki": 2}
+
+
+def test_a_busy_mirror_is_asked_again_and_told_who_asks(mirror, tmp_path):
+    mirror.spoil = lambda _, body: body if len(mirror.requests) > 2 else None
+    dump = download.Dump("simplewiki", tmp_path, mirror.url, "desk@example.org")
+    part = dump.parts()[0]
+    dump.fetch(part, lambda _: None)
+    assert (part.file.stat().st_size, len(mirror.requests)) == (part.size, 3)
+    assert mirror.agent.endswith("(desk@example.org)")
 
 
 def test_a_wiki_that_the_mirror_lacks_is_named(mirror, tmp_path):

@@ -1,12 +1,14 @@
 """Live sources, against servers on loopback."""
 
 import json
+import re
 import threading
 from contextlib import ExitStack, closing
 from functools import partial
 
 import pytest
 
+from claimdesk.net import retries
 from claimdesk.settings import load_settings
 from claimdesk_db.jobs.wakeups import Waker
 from claimdesk_producer import jetstream, live
@@ -40,7 +42,7 @@ def source(database):
 def produce(database, source, monkeypatch):
     """A producer in this process."""
     monkeypatch.setattr(live, "LOOK_SECONDS", 0.1)
-    monkeypatch.setattr(live, "FIRST_PAUSE_SECONDS", 0.1)
+    monkeypatch.setattr(retries, "FIRST_WAIT_SECONDS", 0.1)
     stopping, threads = threading.Event(), []
 
     def produce(**settings):
@@ -212,3 +214,14 @@ def test_a_full_backlog_makes_the_producer_wait_and_drop_nothing(database, sourc
 def test_a_source_without_what_it_needs_is_a_wrong_call(database, monkeypatch, words):
     monkeypatch.delenv("MASTODON_TOKEN", raising=False)
     assert (run("source", "add", *words).returncode, count(database, "source")) == (2, 0)
+
+
+def test_the_secrets_in_a_feeds_address_are_sent_and_never_shown(database, produce):
+    with closing(Web()) as server:
+        address = f"http://me:hunter2@127.0.0.1:{server.port}/private/f00dfacef00d/rss?key=sesame"
+        said = run("source", "add", "feed", address).stderr
+        produce()
+        eventually(lambda: problem(database))
+    assert server.requests[0].path == "/private/f00dfacef00d/rss?key=sesame"
+    said += "".join(run(*words).stdout for words in (["source", "list"], ["source", "list", "--json"], ["status"]))
+    assert ("127.0.0.1/private/***/rss" in said, re.findall("hunter2|f00d|sesame", said)) == (True, [])

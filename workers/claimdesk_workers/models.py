@@ -4,8 +4,8 @@ from claimdesk.detect.detector import Detector
 from claimdesk.inference.runtime import Runtime
 from claimdesk.records.verdicts import EngineName
 from claimdesk.settings import Settings
+from claimdesk.verifier import Verifier
 from claimdesk.verify.engines import model_version
-from claimdesk.verify.verifier import Verifier
 from claimdesk_db.database import Database
 from claimdesk_workers.matching import Matcher
 

@@ -1,20 +1,24 @@
 """Fetch a Wikipedia's CirrusSearch dump, part by part. A download that is cut off carries on where it stopped."""
 
 import re
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from importlib.metadata import version
 from pathlib import Path
 
 import httpx
 
 from claimdesk.errors import Unavailable
+from claimdesk.net.addresses import without_password
+from claimdesk.net.client import Client
+from claimdesk.net.failures import FetchFailed, NotFound, TryLater
+from claimdesk.net.retries import retrying
 
-ATTEMPTS = 4
-RETRY_SECONDS = 2
-TIMEOUT_SECONDS = 60
+# A part that takes longer carries on over a new connection.
+CONNECTION_SECONDS = 3600
+SILENT_SECONDS = 60
+# Byte ranges and lengths must count the file's own bytes.
+_AS_STORED = {"Accept-Encoding": "identity"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,58 +37,79 @@ class Part:
 
 
 class Dump:
-    """`folder` keeps the parts that are under way, and a mark for each that has been indexed."""
+    """`folder` keeps the parts that are under way, and a mark for each that has been indexed.
 
-    def __init__(self, wiki: str, folder: Path, mirror: str) -> None:
-        self._wiki, self._folder = wiki, folder
+    It has one connection open at a time, of the three that Wikimedia allows.
+    """
+
+    def __init__(
+        self, wiki: str, folder: Path, mirror: str, contact: str | None = None, *, allow_private: bool = False
+    ) -> None:
+        self._wiki = wiki
+        self._folder = folder
         self._root = f"{mirror.rstrip('/')}/other/cirrus_search_index/"
-        # Byte ranges must count the file's own bytes.
-        headers = {"User-Agent": f"Claimdesk/{version('claimdesk')}", "Accept-Encoding": "identity"}
-        self._client = httpx.Client(headers=headers, timeout=TIMEOUT_SECONDS, follow_redirects=True)
+        self._client = Client(
+            trusted=True,
+            allow_private=allow_private,
+            contact=contact,
+            max_seconds=CONNECTION_SECONDS,
+            silent_seconds=SILENT_SECONDS,
+        )
 
     def parts(self) -> list[Part]:
         """Those of the dump that was begun, if it is still there, else of the newest complete one."""
         with self._explained():
-            dates = set(re.findall(r'href="(\d{8})/"', self._client.get(self._root).raise_for_status().text))
+            dates = set(re.findall(r'href="(\d{8})/"', self._listing(self._root)))
             for date in sorted(dates, key=lambda date: ((self._folder / date).exists(), date), reverse=True):
                 address = f"{self._root}{date}/index_name={self._wiki}_content/"
-                listing = self._client.get(address)
-                if listing.status_code != httpx.codes.NOT_FOUND and "_SUCCESS" in listing.raise_for_status().text:
-                    names = sorted(set(re.findall(r'href="([\w-]+\.json\.bz2)"', listing.text)))
-                    return [
-                        Part(address + name, self._size(address + name), self._folder / date / name) for name in names
-                    ]
-        raise Unavailable(f"{self._root} has no complete dump of {self._wiki}. Try later, or name another --mirror.")
+                if "_SUCCESS" in (listing := self._listing(address)):
+                    names = sorted(set(re.findall(r'href="([\w-]+\.json\.bz2)"', listing)))
+                    return [self._part(address + name, self._folder / date / name) for name in names]
+        root = without_password(self._root)
+        raise Unavailable(f"{root} has no complete dump of {self._wiki}. Try later, or name another --mirror.")
 
     def fetch(self, part: Part, on_progress: Callable[[int], None]) -> None:
         part.file.parent.mkdir(parents=True, exist_ok=True)
         part.file.touch()
         with self._explained():
-            failures = 0
-            while (had := part.file.stat().st_size) < part.size:
-                try:
-                    self._continue(part, had, on_progress)
-                except httpx.TransportError:
-                    time.sleep(RETRY_SECONDS * failures)
-                failures = 0 if part.file.stat().st_size > had else failures + 1
-                if failures == ATTEMPTS:
-                    raise httpx.ReadError("the server stopped sending")
+            while part.file.stat().st_size < part.size:
+                retrying()(self._advance, part, on_progress)
 
-    def _continue(self, part: Part, had: int, on_progress: Callable[[int], None]) -> None:
-        with self._client.stream("GET", part.url, headers={"Range": f"bytes={had}-"}) as response:
-            resumed = response.raise_for_status().status_code == httpx.codes.PARTIAL_CONTENT
-            with part.file.open("ab" if resumed else "wb") as file:
-                for chunk in response.iter_raw():
-                    file.write(chunk)
-                    on_progress(file.tell())
+    def _advance(self, part: Part, on_progress: Callable[[int], None]) -> None:
+        """A connection that is cut after it brought something is no failure."""
+        had = part.file.stat().st_size
+        failure = TryLater("The server stopped sending.")
+        try:
+            with self._client.open(part.url, {**_AS_STORED, "Range": f"bytes={had}-"}) as response:
+                resumed = response.status_code == httpx.codes.PARTIAL_CONTENT
+                with part.file.open("ab" if resumed else "wb") as file:
+                    for chunk in response.iter_raw():
+                        file.write(chunk)
+                        on_progress(file.tell())
+        except TryLater as cut:
+            failure = cut
+        if part.file.stat().st_size <= had:
+            raise failure
 
-    def _size(self, url: str) -> int:
-        return int(self._client.head(url).raise_for_status().headers["Content-Length"])
+    def _listing(self, url: str) -> str:
+        try:
+            return (retrying()(self._client.fetch, url).content or b"").decode(errors="replace")
+        except NotFound:
+            return ""
+
+    def _part(self, url: str, file: Path) -> Part:
+        def size() -> int:
+            with self._client.open(url, _AS_STORED, "HEAD") as response:
+                if not (length := response.headers.get("Content-Length", "")).isdecimal():
+                    raise FetchFailed("The server does not say how large the parts are.")
+                return int(length)
+
+        return Part(url, retrying()(size), file)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
-            cause = str(error).partition("\n")[0]
-            raise Unavailable(f"The download from {self._root} failed ({cause}). Run it again to carry on.") from None
+        except FetchFailed as error:
+            root = without_password(self._root)
+            raise Unavailable(f"The download from {root} failed. {error} Run it again to carry on.") from None

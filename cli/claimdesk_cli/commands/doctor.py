@@ -8,7 +8,7 @@ import typer
 
 from claimdesk.errors import ClaimdeskError, Unavailable
 from claimdesk_cli import options
-from claimdesk_cli.commands.pipeline import connect
+from claimdesk_cli.running import connect
 from claimdesk_cli.terminal import counted, show, show_json
 
 if TYPE_CHECKING:

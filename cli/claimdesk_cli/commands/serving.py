@@ -4,17 +4,19 @@ import logging
 import socket
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from claimdesk.errors import BadInput
 from claimdesk_cli import options
+from claimdesk_cli.commands.corpus import import_pages
+from claimdesk_cli.commands.ingest import run_ingest
 from claimdesk_cli.commands.users import sign_in_link
+from claimdesk_cli.running import logging_settings
 from claimdesk_cli.terminal import say, show
 
 if TYPE_CHECKING:
-    from claimdesk.settings import Settings
     from claimdesk_db.database import Database
 
 SAMPLE = Path(__file__).parent.with_name("sample")
@@ -36,8 +38,6 @@ def demo(port: Port = DEFAULT_PORT) -> None:
     from claimdesk.evidence.corpus.versions import current_version
     from claimdesk.readers.files import InputFile
     from claimdesk.settings import load_settings
-    from claimdesk_cli.commands.corpus import import_pages
-    from claimdesk_cli.commands.pipeline import run_ingest
     from claimdesk_cli.launcher.stack import running_stack
     from claimdesk_db.services import DEMO_FOLDER
 
@@ -104,16 +104,6 @@ def migrate(engine: options.Engine = None) -> None:
     settings = load_settings(engine=engine)
     migrations.migrate(Database.find(settings), settings)
     say("The database is up to date.")
-
-
-def logging_settings(**overrides: Any) -> "Settings":
-    """The settings of a command that keeps running, whose messages are a log."""
-    from claimdesk import logs
-    from claimdesk.settings import load_settings
-
-    settings = load_settings(**overrides)
-    logs.apply_format(settings, logging.getLogger("claimdesk"))
-    return settings
 
 
 def _listen(host: str, port: int) -> socket.socket:

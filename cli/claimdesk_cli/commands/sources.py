@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 import typer
 
 from claimdesk_cli import options
+from claimdesk_cli.running import connect, logging_settings
 from claimdesk_cli.terminal import counted, say, show, show_json
 
 if TYPE_CHECKING:
@@ -29,11 +30,10 @@ def add(
     from dataclasses import asdict
 
     from claimdesk.text import storable
-    from claimdesk_cli.commands.pipeline import connect
     from claimdesk_db.ingest import sources
     from claimdesk_db.ingest.documents import MAX_SOURCE_CHARACTERS
+    from claimdesk_producer.arrivals import Options
     from claimdesk_producer.jetstream import DEFAULT_URL
-    from claimdesk_producer.steps import Options
 
     if (articles and kind != "feed") or (hashtag and kind != "mastodon"):
         raise typer.BadParameter("--articles is for feeds, and --hashtag for Mastodon.")
@@ -51,9 +51,11 @@ def add(
 
 
 def _place(url: str, kind: str) -> str:
+    from claimdesk.net.addresses import without_secrets
+
     schemes = ("wss", "ws") if kind == "bluesky" else ("https", "http")
     try:
-        parts = urlsplit(url)
+        parts = urlsplit(without_secrets(url))
         if parts.scheme in schemes and parts.hostname and parts.port != 0:
             return parts.hostname + parts.path.rstrip("/")
     except ValueError:
@@ -64,7 +66,6 @@ def _place(url: str, kind: str) -> str:
 @app.command("list")
 def list_sources(as_json: options.Json = False) -> None:
     """List the sources, with their state."""
-    from claimdesk_cli.commands.pipeline import connect
     from claimdesk_db.ingest import sources
 
     with connect().transaction() as connection:
@@ -85,7 +86,6 @@ def described(source: "Summary") -> str:
 @app.command()
 def remove(name: str) -> None:
     """Stop a source and forget its cursor. Its documents stay."""
-    from claimdesk_cli.commands.pipeline import connect
     from claimdesk_db.ingest import sources
 
     with connect().transaction() as connection:
@@ -98,7 +98,6 @@ def produce() -> None:
     import signal
     import threading
 
-    from claimdesk_cli.commands.serving import logging_settings
     from claimdesk_db.database import Database
     from claimdesk_db.ingest import sources
     from claimdesk_db.jobs.wakeups import Waker

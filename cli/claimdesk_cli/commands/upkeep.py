@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from claimdesk_cli.commands.pipeline import connect, wake
+from claimdesk_cli.running import connect, wake
 from claimdesk_cli.terminal import counted, progress, show
 
 

@@ -1,6 +1,6 @@
 """Where documents come from. A live source is held by one producer at a time, which alone may move its cursor."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -8,6 +8,7 @@ from sqlalchemy import Connection, func, null, or_, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from claimdesk.errors import BadInput, ClaimdeskError
+from claimdesk.net.addresses import without_secrets
 from claimdesk.text import storable
 from claimdesk_db.schema.documents import source
 
@@ -73,7 +74,7 @@ def summaries(connection: Connection, files: int = 0) -> list[Summary]:
     query = select(
         source.c.name,
         source.c.kind,
-        func.regexp_replace(source.c.options["url"].astext, "//[^/]*@", "//"),  # without any password
+        source.c.options["url"].astext,
         source.c.options["keywords"],
         source.c.documents,
         source.c.last_item_at,
@@ -83,7 +84,8 @@ def summaries(connection: Connection, files: int = 0) -> list[Summary]:
     )
     live = query.where(source.c.kind.is_not(None)).order_by(source.c.name)
     others = query.where(source.c.kind.is_(None), source.c.documents > 0).order_by(source.c.last_item_at.desc())
-    return [Summary(*row) for part in (live, others.limit(files)) for row in connection.execute(part)]
+    found = (Summary(*row) for part in (live, others.limit(files)) for row in connection.execute(part))
+    return [replace(one, url=one.url and without_secrets(one.url)) for one in found]
 
 
 def take(connection: Connection, holder: str, duration: timedelta) -> list[Held]:

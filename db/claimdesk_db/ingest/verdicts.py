@@ -6,6 +6,7 @@ from dataclasses import fields
 
 from sqlalchemy import Connection, or_, select, update
 
+from claimdesk.records.claims import Claim
 from claimdesk.records.evidence import Evidence
 from claimdesk.records.verdicts import Verdict
 from claimdesk_db.bulk import as_table, insert_all, locked, one_of
@@ -16,12 +17,12 @@ from claimdesk_db.schema.verdicts import evidence, verdict
 
 def unverified(
     connection: Connection, claim_ids: Iterable[int], model_version: str, corpus_version: str
-) -> dict[int, str]:
-    """The text of those claims that have no verdict from this model and this corpus."""
+) -> dict[int, Claim]:
+    """Those claims that have no verdict from this model and this corpus."""
     outdated = or_(verdict.c.model_version.is_distinct_from(model_version), verdict.c.corpus_version != corpus_version)
     latest = claim.outerjoin(verdict, verdict.c.id == claim.c.verdict_id)
     found = select(claim.c.id, claim.c.text).select_from(latest).where(one_of(claim.c.id, claim_ids), outdated)
-    return dict(connection.execute(found).all())
+    return {id: Claim(text) for id, text in connection.execute(found)}
 
 
 def store_verdicts(connection: Connection, verdicts: Mapping[int, Verdict]) -> None:

@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 
 from claimdesk.errors import CorpusMissing, ModelMissing
 from claimdesk.evidence.corpus.search import Corpus
-from claimdesk.verify.verifier import Verifier
+from claimdesk.verifier import Verifier
 from claimdesk_db.database import Database
 from claimdesk_db.ingest import verdicts
 from claimdesk_db.jobs import deployment, queues

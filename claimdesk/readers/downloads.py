@@ -3,15 +3,14 @@
 from email.message import Message
 from pathlib import Path, PurePosixPath
 from tempfile import mkdtemp
-from urllib.parse import urldefrag, urlsplit
+from urllib.parse import urlsplit
 
 from claimdesk.errors import BadInput
+from claimdesk.net.addresses import without_password
+from claimdesk.net.client import Client
+from claimdesk.net.failures import FetchFailed
 from claimdesk.readers.files import InputFile
 from claimdesk.readers.formats.feeds import is_xml_feed
-from claimdesk_producer.web import FetchFailed, fetch
-
-MAX_BYTES = 200_000_000
-MAX_SECONDS = 600
 
 _FORMATS = {
     "text/html": "html",
@@ -24,11 +23,10 @@ _FORMATS = {
 }
 
 
-def download(wanted: InputFile, folder: Path, *, allow_private: bool) -> InputFile:
-    """`wanted` has an address for its name."""
+def download(wanted: InputFile, folder: Path, client: Client) -> InputFile:
+    """`wanted` has an address for its name. The file is written in `folder`."""
     try:
-        limits = {"max_bytes": MAX_BYTES, "max_seconds": MAX_SECONDS}
-        fetched = fetch(wanted.name, trusted=True, allow_private=allow_private, headers=None, **limits)
+        fetched = client.fetch(wanted.name)
     except FetchFailed as error:
         raise BadInput(f"{without_password(wanted.name)}: {error}") from None
     content, declared = fetched.content or b"", Message()
@@ -39,8 +37,3 @@ def download(wanted: InputFile, folder: Path, *, allow_private: bool) -> InputFi
     file = Path(mkdtemp(dir=folder), f"download{''.join(PurePosixPath(urlsplit(fetched.url).path).suffixes)[-20:]}")
     file.write_bytes(content)
     return InputFile(str(file), format, wanted.encoding, wanted.text_field, url=without_password(fetched.url))
-
-
-def without_password(url: str) -> str:
-    parts = urlsplit(urldefrag(url).url)
-    return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()

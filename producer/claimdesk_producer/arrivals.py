@@ -23,7 +23,7 @@ class Options:
 
 
 @dataclass(slots=True)
-class Step:
+class Arrival:
     """What arrived, and the cursor that covers it. A source yields one at least every second or so, empty or not.
 
     `aliases` has, by a document's id, the name under which its deletion will come. `gap` tells of what was missed.
@@ -49,6 +49,6 @@ class Step:
                 self.documents.append(change.document)
 
 
-Steps = Generator[Step, None, None]
+Arrivals = Generator[Arrival, None, None]
 # Takes the options, the saved cursor, and whether links may lead to private hosts.
-Follow = Callable[[Options, Any, bool], Steps]
+Follow = Callable[[Options, Any, bool], Arrivals]

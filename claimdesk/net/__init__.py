@@ -1,0 +1,1 @@
+"""The one HTTP client: its limits, its retries, and its guard on private addresses."""
