@@ -2,16 +2,46 @@ import html
 import re
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from claimdesk.records.documents import Document
 from claimdesk_dashboard.views import queue
 from claimdesk_db.desk import queue as queries
-from pages import submit
+from claimdesk_db.desk import readings
+from numbered import numbered_claims
+from pages import signed_in, submit
 from support import a_verdict, claims_of, query, review, store_verdict
 
 
 def listed(client, search=""):
-    return [int(id) for id in re.findall(r'<li id="claim-(\d+)"', client.get(f"/?{search}").text)]
+    return rows(client.get(f"/?{search}"))
+
+
+def rows(page):
+    return [int(id) for id in re.findall(r'<li id="claim-(\d+)">', page.text)]
+
+
+def address(page, attribute):
+    found = re.search(rf'{attribute}="([^"]+)"', page.text)
+    return found and html.unescape(found[1])
+
+
+def here(page):
+    return address(page, "data-here")
+
+
+def following(page):
+    return address(page, 'rel="next" href')
+
+
+def again(text, times):
+    return [Document(text, id=f"{text} {n}") for n in range(times)]
+
+
+@pytest.fixture
+def short_pages(monkeypatch):
+    monkeypatch.setattr(queue, "PAGE_SIZE", 2)
 
 
 def test_claims_rank_by_priority_spread_and_recency(client, database):
@@ -50,15 +80,86 @@ def test_each_filter_alone_and_together(client, database, monkeypatch, most_sort
 
 
 @pytest.mark.parametrize("search", ["", "q=claim"])
-def test_a_page_stays_put_while_claims_arrive_and_rise(client, database, monkeypatch, search):
-    monkeypatch.setattr(queue, "PAGE_SIZE", 2)
-    claims_of(database, *(f"Claim {n}." for n in range(5)))
-    following = html.unescape(re.search(r'rel="next" href="/\?([^"]+)"', client.get(f"/?{search}").text)[1])
-    first, second = listed(client, search), listed(client, following)
-    ((last_seen,),) = query(database, "SELECT text FROM claim WHERE id = :id", id=first[-1])
-    claims_of(database, "Claim that is new.", Document(last_seen, id="again"))
-    assert (first, second) == ([5, 4], [3, 2])
-    assert listed(client, following) == second
+def test_a_page_stays_put_and_the_next_takes_what_has_spread(
+    client, database, short_pages, search
+):
+    numbered_claims(database, 5)
+    first = client.get(f"/?{search}")
+    assert "new claim" not in first.text
+    claims_of(database, "Claim that is new.", "Claim too.", *again("Claim 1.", 20))
+    second = client.get(following(first))
+    assert [rows(client.get(here(first))), rows(second)] == [[5, 4], [3, 1]]
+    assert "2 new claims" in second.text
+    assert rows(client.get(following(second))) == [2]
+    assert listed(client, search)[0] == 1
+
+
+def test_only_new_claims_that_pass_the_filters_are_counted(client, database, monkeypatch):
+    monkeypatch.setattr(readings, "MANY_NEW", 2)
+    page = client.get("/?q=moon")
+    claims_of(database, "The moon is near.", "Mars is far.")
+    assert "1 new claim<" in client.get(here(page)).text
+    claims_of(database, "The moon is flat.", "The moon is hot.")
+    assert "2 or more new claims" in client.get(here(page)).text
+
+
+def test_paging_lists_each_claim_once_however_claims_rise_and_sink(client, database, short_pages):
+    numbered_claims(database, 7)
+
+    @settings(max_examples=15)
+    @given(st.lists(st.lists(st.integers(1, 1000), min_size=7, max_size=7), min_size=4, max_size=4))
+    def read_while(spreads):
+        seen, next_page = [], "/"
+        for counts in spreads:
+            query(database, "UPDATE claim SET appearances = (CAST(:counts AS int[]))[id]", counts=counts)
+            page = client.get(next_page)
+            seen, next_page = seen + rows(page), following(page)
+        assert (sorted(seen), next_page) == ([1, 2, 3, 4, 5, 6, 7], None)
+
+    read_while()
+
+
+def test_an_emptied_page_leads_to_the_next(client, database, short_pages):
+    numbered_claims(database, 3)
+    page = client.get("/")
+    form = {"csrf_token": address(page, 'name="csrf_token" value'), "action": "dismiss"}
+    page = client.post(address(page, 'id="triage"[^>]* action'), data=form | {"id": [3, 2]}, follow_redirects=True)
+    assert rows(page) == [1]
+    page = client.post(address(page, 'id="triage"[^>]* action'), data=form | {"id": 1}, follow_redirects=True)
+    assert rows(page) == []
+    assert "No claim is left in this list" in page.text
+
+
+def test_a_reading_that_is_gone_or_has_other_filters_starts_from_the_top(client, database, short_pages, monkeypatch):
+    monkeypatch.setattr(readings, "KEPT_FOR_EACH_USER", 2)
+    numbered_claims(database, 3)
+    second = following(client.get("/"))
+    assert rows(client.get(second.replace("page=2", "page=999999999999"))) == [1]
+    assert rows(client.get(f"{second}&q=claim")) == [3, 2]
+    client.get("/")
+    page = client.get(second)
+    assert (rows(page), "no longer kept" in page.text) == ([3, 2], True)
+    assert query(database, "SELECT count(*) FROM reading") == [(2,)]
+
+
+def test_the_address_of_mine_shows_a_colleague_the_same_rows(app, client, database):
+    ben = signed_in(app, database, "ben")
+    anns, bens = claims_of(database, "One.", "Two.")
+    submit(client, "/triage", action="take", id=anns)
+    submit(ben, "/triage", action="take", id=bens)
+    mine = re.search(r'<option value="(\w+)">Mine', client.get("/").text)[1]
+    for shared in (f"/?assignee={mine}", address(client.get("/?assignee=me"), "data-address")):
+        assert rows(client.get(shared)) == rows(ben.get(shared)) == [anns]
+        assert " selected>ann<" in ben.get(shared).text
+
+
+def test_the_queue_does_not_dismiss_what_a_colleague_has_taken(app, client, database):
+    bens, anns, free = claims_of(database, "One.", "Two.", "Three.")
+    submit(signed_in(app, database, "ben"), "/triage", action="take", id=bens)
+    submit(client, "/triage", action="take", id=anns)
+    answer = submit(client, "/triage", action="dismiss", id=[bens, anns, free], rows=1)
+    assert "Dismissed 2 claims. Left 1 claim that a colleague has taken." in answer.text
+    assert listed(client) == [bens]
 
 
 def test_a_dismissed_or_reviewed_claim_stays_so_when_it_appears_again(client, database):

@@ -1,80 +1,228 @@
-// Triage by keyboard. Only the rows that were acted on change, so the list stays put.
+// Triage by keyboard. Rows change where they are, and leave the list only when their reader acts on them.
 
 import { load } from "./desk.js";
 
-const form = document.getElementById("triage");
-const [all, outcome, undoButton] = ["all", "outcome", "undo"].map((id) => document.getElementById(id));
-const undoable = [];
-let finished = Promise.resolve();
+const REFRESH_MS = 4000, IDLE_REFRESH_MS = 15000;
 
+const element = (id) => document.getElementById(id);
+const queue = () => element("queue").dataset;
 const rows = () => [...document.querySelectorAll(".claims > li:not([hidden])")];
 const current = () => document.activeElement.closest(".claims > li");
 const box = (row) => row.querySelector("input");
-const focus = (row) => row?.querySelector("a").focus();
+const link = (row) => row.querySelector("a");
+const selected = () => rows().filter((row) => box(row).checked);
+const say = (message) => (element("outcome").textContent = message);
+const fetched = (url, options) => load(url, options).catch(() => null);
+
+// What outlasts opening a claim: the steps to undo, and the row and the ticks in the latest reading.
+const memoryKey = `queue-${queue().user}`;
+const recall = () => JSON.parse(sessionStorage.getItem(memoryKey)) ?? { undoable: [] };
+const remember = (news) => sessionStorage.setItem(memoryKey, JSON.stringify({ ...recall(), ...news }));
+
+let finished = Promise.resolve(), stepsBegun = 0, stepsDone = 0, warnedKey = null;
+
+// Keys pressed in quick succession take effect in their order, however slow the network.
+function inTurn(step) {
+  stepsBegun += 1;
+  finished = finished.then(step).catch(reportError).then(() => {
+    stepsDone += 1;
+    showControls();
+  });
+}
+
+function showControls() {
+  const count = selected().length, last = recall().undoable.at(-1);
+  Object.assign(element("selected"), { textContent: `${count} selected`, hidden: !count });
+  Object.assign(element("all"), { checked: count > 0, indeterminate: count > 0 && count < rows().length });
+  Object.assign(element("undo"), { hidden: !last, title: last?.message ?? "" });
+}
+
+function focus(row) {
+  if (row && !row.hidden) link(row).focus();
+}
 
 function move(by) {
   const shown = rows();
-  focus(shown[Math.max(shown.indexOf(current()) + by, 0)]);
+  focus(shown[Math.max(shown.indexOf(current()) + by, 0)] ?? current());
 }
 
-async function send(action, ids) {
-  const body = new URLSearchParams({ action, rows: 1, csrf_token: form.elements.csrf_token.value });
-  ids.forEach((id) => body.append("id", id));
-  const page = await load(form.getAttribute("action"), { method: "POST", body }).catch(() => null);
-  const changed = page?.getElementById("changed");
-  outcome.textContent = changed?.dataset.message ?? "That did not work. Reload the page.";
-  if (!changed) return null;
-  const shown = rows(), place = shown.indexOf(current()), fresh = [...changed.children];
-  const nearest = [...shown.slice(place), ...shown.slice(0, place).reverse()].map((row) => row.id);
-  fresh.forEach((row) => document.getElementById(row.id)?.replaceWith(row));
-  all.checked = false;
-  if (place >= 0 && !current()) focus(nearest.map((id) => document.getElementById(id)).find((row) => !row.hidden));
-  return { action: changed.dataset.undo, rows: fresh, ids: fresh.map((row) => box(row).value) };
+function selectAll(checked) {
+  rows().forEach((row) => (box(row).checked = checked));
 }
 
-async function act(action) {
-  const selected = rows().filter((row) => box(row).checked);
-  const chosen = selected.length ? selected : [current()].filter(Boolean);
-  const inverse = await send(action, chosen.map((row) => box(row).value));
-  if (inverse?.ids.length) undoable.push(inverse);
+function inSight(row) {
+  const { top, bottom } = box(row).getBoundingClientRect();
+  return bottom > document.querySelector(".toolbar").getBoundingClientRect().bottom && top < innerHeight;
 }
 
-async function undo() {
-  const last = undoable.at(-1), undone = last && (await send(last.action, last.ids));
-  if (undone) {
-    undoable.pop();
-    focus(undone.rows[0]);
+// The link and the checkbox stay, and with them the focus and the tick.
+function update(row, fresh) {
+  for (const part of [".byline", ".suggested"]) {
+    const [old, now] = [row, fresh].map((one) => one.querySelector(part));
+    if (old.textContent !== now.textContent) old.replaceWith(now);
   }
 }
 
-// Keys pressed in quick succession take effect in their order.
-function inTurn(step) {
-  finished = finished.then(step).then(() => (undoButton.hidden = !undoable.length));
+// The first page's address names no reading, so that reloading or bookmarking it gives the latest order.
+function notePage() {
+  history.replaceState({ here: queue().here }, "", queue().address);
+  sessionStorage.setItem("queue", queue().here);
+}
+
+async function show(address) {
+  const fresh = (await fetched(address))?.getElementById("queue");
+  if (fresh) element("queue").replaceWith(fresh);
+  notePage();
+}
+
+async function resume(address) {
+  if (address) await show(address);
+  else notePage();
+  const { place } = recall();
+  if (place?.here !== queue().here) return;
+  rows().forEach((row) => (box(row).checked = place.ticked.includes(row.id)));
+  focus(place.nearest.map(element).find((row) => row && !row.hidden));
+}
+
+// The ids of a row, of those below it and then of those above it: where to go if it leaves the list.
+function nearest(row) {
+  const ids = rows().map((one) => one.id), at = ids.indexOf(row?.id);
+  return at < 0 ? [] : [...ids.slice(at), ...ids.slice(0, at).reverse()];
+}
+
+function rememberPlace(row = current()) {
+  remember({ place: { here: queue().here, nearest: nearest(row), ticked: selected().map((one) => one.id) } });
+}
+
+async function send(action, ids) {
+  const form = element("triage");
+  const body = new URLSearchParams({ action, rows: 1, csrf_token: form.elements.csrf_token.value });
+  ids.forEach((id) => body.append("id", id));
+  const chosen = (await fetched(form.getAttribute("action"), { method: "POST", body }))?.getElementById("chosen");
+  if (!chosen) {
+    say("That did not work. Reload the page.");
+    return null;
+  }
+  const places = nearest(current());
+  selectAll(false);
+  for (const fresh of chosen.children) {
+    const row = element(fresh.id);
+    if (!row) continue;
+    update(row, fresh);
+    row.hidden = fresh.hidden;
+  }
+  focus(places.map(element).find((row) => !row.hidden));
+  const { message, undo, changed } = chosen.dataset;
+  say(message);
+  return { message, undo, ids: JSON.parse(changed), here: queue().here };
+}
+
+async function act(action) {
+  const chosen = selected().length ? selected() : [current()].filter(Boolean);
+  const done = await send(action, chosen.map((row) => box(row).value));
+  if (!done?.ids.length) return;
+  remember({ undoable: [...recall().undoable, done] });
+  if (rows().length) return;
+  await show(queue().here); // which passes over an emptied page
+  focus(rows()[0]);
+  say(done.message);
+}
+
+// A key is pressed without a look at the toolbar, so it asks before it acts on rows that are out of sight.
+async function actByKey(key, action) {
+  const unseen = selected().filter((row) => !inSight(row)).length;
+  if (!unseen || warnedKey === key) return act(action);
+  say(`${unseen} of the selected rows ${unseen === 1 ? "is" : "are"} out of sight. Press ${key} again, or Esc to clear.`);
+  return key;
+}
+
+async function undo() {
+  const { undoable } = recall(), last = undoable.pop();
+  const undone = last && (await send(last.undo, last.ids));
+  if (!undone) return;
+  remember({ undoable });
+  if (!element(`claim-${last.ids[0]}`)) await show(last.here);
+  focus(rows().find((row) => last.ids.includes(Number(box(row).value))));
+  say(undone.message);
+}
+
+function open(row) {
+  if (!row) return;
+  rememberPlace(row);
+  location.assign(link(row).href);
+}
+
+// Verdicts, colleagues' work and the count of new claims come in without a reload.
+async function refresh() {
+  const begun = stepsBegun, page = await fetched(queue().here);
+  const overtaken = begun !== stepsBegun || begun !== stepsDone;
+  if (overtaken || page?.getElementById("queue")?.dataset.reading !== queue().reading) return;
+  const samePage = page.getElementById("queue").dataset.here === queue().here;
+  for (const fresh of samePage ? page.querySelectorAll(".claims > li") : []) {
+    if (element(fresh.id)) update(element(fresh.id), fresh);
+    else document.querySelector(".claims").append(fresh);
+  }
+  for (const id of samePage ? ["new", "next"] : ["new"]) {
+    const fresh = page.getElementById(id);
+    if (fresh.innerHTML !== element(id).innerHTML) element(id).replaceWith(fresh);
+  }
+}
+
+async function keepFresh() {
+  for (;;) {
+    const waiting = document.querySelector(".claims .waiting");
+    await new Promise((wake) => setTimeout(wake, waiting ? REFRESH_MS : IDLE_REFRESH_MS));
+    if (!document.hidden) await refresh();
+  }
 }
 
 const keys = {
   j: () => move(1),
   k: () => move(-1),
   x: () => current() && box(current()).click(),
-  d: () => act("dismiss"),
-  a: () => act("take"),
+  d: () => actByKey("d", "dismiss"),
+  a: () => actByKey("a", "take"),
   u: undo,
+  Enter: () => open(current()),
+  Escape: () => {
+    selectAll(false);
+    say("");
+  },
 };
 
-sessionStorage.setItem("queue", location.pathname + location.search);
-
 document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("[type=search], select")) return;
-  if (event.key === "/") document.querySelector("[type=search]").focus();
-  // On a checkbox, Enter would press the form's first button.
-  else if (event.key === "Enter" && event.target.matches("[type=checkbox]")) current()?.querySelector("a").click();
-  else if (form && keys[event.key]) inTurn(keys[event.key]);
+  const { key, target } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (target.matches(".filters :is(input:not([type=checkbox]), select)")) {
+    if (key !== "Escape") return;
+    target.blur();
+  } else if (key === "/") document.querySelector("[type=search]").focus();
+  else if (key === "Enter" && !target.matches("body, .what > a, #triage [type=checkbox]")) return;
+  else if (keys[key]) inTurn(async () => (warnedKey = await keys[key]()));
   else return;
   event.preventDefault();
 });
-form?.addEventListener("submit", (event) => {
+document.addEventListener("submit", (event) => {
+  if (event.target.id !== "triage") return;
   event.preventDefault();
   inTurn(() => act(event.submitter.value));
 });
-all?.addEventListener("change", () => rows().forEach((row) => (box(row).checked = all.checked)));
-undoButton?.addEventListener("click", () => inTurn(undo));
+document.addEventListener("change", ({ target }) => {
+  if (target.id === "all") selectAll(target.checked);
+  warnedKey = null;
+  showControls();
+});
+document.addEventListener("click", (event) => {
+  const { target } = event;
+  if (target.id === "undo") inTurn(undo);
+  if (!target.closest(".what > a") || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  inTurn(() => open(target.closest("li")));
+});
+
+// Back may bring a copy from before the reader's last actions, or another reading altogether.
+addEventListener("pageshow", ({ persisted }) => {
+  const cameBack = persisted || performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+  inTurn(() => resume(cameBack && history.state?.here));
+});
+keepFresh();

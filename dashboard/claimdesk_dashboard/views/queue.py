@@ -1,17 +1,19 @@
 """The ranked queue, and triage of several claims at once."""
 
 import math
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from sqlalchemy import Connection
 
 from claimdesk.records.verdicts import Label
 from claimdesk_dashboard.context import as_id, me, transaction
 from claimdesk_dashboard.display import STATES, counted
 from claimdesk_db.accounts import users
-from claimdesk_db.desk import claims, queue, triage
+from claimdesk_db.desk import claims, queue, readings, triage
 from claimdesk_db.desk.queue import Filters, Place
 from claimdesk_db.desk.triage import State
 from claimdesk_db.ingest import sources
@@ -30,6 +32,8 @@ DONE = {
     "take": ("Took", "release"),
     "release": ("Released", "take"),
 }
+# A colleague may have taken a claim since the list was drawn. Its own page can still dismiss it or reassign it.
+SPARING_COLLEAGUES = ("dismiss", "take")
 
 pages = Blueprint("queue", __name__)
 
@@ -45,38 +49,51 @@ def place_of(stored: claims.StoredClaim) -> str:
     return f"{stored.rank!r}_{stored.id}"
 
 
-def _state() -> State | None:
-    return None if request.args.get("state") == "all" else request.args.get("state", State.OPEN, State)
+def _filters() -> Filters:
+    arguments = request.args
+    named = {"me": me().id, "nobody": queue.NOBODY}
+    return Filters(
+        words=arguments.get("q", "").strip()[:MAX_SEARCH_CHARACTERS],
+        label=arguments.get("verdict", type=Label),
+        state=None if arguments.get("state") == "all" else arguments.get("state", State.OPEN, State),
+        source=arguments.get("source") or None,
+        within=WITHIN.get(arguments.get("within", "")),
+        assignee_id=named.get(arguments.get("assignee", ""), arguments.get("assignee", type=as_id)),
+    )
 
 
-def _kept() -> dict[str, Any]:
-    return {name: request.args[name] for name in FILTERS if request.args.get(name)}
+def _kept(names: Iterable[str] = FILTERS) -> dict[str, Any]:
+    """The arguments that links carry on. An address names its assignee, so that it means the same to a colleague."""
+    kept = {name: request.args[name] for name in names if request.args.get(name)}
+    if kept.get("assignee") == "me":
+        kept["assignee"] = str(me().id)
+    return kept
+
+
+def _page(connection: Connection, filters: Filters) -> readings.Page:
+    if reading_id := request.args.get("reading", type=as_id):
+        if held := readings.page(connection, reading_id, filters, request.args.get("page", 1, as_id), PAGE_SIZE):
+            return held
+        flash("The order that you were reading is no longer kept, so this is the top of the queue.", "problem")
+    return readings.first_page(connection, me(), filters, PAGE_SIZE)
 
 
 @pages.get("/")
 def index() -> ResponseReturnValue:
-    named = {"me": me().id, "nobody": queue.NOBODY}
-    filters = Filters(
-        words=request.args.get("q", "").strip()[:MAX_SEARCH_CHARACTERS],
-        label=request.args.get("verdict", type=Label),
-        state=_state(),
-        source=request.args.get("source") or None,
-        within=WITHIN.get(request.args.get("within", "")),
-        assignee_id=named.get(request.args.get("assignee", ""), request.args.get("assignee", type=as_id)),
-    )
+    filters = _filters()
     with transaction() as connection:
-        found = queue.page(connection, filters, request.args.get("after", type=as_place), PAGE_SIZE + 1)
         names = [source.name for source in sources.summaries(connection, FILES_OFFERED)]
+        colleagues = (user for user in users.everyone(connection) if user.id != me().id)
         return render_template(
             "queue.html",
-            claims=found[:PAGE_SIZE],
-            following=place_of(found[PAGE_SIZE - 1]) if found[PAGE_SIZE:] else None,
-            state=filters.state,
+            page=_page(connection, filters),
+            many_new=readings.MANY_NEW,
+            filters=filters,
             states=STATES,
             kept=_kept(),
             sources=list(dict.fromkeys(filter(None, [*names, filters.source]))),
-            people=[user for user in users.everyone(connection) if user.id != me().id and not user.revoked],
-            many=status.MANY_JOBS,
+            people=[user for user in colleagues if not user.revoked or user.id == filters.assignee_id],
+            many_jobs=status.MANY_JOBS,
             backlog=status.backlog_roughly(connection),
             problems=sorted({worker.problem for worker in workers.alive(connection) if worker.problem}),
         )
@@ -84,13 +101,28 @@ def index() -> ResponseReturnValue:
 
 @pages.post("/triage")
 def act() -> ResponseReturnValue:
-    """The page's script asks for the changed rows alone, so that the list stays put under the keyboard."""
-    action = request.form.get("action", "")
+    """The page's script asks for the chosen rows alone, so that the list stays put under the keyboard."""
+    action, ids = request.form.get("action", ""), request.form.getlist("id", as_id)
     done, undo = DONE.get(action) or abort(400, "There is no such action.")
     with transaction() as connection:
-        changed = claims.some(connection, triage.ACTIONS[action](connection, request.form.getlist("id", as_id), me()))
-    message = f"{done} {counted(len(changed), 'claim')}." if changed else "No selected claim could be changed that way."
+        spared = queue.taken_by_others(connection, ids, me()) if action in SPARING_COLLEAGUES else set()
+        changed = triage.ACTIONS[action](connection, set(ids) - spared, me())
+        chosen = claims.some(connection, ids)
+    message = _outcome(done, chosen=len(set(ids)), changed=len(changed), spared=len(spared))
     if request.form.get("rows"):
-        return render_template("triaged.html", claims=changed, message=message, undo=undo, state=_state())
+        return render_template(
+            "queue/triaged.html", claims=chosen, changed=changed, message=message, undo=undo, filters=_filters()
+        )
     flash(message, "done")
-    return redirect(url_for("queue.index", **_kept()), 303)
+    return redirect(url_for("queue.index", **_kept([*FILTERS, "reading", "page"])), 303)
+
+
+def _outcome(done: str, chosen: int, changed: int, spared: int) -> str:
+    if not chosen:
+        return "Select a claim first."
+    sentences = [f"{done} {counted(changed, 'claim')}."] if changed else []
+    if spared:
+        sentences.append(f"Left {counted(spared, 'claim')} that a colleague has taken.")
+    if others := chosen - changed - spared:
+        sentences.append(f"{counted(others, 'claim')} could not be changed that way.")
+    return " ".join(sentences)

@@ -1,15 +1,18 @@
 """The ranked queue and its filters."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Grouping, and_, func, literal_column, select, true, tuple_
+from sqlalchemy import ColumnElement, Connection, Grouping, and_, func, select, true, tuple_
 from sqlalchemy.dialects.postgresql import aggregate_order_by
 
 from claimdesk.records.verdicts import Label
 from claimdesk.text import storable
-from claimdesk_db.desk import claims
+from claimdesk_db.accounts.users import User
+from claimdesk_db.bulk import one_of
+from claimdesk_db.desk import claims, search
 from claimdesk_db.desk.claims import StoredClaim
 from claimdesk_db.desk.triage import State
 from claimdesk_db.schema.claims import RANK_ORIGIN, claim
@@ -22,7 +25,7 @@ Conditions = list[ColumnElement[bool]]
 
 
 class Place(NamedTuple):
-    """A page begins after a place in the order, so it stays put while claims arrive and rise."""
+    """A place in the order, after which a program asks for more."""
 
     rank: float
     id: int
@@ -37,18 +40,38 @@ class Filters:
     within: timedelta | None = None
     assignee_id: int | None = None
 
+    def has_state_of(self, stored: StoredClaim) -> bool:
+        return self.state in (None, stored.state)
+
 
 def page(connection: Connection, filters: Filters, after: Place | None, limit: int) -> list[StoredClaim]:
-    wanted, searched = _indexed(filters), _searched(filters)
-    if after:
-        wanted.append(tuple_(claim.c.rank, claim.c.id) < after)
+    later = [tuple_(claim.c.rank, claim.c.id) < after] if after else []
+    return claims.some(connection, best(connection, filters, limit, *later))
+
+
+def best(connection: Connection, filters: Filters, limit: int, *conditions: ColumnElement[bool]) -> list[int]:
+    """The ids of the highest ranked claims that pass the filters and these conditions."""
+    wanted, searched = [*_indexed(filters), *conditions], _searched(filters)
     ids = _best_of_few(connection, searched, wanted, limit) if searched else None
     if ids is None:
         _plan(connection, without=("seqscan", "bitmapscan", "sort"))
         ranked = select(claim.c.id).where(*wanted, *searched).order_by(claim.c.rank.desc(), claim.c.id.desc())
         ids = list(connection.scalars(ranked.limit(limit)))
     _plan(connection, without=())
-    return claims.some(connection, ids)
+    return ids
+
+
+def count_after(connection: Connection, filters: Filters, claim_id: int, limit: int) -> int:
+    """How many claims that came after this one pass the filters, up to `limit`."""
+    later = select(claim.c.id).where(claim.c.id > claim_id, *_indexed(filters), *_searched(filters))
+    return connection.execute(select(func.count()).select_from(later.limit(limit).subquery())).scalar_one()
+
+
+def taken_by_others(connection: Connection, ids: Iterable[int], user: User) -> set[int]:
+    """Those of these claims that a colleague has. Nobody can take the others until this transaction ends."""
+    held = select(*claim.c["id", "assignee_id"]).where(one_of(claim.c.id, ids)).order_by(claim.c.id)
+    rows = connection.execute(held.with_for_update(key_share=True))
+    return {id for id, assignee_id in rows if assignee_id not in (None, user.id)}
 
 
 def _best_of_few(connection: Connection, searched: Conditions, wanted: Conditions, limit: int) -> list[int] | None:
@@ -74,8 +97,7 @@ def _indexed(filters: Filters) -> Conditions:
 
 
 def _searched(filters: Filters) -> Conditions:
-    query = func.websearch_to_tsquery(literal_column("'english'::regconfig"), storable(filters.words))
-    words: Conditions = [claim.c.words.bool_op("@@")(query)] if filters.words else []
+    words = [search.matching(filters.words)] if filters.words else []
     return words + ([claim.c.sources.bool_op("@>")([storable(filters.source)])] if filters.source else [])
 
 

@@ -66,7 +66,9 @@ claim = Table(
             persisted=True,
         ),
     ),
-    required("words", TSVECTOR, Computed("to_tsvector('english', text)", persisted=True)),
+    required(
+        "words", TSVECTOR, Computed("to_tsvector('every_word', searchable(text)) || acronyms(text)", persisted=True)
+    ),
     # The trailing columns let a filter pass over claims without reading them.
     Index("claim_rank_idx", "rank", "id", "state", "label", "seen_at", "topic"),
     Index("claim_handled_idx", "state", "rank", "id", "label", "seen_at", postgresql_where=text("state <> 'open'")),

@@ -1,0 +1,67 @@
+"""One reader's way through the queue, whose order holds while claims arrive, rise and sink.
+
+A page keeps the claims that it first listed. The next takes the best of the rest, so none is skipped or listed twice.
+Claims that arrive meanwhile are only counted.
+"""
+
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+from sqlalchemy import Connection, Row, delete, func, insert, select, update
+
+from claimdesk_db.accounts.users import User
+from claimdesk_db.bulk import one_of
+from claimdesk_db.desk import claims, queue
+from claimdesk_db.desk.claims import StoredClaim
+from claimdesk_db.desk.queue import Filters
+from claimdesk_db.schema.claims import claim
+from claimdesk_db.schema.readings import reading
+
+# Far more than a person has tabs and steps back.
+KEPT_FOR_EACH_USER = 200
+MANY_NEW = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """`claims` includes those that have since left the state that was asked for. `new` stops at MANY_NEW."""
+
+    reading_id: int
+    number: int
+    claims: list[StoredClaim]
+    has_next: bool
+    new: int
+
+
+def first_page(connection: Connection, user: User, filters: Filters, size: int) -> Page:
+    """Begin a reading."""
+    own = reading.c.desk_user_id == user.id
+    outdated = select(reading.c.id).where(own).order_by(reading.c.id.desc()).offset(KEPT_FOR_EACH_USER - 1)
+    connection.execute(delete(reading).where(reading.c.id.in_(outdated.with_for_update(skip_locked=True))))
+    newest = select(func.coalesce(func.max(claim.c.id), 0)).scalar_subquery()
+    adding = insert(reading).values(desk_user_id=user.id, filters=repr(filters), newest_claim_id=newest)
+    return _page(connection, connection.execute(adding.returning(reading)).one(), filters, 1, size)
+
+
+def page(connection: Connection, reading_id: int, filters: Filters, number: int, size: int) -> Page | None:
+    """That page of a reading, or the next that has work left. None if there is no such reading with these filters."""
+    wanted = select(reading).where(reading.c.id == reading_id, reading.c.filters == repr(filters))
+    held = connection.execute(wanted.with_for_update()).first()
+    return held and _page(connection, held, filters, number, size)
+
+
+def _page(connection: Connection, held: Row[Any], filters: Filters, number: int, size: int) -> Page:
+    ids, arrived = list(held.claim_ids), claim.c.id > held.newest_claim_id
+    reached = max(len(ids) - 1, 0) // size + 1
+    for current in count(min(number, reached)):
+        end = current * size
+        if len(ids) <= end:  # one more than the page shows whether another follows
+            ids += queue.best(connection, filters, end + 1 - len(ids), ~arrived, ~one_of(claim.c.id, ids))
+        listed = claims.some(connection, ids[end - size : end])
+        if len(ids) <= end or any(filters.has_state_of(one) for one in listed):
+            break
+    if ids != held.claim_ids:
+        connection.execute(update(reading).where(reading.c.id == held.id).values(claim_ids=ids))
+    new = queue.count_after(connection, filters, held.newest_claim_id, MANY_NEW)
+    return Page(held.id, current, listed, has_next=len(ids) > end, new=new)
