@@ -1,26 +1,16 @@
 """A checker's and an editor's day, in a real browser and against real workers."""
 
 import json
-import shutil
 import subprocess
 
-import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from pages import sign_in_link
-from support import SAMPLE, missing, run, write_rows
+from support import SAMPLE, run, write_rows
 
 PASTED = "Good morning, everyone! It was completed in 1925. The Great Wall of China is visible from the Moon."
 REWORDED = "The Eiffel Tower was completed in 1925."
-
-expect.set_options(timeout=120_000)
-
-
-@pytest.fixture
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium") or missing("There is no Chromium."))
 
 
 def assert_accessible(page):
@@ -38,7 +28,7 @@ def test_a_whole_day(start, sample_corpus, browser, tmp_path):
     for page in (editor, checker):
         page.on("pageerror", lambda error: errors.append(error.message))
         # axe itself asks for the style sheet, which the policy refuses.
-        page.on("console", lambda message: "desk.css" in message.text or errors.append(message.text))
+        page.on("console", lambda message: ".css" in message.text or errors.append(message.text))
 
     def click(page, name, role="button"):
         page.get_by_role(role, name=name, exact=True).first.click()

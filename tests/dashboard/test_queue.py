@@ -80,9 +80,7 @@ def test_each_filter_alone_and_together(client, database, monkeypatch, most_sort
 
 
 @pytest.mark.parametrize("search", ["", "q=claim"])
-def test_a_page_stays_put_and_the_next_takes_what_has_spread(
-    client, database, short_pages, search
-):
+def test_a_page_stays_put_and_the_next_takes_what_has_spread(client, database, short_pages, search):
     numbered_claims(database, 5)
     first = client.get(f"/?{search}")
     assert "new claim" not in first.text

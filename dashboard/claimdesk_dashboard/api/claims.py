@@ -1,5 +1,6 @@
 """Claims out, and reviews in."""
 
+import math
 from datetime import timedelta
 from typing import Any
 
@@ -8,8 +9,7 @@ from sqlalchemy import Connection
 
 from claimdesk.errors import BadInput
 from claimdesk_dashboard.api import models
-from claimdesk_dashboard.context import ID, me, stored_claim, transaction, wake
-from claimdesk_dashboard.views.queue import as_place, place_of
+from claimdesk_dashboard.context import ID, as_id, me, stored_claim, transaction, wake
 from claimdesk_db.accounts import users
 from claimdesk_db.desk import claims, queue, reviews, triage
 from claimdesk_db.ingest import matches
@@ -28,7 +28,7 @@ def ranked(query_data: models.Search) -> dict[str, Any]:
     """Claims in the queue's order"""
     wanted = query_data
     try:
-        after = as_place(wanted.after) if wanted.after else None
+        after = _as_place(wanted.after) if wanted.after else None
     except ValueError:
         raise BadInput("`after` must be the `next` of an earlier page.") from None
     with transaction() as connection:
@@ -37,7 +37,7 @@ def ranked(query_data: models.Search) -> dict[str, Any]:
         filters = queue.Filters(wanted.q, wanted.verdict, wanted.state, wanted.source, within, assignee)
         found = queue.page(connection, filters, after, wanted.limit + 1)
         page = found[: wanted.limit]
-        return {"claims": exports.records(connection, page), "next": place_of(page[-1]) if found != page else None}
+        return {"claims": exports.records(connection, page), "next": _place_of(page[-1]) if found != page else None}
 
 
 @routes.get("/changes")
@@ -96,6 +96,17 @@ def act(json_data: models.Triage) -> dict[str, Any]:
     """Dismiss, restore, take or release claims"""
     with transaction() as connection:
         return {"changed": triage.ACTIONS[json_data.action](connection, json_data.ids, me())}
+
+
+def _as_place(written: str) -> queue.Place:
+    rank, id = written.split("_")
+    if not math.isfinite(float(rank)):
+        raise ValueError(written)
+    return queue.Place(float(rank), as_id(id))
+
+
+def _place_of(stored: claims.StoredClaim) -> str:
+    return f"{stored.rank!r}_{stored.id}"
 
 
 def _record(connection: Connection, id: int) -> dict[str, Any]:

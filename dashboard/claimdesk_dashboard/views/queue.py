@@ -1,6 +1,5 @@
 """The ranked queue, and triage of several claims at once."""
 
-import math
 from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
@@ -14,7 +13,7 @@ from claimdesk_dashboard.context import as_id, me, transaction
 from claimdesk_dashboard.display import STATES, counted
 from claimdesk_db.accounts import users
 from claimdesk_db.desk import claims, queue, readings, triage
-from claimdesk_db.desk.queue import Filters, Place
+from claimdesk_db.desk.queue import Filters
 from claimdesk_db.desk.triage import State
 from claimdesk_db.ingest import sources
 from claimdesk_db.jobs import workers
@@ -36,17 +35,6 @@ DONE = {
 SPARING_COLLEAGUES = ("dismiss", "take")
 
 pages = Blueprint("queue", __name__)
-
-
-def as_place(written: str) -> Place:
-    rank, id = written.split("_")
-    if not math.isfinite(float(rank)):
-        raise ValueError(written)
-    return Place(float(rank), as_id(id))
-
-
-def place_of(stored: claims.StoredClaim) -> str:
-    return f"{stored.rank!r}_{stored.id}"
 
 
 def _filters() -> Filters:
