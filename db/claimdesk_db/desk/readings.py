@@ -48,7 +48,7 @@ def page(connection: Connection, reading_id: int, filters: Filters, number: int,
     """That page of a reading, or the next that has work left. None if there is no such reading with these filters."""
     wanted = select(reading).where(reading.c.id == reading_id, reading.c.filters == repr(filters))
     held = connection.execute(wanted.with_for_update()).first()
-    return held and _page(connection, held, filters, number, size)
+    return _page(connection, held, filters, number, size) if held else None
 
 
 def _page(connection: Connection, held: Row[Any], filters: Filters, number: int, size: int) -> Page:
