@@ -6,15 +6,13 @@ from dataclasses import dataclass
 from claimdesk.readers.files import InputFile
 from claimdesk.readers.platforms import posts
 from claimdesk.readers.reading import read
-from claimdesk.readers.rows import Rejected, Row, TextField, dig
+from claimdesk.readers.rows import AUTHOR_FIELDS, URL_FIELDS, Rejected, Row, TextField, dig
 from claimdesk.readers.times import read_time, written_time
 from claimdesk.records.documents import AccountChange, Deletion, Document
 from claimdesk.text import document_text, storable
 
 OTHER_TEXT_FIELDS = ("full_text", "content", "body", "message", "post", "post_text", "tweet", "tweet_text", "statement")
 _TEXT = TextField(("text",), ("claim", *OTHER_TEXT_FIELDS))
-_AUTHOR = ("author", "username", "user_name", "screen_name", "user", "handle", "speaker", "page_name")
-_URL = ("url", "link", "permalink")
 
 
 @dataclass(slots=True)
@@ -46,7 +44,7 @@ def as_change(row: Row, text_field: TextField = _TEXT) -> DocumentRow | Deletion
         id=row.key or (None if given_id is None else str(given_id)),
         author=author_of(row),
         time=time,
-        url=row.first(_URL),
+        url=row.first(URL_FIELDS),
         platform=row.platform if row.key else None,
         written_time=None if time else written,
     )
@@ -54,7 +52,7 @@ def as_change(row: Row, text_field: TextField = _TEXT) -> DocumentRow | Deletion
 
 
 def author_of(row: Row) -> str | None:
-    if name := row.first(_AUTHOR):
+    if name := row.first(AUTHOR_FIELDS):
         return name
     if account := row.fields.get("author") or row.fields.get("user"):
         names = (dig(account, name) for name in ("username", "screen_name", "handle", "name"))

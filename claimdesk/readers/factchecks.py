@@ -15,9 +15,29 @@ from claimdesk.text import canonical, storable
 MAX_CHARACTERS = 10_000
 MAX_DEPTH = 10
 
-_CLAIM = TextField(("claim", "claim_reviewed", "text"), ("statement", "claim_text", "quote"))
-_RATING = ("rating", "textual_rating", "verdict", "ruling", "label")
-_DATE = ("date", "review_date", "date_published", "published", "published_at")
+_CLAIM = TextField(
+    ("claim", "claim_reviewed", "claim_review_claim_reviewed", "text"), ("statement", "claim_text", "quote")
+)
+# Plain names, then ClaimReview's own as tables flatten them, such as "reviewRating.alternateName" and ClaimsKG's.
+_TITLE = ("title", "headline", "claim_review_title", "claim_review_headline", "extra_title")
+_URL = ("url", "link", "review_url", "claim_review_url")
+_RATING = (
+    *("rating", "textual_rating", "verdict", "ruling", "label"),
+    *("alternate_name", "alternative_name", "rating_alternate_name", "review_rating_alternate_name"),
+    *("review_rating_name", "review_rating", "claim_review_textual_rating"),
+)
+_RATING_VALUE = ("rating_value", "rating_rating_value", "review_rating_rating_value")
+_BEST_RATING = ("best_rating", "rating_best_rating", "review_rating_best_rating")
+_PUBLISHER = (
+    *("publisher", "organization", "organisation", "author"),
+    *("publisher_name", "author_name", "claim_review_author_name", "claim_review_publisher_name"),
+)
+# Not ClaimsKG's "creativeWork_author_name", which for some desks is the journalist who wrote the review.
+_CLAIMANT = ("claimant", "speaker", "item_reviewed_author_name", "item_reviewed_author")
+_DATE = (
+    *("date", "review_date", "date_published", "published", "published_at"),
+    *("claim_review_date_published", "claim_review_review_date"),
+)
 # Where JSON-LD, Data Commons and Google keep their reviews.
 _HOLDERS = ("@graph", "dataFeedElement", "item", "mainEntity", "claims")
 
@@ -29,7 +49,7 @@ def read_factchecks(file: InputFile) -> Iterator[FactCheck | Rejected]:
 def _factcheck(row: Row, text_field: TextField) -> FactCheck:
     if row.line is None:
         raise BadInput("Fact-checks are read from ClaimReview, Google's responses, JSON Lines, CSV or xlsx.")
-    claim, title = row.text(text_field), row.first(("title", "headline"))
+    claim, title = row.text(text_field), row.first(_TITLE)
     if not claim.strip():
         raise BadInput("Its claim is empty.")
     if (size := len(claim) + len(title or "")) > MAX_CHARACTERS:
@@ -40,18 +60,26 @@ def _factcheck(row: Row, text_field: TextField) -> FactCheck:
         canonical(storable(claim)),
         id=None if row.id is None else str(row.id),
         title=title and canonical(title),
-        url=row.first(("url", "link", "review_url")),
-        rating=row.first(_RATING),
-        publisher=row.first(("publisher", "organization", "organisation", "author")),
-        claimant=row.first(("claimant", "speaker")),
+        url=row.first(_URL),
+        rating=_rating(row),
+        publisher=row.first(_PUBLISHER),
+        claimant=row.first(_CLAIMANT),
         date=time.date().isoformat() if time else written,
     )
 
 
+def _rating(row: Row) -> str | None:
+    value, best = row.first(_RATING_VALUE), row.first(_BEST_RATING)
+    return row.first(_RATING) or (f"{value} of {best}" if value and best else None)
+
+
 def _unpack(value: dict[str, Any], text_field: TextField, depth: int = 0) -> Iterator[Row]:
     holders = [name for name in _HOLDERS if isinstance(value.get(name), dict | list)]
+    if value.keys() <= {"nextPageToken"}:  # Google's answer when nothing matches
+        return
     if "claimReviewed" in value or "ClaimReview" in str(value.get("@type")):
-        yield Row(None, _claim_review(value))
+        flat = {name: held for name, held in named_fields(value).items() if name != "id"}
+        yield Row(None, flat | {name: held for name, held in _claim_review(value).items() if held is not None})
     elif "claimReview" in value:
         yield from (Row(None, _google_review(value, review)) for review in listed(value["claimReview"]))
     elif holders and depth < MAX_DEPTH and ("@type" in value or not text_field.is_filled_in(value)):
@@ -63,14 +91,13 @@ def _unpack(value: dict[str, Any], text_field: TextField, depth: int = 0) -> Ite
 
 def _claim_review(review: dict[str, Any]) -> dict[str, Any]:
     rating = next(iter(listed(review.get("reviewRating"))), {})
-    value, best = rating.get("ratingValue"), rating.get("bestRating")
     return {
         "claim": review.get("claimReviewed"),
         "title": review.get("headline") or review.get("name"),
         "url": review.get("url"),
-        "rating": rating.get("alternateName")
-        or rating.get("name")
-        or (f"{value} of {best}" if value and best else None),
+        "rating": rating.get("alternateName") or rating.get("name"),
+        "rating_value": rating.get("ratingValue"),
+        "best_rating": rating.get("bestRating"),
         "publisher": _name(review.get("author")) or _name(review.get("publisher")),
         "claimant": next((_name(item.get("author")) for item in listed(review.get("itemReviewed"))), None),
         "date": review.get("datePublished"),

@@ -1,26 +1,37 @@
-"""A file or standard input, compressed or not, as bytes or numbered lines."""
+"""A file, a member of an archive or standard input, compressed or not, as bytes or numbered lines."""
 
 import io
-import json
+import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
+import chardet
 from xopen import xopen
 
 from claimdesk.errors import BadInput
 
+log = logging.getLogger(__name__)
+
 STANDARD_INPUT = "-"
 # Room for the longest document with every character escaped.
 MAX_LINE_CHARACTERS = 16_000_000
+# A JSON array or a chat is read whole, and an array may well be one line.
+MAX_WHOLE_CHARACTERS = 200_000_000
+# Twice the rows of a spreadsheet, which may save all of its empty ones.
+MAX_BLANK_LINES = 2_100_000
+# How much of a file tells its encoding and format.
+OPENING_BYTES = 1 << 20
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 
 Line = tuple[int, str]
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
+# What Excel and Notepad save. With more to choose from, a short file's pound sign is taken for a Greek letter.
+_ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1250 cp1251 cp1253 cp1256".split()
 
 
 @dataclass
@@ -46,6 +57,12 @@ class InputFile:
         return path.with_suffix("") if path.suffix.lower() in COMPRESSED else path
 
     @property
+    def relative_name(self) -> str:
+        """Its path within the folder or archive that the user named."""
+        path = Path(self.name)
+        return path.relative_to(self.folder or path.parent).as_posix()
+
+    @property
     def lasting_path(self) -> Path | None:
         """Where the same file will be found next time. None for a pipe."""
         return None if self.size is None else self.path.resolve()
@@ -65,31 +82,46 @@ class InputFile:
 
     @contextmanager
     def open(self) -> Iterator[io.BufferedReader]:
-        piped = self.name == STANDARD_INPUT
-        # Not sys.stdin: a thread that still waits on that aborts the interpreter at exit.
-        with open(0 if piped else self.name, "rb", closefd=not piped) as raw, xopen(raw, "rb", threads=0) as stream:
+        with self._open_raw() as raw, xopen(raw, "rb", threads=0) as stream:
             self._raw = raw
             yield stream  # type: ignore[misc]
 
+    def _open_raw(self) -> BinaryIO:
+        piped = self.name == STANDARD_INPUT
+        # Not sys.stdin: a thread that still waits on that aborts the interpreter at exit.
+        return open(0 if piped else self.name, "rb", OPENING_BYTES, closefd=not piped)
+
     def lines(self) -> Iterator[Line]:
-        """A line over the limit comes out cut just past it, for `fault` to find."""
         with self.open() as stream:
-            encoding = self.encoding or json.detect_encoding(stream.peek(4))
-            text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
-            number = 0
-            while line := text.readline(MAX_LINE_CHARACTERS + 1):
-                number += 1
-                if number == 1 and "\0" in line and _UNDECODED.search(line):
-                    raise BadInput("This is not a text file. Save it as CSV, JSON Lines or plain text.")
-                yield number, line.lstrip("\ufeff")  # joined files have a byte order mark each
-                while len(line) > MAX_LINE_CHARACTERS and not line.endswith("\n"):
-                    line = text.readline(MAX_LINE_CHARACTERS + 1)
+            yield from self.lines_of(stream, guess_encoding)
+
+    def lines_of(self, stream: io.BufferedReader, guess: Callable[[bytes], str]) -> Iterator[Line]:
+        """A line over every limit comes out cut just past the largest, for `fault` to find."""
+        encoding = self.encoding or guess(stream.peek(OPENING_BYTES))
+        if not self.encoding and not encoding.lower().startswith("utf"):
+            log.info("%s is not UTF-8, and is read as %s. If that is wrong, give --encoding.", self.label, encoding)
+        text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
+        number = last_filled = 0
+        while line := text.readline(MAX_WHOLE_CHARACTERS + 1):
+            number += 1
+            if not line.isspace():
+                last_filled = number
+            elif number - last_filled > MAX_BLANK_LINES:
+                raise BadInput(f"It has over {MAX_BLANK_LINES:,} blank lines in a row, and the rest was not read.")
+            yield number, line.lstrip("\ufeff")  # joined files have a byte order mark each
+            while len(line) > MAX_WHOLE_CHARACTERS and not line.endswith("\n"):
+                line = text.readline(MAX_WHOLE_CHARACTERS + 1)
 
 
-def fault(text: str) -> str | None:
+def guess_encoding(opening: bytes) -> str:
+    found = chardet.detect(opening, include_encodings=_ENCODINGS, max_bytes=OPENING_BYTES)["encoding"]
+    return "utf-8" if found in (None, "ascii") else found
+
+
+def fault(text: str, limit: int | None = None) -> str | None:
     """Why this line, or run of lines, cannot be used."""
-    if len(text) > MAX_LINE_CHARACTERS:
-        return f"It is longer than the limit of {MAX_LINE_CHARACTERS:,} characters. Split it into parts."
+    if len(text) > (limit := limit or MAX_LINE_CHARACTERS):
+        return f"It is longer than the limit of {limit:,} characters. Split it into parts."
     if not text.isascii() and _UNDECODED.search(text):
         return "It is not valid UTF-8. Save the file as UTF-8, or name its encoding, such as --encoding cp1252."
     return None
@@ -98,9 +130,18 @@ def fault(text: str) -> str | None:
 def whole_text(lines: Iterator[Line], limit: int = MAX_LINE_CHARACTERS) -> str:
     text = io.StringIO()
     for number, line in lines:
-        if cause := fault(line):
+        if cause := fault(line, limit):
             raise BadInput(f"Line {number:,} cannot be read. {cause}")
         text.write(line)
         if text.tell() > limit:
             raise BadInput(f"It is longer than the limit of {limit:,} characters. Split it into parts.")
     return text.getvalue()
+
+
+def whole_bytes(stream: BinaryIO, limit: int) -> bytes:
+    content = io.BytesIO()
+    while chunk := stream.read(OPENING_BYTES):
+        content.write(chunk)
+        if content.tell() > limit:
+            raise BadInput(f"It is larger than the limit of {limit // 1_000_000:,} MB. Split it into parts.")
+    return content.getvalue()

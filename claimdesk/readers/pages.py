@@ -5,7 +5,6 @@ import logging
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
 from claimdesk.errors import BadInput
 from claimdesk.language.sentences import split_sentences
@@ -53,7 +52,9 @@ def read_pages(
                     return None
                 row = standard
                 break
-        page = _page(_whole_file(row, file) if row.line is None and "id" not in row.fields else row, text_field)
+        page = _page(
+            _whole_file(row, row.file or file) if row.line is None and "id" not in row.fields else row, text_field
+        )
         if _is_disambiguation(page):
             passed_over += 1
             return None
@@ -75,9 +76,8 @@ def _is_disambiguation(page: Page) -> bool:
 
 def _whole_file(row: Row, file: InputFile) -> Row:
     """A file that is one page is known by its path, so adding it again replaces it."""
-    path = Path(file.name)
     own = {
-        "id": path.relative_to(file.folder or path.parent).as_posix(),
+        "id": file.relative_name,
         "title": row.first(_TITLE) or prose.title_from_name(file.path),
         "text": prose.unwrapped(row.fields["text"]) if file.path.suffix.lower() == ".txt" else row.fields["text"],
     }

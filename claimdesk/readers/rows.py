@@ -7,15 +7,20 @@ from functools import lru_cache
 from typing import Any
 
 from claimdesk.errors import BadInput
+from claimdesk.readers.files import InputFile
 from claimdesk.records.documents import AccountChange
 from claimdesk.text import storable
+
+ID_FIELDS = ("id", "id_str", "post_id", "tweet_id", "guid")
+AUTHOR_FIELDS = ("author", "username", "user_name", "screen_name", "user", "handle", "speaker", "page_name")
+URL_FIELDS = ("url", "link", "permalink")
 
 
 @dataclass(slots=True)
 class Row:
     """The names of `fields` are those that `field_name` gives. A platform knows its post by `key`.
 
-    A row that is `deleted`, or tells of an `account`, has no text.
+    A row that is `deleted`, or tells of an `account`, has no text. `file` is the one that it was read from.
     """
 
     line: int | None
@@ -24,12 +29,13 @@ class Row:
     key: str | None = None
     deleted: bool = False
     account: AccountChange | None = None
+    file: InputFile | None = None
 
     @property
     def id(self) -> str | int | None:
         """A whole number stays one, so that a result carries the id as it was given."""
         value = self.fields.get("id")
-        return value if type(value) is int else self.first(("id", "id_str", "post_id", "tweet_id", "guid"))
+        return value if type(value) is int else self.first(ID_FIELDS)
 
     def first(self, names: Sequence[str]) -> str | None:
         """The first of these fields that holds a plain value."""
@@ -79,18 +85,29 @@ class Rejected:
 
 @dataclass(frozen=True, slots=True)
 class Unreadable:
-    """A row that its format could not make out."""
+    """A row, or without a `line` a larger part of a file, that its format could not make out."""
 
-    line: int
+    line: int | None
     cause: str
 
 
 @dataclass(frozen=True, slots=True)
+class Remark:
+    """Something that whoever reads a file should know, although it is no fault."""
+
+    text: str
+
+
+Item = Row | Unreadable | Remark
+
+
+@dataclass(frozen=True, slots=True)
 class TextField:
-    """The first of `preferred` that is present, else the only one of `others`."""
+    """The first of `preferred` that is present, else the only one of `others`. The user may have `named` it."""
 
     preferred: tuple[str, ...]
     others: tuple[str, ...] = ()
+    named: bool = False
 
     def among(self, names: Collection[str]) -> str:
         for name in self.preferred:
@@ -99,9 +116,14 @@ class TextField:
         found = [name for name in self.others if name in names]
         if len(found) == 1:
             return found[0]
-        problem = "Several fields could hold its text" if found else f'It has no "{self.preferred[0]}" field'
+        raise BadInput(self.not_among(names))
+
+    def not_among(self, names: Collection[str]) -> str:
+        """Why none of these names is taken for the text."""
+        several = any(name in self for name in names)
+        problem = "Several fields could hold its text" if several else f'It has no "{self.preferred[0]}" field'
         listed = ", ".join(list(names)[:30])[:400] or "none"
-        raise BadInput(f"{problem} (its fields: {listed}). Name the right one with --text-field.")
+        return f"{problem} (its fields: {listed}). Name the right one with --text-field."
 
     def is_filled_in(self, record: dict[str, Any]) -> bool:
         """Then the object is a row itself, and not a holder of rows."""

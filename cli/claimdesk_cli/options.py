@@ -12,19 +12,35 @@ if TYPE_CHECKING:
     from claimdesk.readers.files import InputFile
 
 FormatName = Literal[
-    "json", "csv", "xlsx", "text", "lines", "markdown", "html", "pdf", "subtitles", "feed", "parquet", "mediawiki"
+    "json",
+    "csv",
+    "xlsx",
+    "text",
+    "lines",
+    "markdown",
+    "html",
+    "pdf",
+    "docx",
+    "rtf",
+    "subtitles",
+    "whatsapp",
+    "feed",
+    "parquet",
+    "mediawiki",
+    "zip",
 ]
 
-_FILE_HELP = "A file, compressed or not, a folder, or - for standard input."
+_FILE_HELP = "A file, compressed or not, a folder, a zip archive, or - for standard input."
 
 File = Annotated[str, typer.Argument(metavar="FILE", help=_FILE_HELP)]
 Files = Annotated[list[str], typer.Argument(metavar="FILE...", help=_FILE_HELP)]
 OptionalFile = Annotated[str | None, typer.Argument(metavar="[FILE]", help=_FILE_HELP)]
+OptionalFiles = Annotated[list[str] | None, typer.Argument(metavar="[FILE]...", help=_FILE_HELP)]
 Text = Annotated[str | None, typer.Option(help="Take this text in place of a file.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
 Engine = Annotated[EngineName | None, typer.Option(help="The default is balanced. See docs/verdicts.md.")]
 Format = Annotated[FormatName | None, typer.Option(help="If the file's name does not say. lines: one row a line.")]
-Encoding = Annotated[str | None, typer.Option(help="If the file is not Unicode, such as cp1252.")]
+Encoding = Annotated[str | None, typer.Option(help="If the one that is guessed is wrong. For example, cp1254.")]
 TextField = Annotated[str | None, typer.Option(help="The column or field that holds the text.")]
 
 
@@ -41,7 +57,7 @@ def input_files(
     names: list[str], format: str | None = None, encoding: str | None = None, text_field: str | None = None
 ) -> list["InputFile"]:
     from claimdesk.errors import BadInput
-    from claimdesk.readers.reading import find_files
+    from claimdesk.readers.finding import find_files
 
     found, unknown = find_files(names, format, encoding, text_field)
     if unknown:
@@ -49,6 +65,3 @@ def input_files(
     if not found:
         raise BadInput(f"There is no file to read in {', '.join(names)}.")
     return found
-
-
-sources = input_files

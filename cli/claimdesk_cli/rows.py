@@ -1,10 +1,10 @@
 """Take a command's rows through the models in batches, and answer each in its place."""
 
+import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import typer
 
@@ -12,7 +12,8 @@ from claimdesk.inference.runtime import Runtime
 from claimdesk.readers.batching import timely_batches
 from claimdesk.readers.files import InputFile
 from claimdesk.readers.rows import Rejected
-from claimdesk_cli.terminal import progress, say, show_json
+from claimdesk.text import storable
+from claimdesk_cli.terminal import progress, say, show, show_json
 
 Row = TypeVar("Row")
 Result = TypeVar("Result")
@@ -32,39 +33,62 @@ class Rows(Generic[Row]):
     read: Callable[[InputFile], Iterable[Row | Rejected]]
     size: Callable[[Row], int]
 
-    def __iter__(self) -> Iterator[Row | Rejected]:
-        return chain(self.typed, chain.from_iterable(map(self.read, self.files)))
+    def __iter__(self) -> Iterator[tuple[str | None, Row | Rejected]]:
+        """Each row with the name of its file, if there are several files."""
+        yield from ((None, row) for row in self.typed)
+        for file in self.files:
+            name = storable(file.label) if len(self.files) > 1 else None
+            yield from ((name, row) for row in self.read(file))
 
     def answer(
         self,
         work: Callable[[Sequence[Row]], Iterable[Result]],
-        write: Callable[[Row, Result], None],
+        describe: Callable[[Row, Result], dict[str, Any] | str],
         runtime: Runtime,
         *,
         as_json: bool,
     ) -> None:
+        """`describe` gives a row's line of JSON, or its text for a person."""
         limit = BATCH_CHARACTERS_PER_THREAD * runtime.threads if runtime.device == "cpu" else GPU_BATCH_CHARACTERS
         done = rejected = 0
+        shown_file = None
         # Results that scroll past are progress enough, and would tear the bar.
         watched = sys.stderr.isatty() and not sys.stdout.isatty()
         with progress("Checking", self._count() if watched else None, wanted=watched) as advance:
             for batch in timely_batches(self, limit, self._weight):
-                results = iter(work([row for row in batch if not isinstance(row, Rejected)]))
-                for row in batch:
+                results = iter(work([row for _, row in batch if not isinstance(row, Rejected)]))
+                for file, row in batch:
+                    if file != shown_file and not as_json:
+                        show(f"== {file}")
+                        shown_file = file
                     if not isinstance(row, Rejected):
-                        write(row, next(results))
+                        _show(describe(row, next(results)), file)
                         continue
                     rejected += 1
                     say(str(row))
                     if as_json and row.line:
-                        show_json({"id": row.id, "error": str(row)})
+                        _show({"id": row.id, "error": storable(str(row))}, file)
                 advance(done := done + len(batch))
         if rejected:
             raise typer.Exit(1)
 
-    def _weight(self, row: Row | Rejected) -> int:
+    def _weight(self, placed: tuple[str | None, Row | Rejected]) -> int:
+        _, row = placed
         return ROW_CHARACTERS + (0 if isinstance(row, Rejected) else self.size(row))
 
     def _count(self) -> int | None:
         size = sum(MAX_COUNTED_BYTES if file.size is None else file.size for file in self.files)
-        return sum(1 for _ in self) if size < MAX_COUNTED_BYTES else None
+        if size >= MAX_COUNTED_BYTES:
+            return None
+        logging.disable(logging.INFO)  # or each remark on a file would be made twice
+        try:
+            return sum(1 for _ in self)
+        finally:
+            logging.disable(logging.NOTSET)
+
+
+def _show(answer: dict[str, Any] | str, file: str | None) -> None:
+    if isinstance(answer, str):
+        show(answer)
+    else:
+        show_json(answer | {"file": file} if file else answer)

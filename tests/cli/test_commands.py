@@ -6,7 +6,7 @@ from typing import get_args
 
 import pytest
 
-from claimdesk.readers.reading import FORMATS
+from claimdesk.readers.recognition import FORMATS
 from claimdesk.settings import Settings
 from claimdesk.verify.engines import CASCADES
 from claimdesk_cli import options

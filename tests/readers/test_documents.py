@@ -13,8 +13,6 @@ from hypothesis import strategies as st
 from claimdesk.readers import files
 from claimdesk.readers.batching import timely_batches
 from claimdesk.readers.claims import read_claims
-from claimdesk.readers.documents import read_documents
-from claimdesk.readers.files import InputFile
 from claimdesk.readers.rows import Rejected
 from claimdesk.readers.times import read_time
 from claimdesk.text import storable
@@ -22,15 +20,6 @@ from claimdesk.text import storable
 reusing_the_folder = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 CLEAN = 'id,author,text\n1,zoë,"Prices rose, again."\n2,ben,Mars has two moons.\n'
 EXPECTED = [("1", "zoë", "Prices rose, again."), ("2", "ben", "Mars has two moons.")]
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(name, content, reader=read_documents, **options):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return list(reader(InputFile(str(tmp_path / name), **options)))
-
-    return read
 
 
 def outline(rows):
@@ -46,6 +35,10 @@ def outline(rows):
         ("a.csv", CLEAN.encode("utf-16")),
         ("a.csv", "sep=;\nID; Author ;Text\n1;zoë;Prices rose, again.\n;;\n\n2;ben;Mars has two moons."),
         ("a.csv", "Weekly report\nMade on Monday,,\n\n" + CLEAN),
+        ("a.csv", "Report,Weekly,\nContent,All posts,\n,,\n" + CLEAN),
+        ("a.csv", "Message\n" + CLEAN),
+        ("a.csv", CLEAN.encode("cp1252")),
+        ("a.csv", CLEAN.replace("text\n", "text,id,author\n").replace('."', '.",77,parent')),
         ("a.csv", CLEAN.replace("2,ben", "id,author,text\n2,ben")),
         ("a.txt", "id\tauthor\ttext\n1\tzoë\tPrices rose, again.\n2\tben\tMars has two moons.\n".encode("utf-16")),
         ("a.csv.gz", gzip.compress(CLEAN.encode())),
@@ -103,10 +96,71 @@ def test_a_stray_quote_or_comma_costs_only_its_own_row(read):
     ]
 
 
-def test_another_encoding_is_named_or_asked_for(read):
-    rejected, kept = read("a.csv", CLEAN.encode("cp1252"))
-    assert (rejected.line, "--encoding" in rejected.cause, kept.id) == (2, True, "2")
-    assert read("a.csv", CLEAN.encode("cp1252"), encoding="cp1252")[0].document.author == "zoë"
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("It cost £3bn.", "cp1252"),
+        ("The UK’s debt – €3bn – rose.", "cp1252"),
+        ("¿Cuántos años tiene el niño?", "cp1252"),
+        ("Правительство построило двенадцать школ.", "cp1251"),
+        ("Rząd zbudował dwanaście szkół w zeszłym roku.", "cp1250"),
+        ("£½", "utf-8"),
+    ],
+)
+def test_what_windows_saves_is_read_as_it_was_typed(read, text, encoding):
+    assert outline(read("a.csv", f"id;text\r\n1;{text}\r\n".encode(encoding))) == [text]
+
+
+def test_json_is_unicode_unless_an_encoding_is_named_so_one_cut_character_costs_one_row(read):
+    assert outline(read("a.jsonl", '{"text": "é'.encode()[:-1] + '\n{"text": "José"}\n'.encode())) == [1, "José"]
+    content = '{"text": "José"}'.encode("cp1252")
+    assert "--encoding" in read("a.jsonl", content)[0].cause
+    assert outline(read("a.jsonl", content, encoding="cp1252")) == ["José"]
+
+
+def test_a_file_without_a_header_is_read_if_one_column_holds_its_sentences(read):
+    content = "1;Ann;Prices rose, then fell, again.\n2;Bob;Mars has two moons.\n"
+    rows = read("a.csv", content)
+    assert [(row.id, row.document.text) for row in rows] == [
+        ("1", "Prices rose, then fell, again."),
+        ("2", "Mars has two moons."),
+    ]
+    assert "--text-field" in read("a.csv", content, text_field="caption")[0].cause
+
+
+@pytest.mark.parametrize(
+    "content", ["Mars has two moons.,Venus has no moon.\n", "no,What did you hear today\n1,Mars has two moons.\n"]
+)
+def test_a_missing_header_is_not_guessed_at_in_doubt(read, content):
+    (rejected,) = read("a.csv", content)
+    assert "header" in rejected.cause
+
+
+def test_a_cell_that_reads_like_a_column_name_is_no_header(read):
+    assert outline(read("a.csv", "kind,message\nphoto,Look\npost,Hello\n")) == ["Look", "Hello"]
+
+
+def test_quotation_marks_in_unquoted_tabs_join_no_rows_and_quoted_line_breaks_still_do(read):
+    texts = ['"It rose, he said', "It fell.", 'He is 6 foot 2"']
+    unquoted = "".join(f"{number}\t{text}\tAnn\n" for number, text in enumerate(texts))
+    assert outline(read("a.tsv", f"id\ttext\tauthor\n{unquoted}")) == texts
+    assert outline(read("a.tsv", 'author\ttext\turl\nAnn\t"One\nTwo"\tx\n')) == ["One\nTwo"]
+
+
+@pytest.mark.parametrize("first", ['{"id": 1,', '{"id": 1, "tags": [', "{", 'xt": "cut"}'])
+def test_a_first_line_that_is_cut_costs_only_itself(read, first):
+    assert outline(read("a.jsonl", f'\n{first}\n{{"text": "A"}}\n{{"text": "B"}}\n')) == [2, "A", "B"]
+
+
+@pytest.mark.parametrize("content", ['{"data": [\n{"text": "A"}\n]}', 'const posts = [{"text": "A"}];'])
+def test_json_that_is_not_indented_or_is_wrapped_in_a_script(read, content):
+    assert outline(read("posts", content)) == ["A"]
+
+
+@pytest.mark.parametrize("wrapped", [lambda rows: rows, lambda rows: {"data": rows}])
+def test_an_array_on_one_line_may_be_longer_than_a_line_of_json_lines(read, wrapped):
+    rows = [{"text": "a" * 1_000_000}] * 17
+    assert outline(read("a.json", json.dumps(wrapped(rows)))) == ["a" * 1_000_000] * 17
 
 
 @pytest.mark.parametrize("header", ["when,said", "body,message"])

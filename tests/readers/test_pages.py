@@ -6,9 +6,9 @@ import pytest
 
 from claimdesk import Page
 from claimdesk.language.sentences import split_sentences
+from claimdesk.readers.finding import find_files
 from claimdesk.readers.formats import wikitext
 from claimdesk.readers.pages import collection_name, read_pages
-from claimdesk.readers.reading import find_files
 from support import real_input, write_rows
 from written_files import a_pdf
 
@@ -51,7 +51,8 @@ def test_a_folder_of_text_markdown_html_and_pdf(tmp_path):
         ("a.jsonl", b'{"text": "x"}', "title"),
         ("a.jsonl", b'{"title": "x", "text": " "}', "no text"),
         ("a.jsonl", b'{"title": "x", "sentences": [1]}', "list of strings"),
-        ("a.csv", b"PK\x03\x04\x00\x00\xa4\xf3", "not a text file"),
+        ("a.csv", b"PK\x03\x04\x00\x00\xa4\xf3", "damaged or cut short"),
+        ("a.csv", b"\x7fELF\x02\x01\x00\x00\xa4\xf3", "not a text file"),
     ],
 )
 def test_what_cannot_be_a_page_says_why(tmp_path, name, content, cause):

@@ -31,6 +31,10 @@ COMMIT = {"operation": "create", "collection": "app.bsky.feed.post", "rkey": "k"
 STATUS = {"id": "1", "uri": "u", "url": "https://m.example/1", "content": "<p>A &amp; B</p>", "created_at": STAMP}
 STATUS |= {"account": {"acct": "ann"}}
 TWEET = {"id": "9", "edit_history_tweet_ids": ["8", "9"], "text": "A &amp; B", "author_id": "5", "created_at": STAMP}
+NEWER_TWEET = {"id": "9", "edit_history_post_ids": ["8", "9"], "text": "A…", "created_at": STAMP}
+NEWER_TWEET |= {"note_post": {"text": "A & B"}}
+ARCHIVED_TWEET = {"id_str": "9", "full_text": "A &amp; B", "created_at": "Fri Jan 02 12:00:00 +0000 2026"}
+ARCHIVED_TWEET |= {"edit_info": {"initial": {"editTweetIds": ["8", "9"]}}}
 COMMENT = {"id": "c", "subreddit": "s", "body": "A &amp; B", "author": "ann", "created_utc": NOON.timestamp()}
 ITEM = {"id": 1, "url": "https://n.example/1", "content_html": "A &amp; B", "date_published": STAMP}
 
@@ -51,6 +55,16 @@ def read(tmp_path, name, content, reader=read_changes):
         ({"accounts": [], "statuses": [{"reblog": STATUS, "content": ""}]}, ("mastodon", "u", "ann")),
         ({"data": [TWEET], "includes": {"users": [{"id": "5", "username": "ann"}]}}, ("x", "8", "ann")),
         (TWEET | {"text": "A…", "note_tweet": {"text": "A & B"}, "author": {"username": "ann"}}, ("x", "8", "ann")),
+        (NEWER_TWEET | {"author": {"username": "ann"}}, ("x", "8", "ann")),
+        ([{"tweet": ARCHIVED_TWEET}], ("x", "8", None)),
+        (
+            [STATUS | {"content": '<p class="quote-inline">RE: <a>https://m.example/2</a></p><p>A &amp; B</p>'}],
+            ("mastodon", "u", "ann"),
+        ),
+        (
+            [STATUS | {"content": "<p>A &amp; B<span><br><br>RE: <a>https://m.example/2</a></span></p>"}],
+            ("mastodon", "u", "ann"),
+        ),
         ({"kind": "Listing", "data": {"children": [{"kind": "t1", "data": COMMENT}]}}, ("reddit", "t1_c", "ann")),
         ({"version": "https://jsonfeed.org/version/1.1", "title": "N", "items": [ITEM]}, ("feed", "n.example 1", "N")),
         ({"n": 1, "Rows": [{"id": 3, "Text": "A & B", "user": {"name": "ann"}, "date": STAMP}]}, (None, "3", "ann")),
@@ -62,9 +76,10 @@ def test_each_platforms_json_gives_text_author_time_and_identity(tmp_path, value
     assert (found.text, found.time, (found.platform, found.id, found.author)) == ("A & B", NOON, identity)
 
 
-def test_a_repost_has_its_whole_text(tmp_path):
-    repost = TWEET | {"text": "RT @bo: Mars has…", "referenced_tweets": [{"type": "retweeted", "id": "1"}]}
-    response = {"data": repost, "includes": {"tweets": [{"id": "1", "text": "Mars has two moons."}]}}
+@pytest.mark.parametrize(("posts", "kind"), [("tweets", "retweeted"), ("posts", "retweeted"), ("posts", "reposted")])
+def test_a_repost_has_its_whole_text(tmp_path, posts, kind):
+    repost = TWEET | {"text": "RT @bo: Mars has…", f"referenced_{posts}": [{"type": kind, "id": "1"}]}
+    response = {"data": repost, "includes": {posts: [{"id": "1", "text": "Mars has two moons."}]}}
     assert read(tmp_path, "x.json", json.dumps(response))[0].document.text == "RT @bo: Mars has two moons."
 
 
@@ -233,6 +248,16 @@ GOOGLE = {"url": "https://d.example/1", "reviewDate": STAMP, "textualRating": "F
             json.dumps({"@type": "DataFeed", "dataFeedElement": [{"item": [REVIEW]}, {"@type": "x", "item": None}]}),
         ),
         ("a.json", json.dumps({"claims": [{"text": "C", "claimant": "Bo", "claimReview": [GOOGLE]}]})),
+        (
+            "a.tsv",
+            "URL\tAuthor\tdatePublished\tclaimReviewed\talternateName\titemReviewed.author.name\n"
+            "https://d.example/1\tD\t2026-01-02\tC\tFalse\tBo\n",
+        ),
+        (
+            "a.jsonl",
+            '{"url": "https://d.example/1", "author.name": "D", "datePublished": "2026-01-02", "claimReviewed": "C", '
+            '"reviewRating.alternateName": "False", "claimant": "Bo"}',
+        ),
         ("a.csv", "Claim;URL;Rating;Publisher;Claimant;Date\nC;https://d.example/1;False;D;Bo;2 Jan 2026\n"),
     ],
 )
@@ -264,6 +289,23 @@ def test_real_posts_keep_their_author_and_link_and_lose_their_markup(folder, doc
 @pytest.mark.parametrize("others", [{"claims": ["a tag"]}, {"item": {}}, {"mainEntity": []}])
 def test_a_plain_fact_check_with_a_holders_field_name_is_not_dropped(tmp_path, others):
     assert read(tmp_path, "a.jsonl", json.dumps({"claim": "C", **others}), read_factchecks) == [FactCheck("C")]
+
+
+def test_googles_empty_answer_has_no_fact_checks_and_no_fault(tmp_path):
+    assert read(tmp_path, "a.json", "{}", read_factchecks) == []
+
+
+def test_a_rating_that_is_only_a_number_says_its_scale(tmp_path):
+    (found,) = read(tmp_path, "a.csv", "claimReviewed,ratingValue,bestRating\nC,1,5\n", read_factchecks)
+    assert found.rating == "1 of 5"
+
+
+@pytest.mark.parametrize(("name", "count"), [("FACTCKBR.tsv", 1300), ("claimskg_fullfact.csv", 44)])
+def test_real_tables_of_fact_checks_keep_their_link_publisher_and_date(name, count):
+    rows = read_factchecks(InputFile(str(real_input(f"factchecks/{name}"))))
+    found = [row for row in rows if isinstance(row, FactCheck)]
+    assert [bool(one.url and one.publisher and one.date) for one in found] == [True] * count
+    assert sum(one.rating is None for one in found) <= 3
 
 
 def test_real_rolling_captions_read_as_their_cleaned_copy():

@@ -33,7 +33,9 @@ def read(content: bytes, headers: dict[str, str] | None = None) -> Iterator[Row]
         yield from _json_feed(stripped)
         return
     # Given bytes and not a stream, it would try them as a file's name.
-    feed = feedparser.parse(io.BytesIO(content), response_headers=headers, sanitize_html=False)
+    feed = feedparser.parse(
+        io.BytesIO(content), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
+    )
     if not feed.get("version"):
         raise BadInput("It is not an RSS, Atom or JSON feed.")
     if not feed.entries and isinstance(feed.get("bozo_exception"), SAXException):

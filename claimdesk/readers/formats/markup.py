@@ -1,18 +1,20 @@
 """The text of a fragment of HTML, as posts and feed entries hold it."""
 
 import re
+from html import unescape
 from html.parser import HTMLParser
 
 _BLOCKS = frozenset("p div li blockquote pre tr figcaption h1 h2 h3 h4 h5 h6".split())
 _UNSEEN = ("script", "style")
-_BREAK = re.compile(r" *\n[\n ]*")
+_GAP = re.compile(r"[\n ]{2,}")
 
 
 def fragment_text(html: str) -> str:
     parser = _Text()
     parser.feed(html)
-    parser.close()
-    return _BREAK.sub(lambda gap: "\n" * min(gap[0].count("\n"), 2), "".join(parser.parts)).strip()
+    # What is left is text, or markup that never ends. `close` would search it again from each "<".
+    parser.handle_data(unescape(parser.rawdata))
+    return _GAP.sub(lambda gap: "\n" * min(gap[0].count("\n"), 2) or gap[0], "".join(parser.parts)).strip()
 
 
 class _Text(HTMLParser):

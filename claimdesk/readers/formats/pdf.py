@@ -1,13 +1,16 @@
 """A PDF's text layer."""
 
 import re
+from collections.abc import Iterator
+from itertools import starmap
 
 import pypdfium2
+from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE
 
 from claimdesk.errors import BadInput
-from claimdesk.readers.files import whole_text
+from claimdesk.readers.files import Line, whole_text
 from claimdesk.readers.formats.prose import unwrapped
-from claimdesk.readers.rows import Row
+from claimdesk.readers.rows import Remark, Row
 from claimdesk.readers.times import read_time
 
 MAX_PDF_BYTES = 500_000_000
@@ -17,19 +20,26 @@ _SOFT_HYPHEN = re.compile("[\x02\ufffe]")
 _PAGE_NUMBER = re.compile(r"\A\s*\d+\n|\n\d+\s*\Z")
 
 
-def read(content: bytes) -> Row:
-    if len(content) > MAX_PDF_BYTES:
-        raise BadInput(f"The PDF is larger than the limit of {MAX_PDF_BYTES // 1_000_000} MB.")
+def read(content: bytes) -> Iterator[Row | Remark]:
+    scanned: list[int] = []
+
+    def text_of(number: int, page: pypdfium2.PdfPage) -> Line:
+        text = page.get_textpage().get_text_range().replace("\r\n", "\n")
+        if not text.strip() and any(page.get_objects([FPDF_PAGEOBJ_IMAGE])):
+            scanned.append(number)
+        return number, _PAGE_NUMBER.sub("", text).strip() + "\n"
+
     try:
         with pypdfium2.PdfDocument(content) as document:
-            pages = (page.get_textpage().get_text_range().replace("\r\n", "\n") for page in document)
-            text = whole_text(enumerate((_PAGE_NUMBER.sub("", page).strip() + "\n" for page in pages), 1))
+            text = whole_text(starmap(text_of, enumerate(document, 1)))
             made = document.get_metadata_value("CreationDate") or document.get_metadata_value("ModDate")
     except pypdfium2.PdfiumError as error:
         raise BadInput(f"The PDF cannot be opened. {error}") from None
     if not text.strip():
-        raise BadInput("The PDF has no text, only pictures. Run it through OCR first.")
-    return Row(None, {"text": unwrapped(_SOFT_HYPHEN.sub("", text)), "date": _day(made)})
+        raise BadInput("The PDF is a scan or has only pictures, with no text. Run it through OCR first.")
+    if scanned:
+        yield Remark(f"Pages that are only pictures were not read: {len(scanned):,}, from page {scanned[0]} on.")
+    yield Row(None, {"text": unwrapped(_SOFT_HYPHEN.sub("", text)), "date": _day(made)})
 
 
 def _day(written: str) -> str | None:

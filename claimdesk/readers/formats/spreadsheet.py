@@ -1,54 +1,104 @@
 """Excel and OpenDocument workbooks: every visible sheet that has a text column."""
 
 import io
-import zipfile
+import re
 from collections.abc import Iterator
-from itertools import islice
-from typing import Any
+from itertools import chain, islice
+from typing import IO, Any
+from zipfile import is_zipfile
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from claimdesk.errors import BadInput
-from claimdesk.readers.formats.delimited import MAX_LINES_ABOVE_HEADER, text_column
-from claimdesk.readers.rows import Row, TextField, field_name
+from claimdesk.readers.archives import open_member, open_zip
+from claimdesk.readers.formats import headers
+from claimdesk.readers.rows import Item, Remark, Row, TextField, Unreadable
 from claimdesk.readers.times import DATE_FIELDS, TIME_FIELDS
 
 # A sheet is read whole. This holds for the file, and for what it unpacks to.
 MAX_WORKBOOK_BYTES = 1_000_000_000
+# Each cell between a sheet's corners takes 32 bytes, filled or not. A sheet within either limit is read.
+MAX_SPANNED_CELLS = 5_000_000
+MAX_SPANNED_PER_FILLED_CELL = 30
+MAX_ROWS_OF_NOTES = 5
+CHUNK_BYTES = 1 << 22
+
+_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]{0,200}?\br=["']([A-Z]{1,9})(\d{1,12})["'][^<>]{0,200}(?<!/)>""")
 
 
-def read(content: bytes, text_field: TextField) -> Iterator[Row]:
-    stream = io.BytesIO(content)
-    widest: list[str] = []
-    found = False
+def read(content: bytes, text_field: TextField) -> Iterator[Item]:
+    if is_zipfile(io.BytesIO(content)):
+        _check_size(content)
     try:
-        parts = zipfile.ZipFile(stream).infolist() if zipfile.is_zipfile(stream) else []
-        if max(len(content), sum(part.file_size for part in parts)) > MAX_WORKBOOK_BYTES:
-            raise BadInput("The workbook is larger than the limit of 1 GB unpacked. Save it as CSV.")
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        for sheet in (sheet for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible):
-            rows = _filled_rows(workbook.get_sheet_by_name(sheet.name, load_merged_cells=False))
-            for _, header in islice(rows, MAX_LINES_ABOVE_HEADER):
-                names = [field_name(str(cell)) for cell in header]
-                widest = max(widest, list(filter(None, names)), key=len)
-                if any(name in text_field for name in names):
-                    text_column(names, text_field)
-                    found = True
-                    yield from (Row(n, dict(map(_field, names, cells))) for n, cells in rows if cells != header)
-                    break
-    except (CalamineError, zipfile.BadZipFile) as error:
+        shown = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+        for name in workbook.sheet_names:
+            if name not in shown:
+                yield Remark(f"The sheet {name!r} is hidden, and was not read.")
+                continue
+            try:
+                sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+                yield from _read_sheet(sheet, text_field, is_the_only_one=len(shown) == 1)
+            except BadInput as error:
+                yield Unreadable(None, f"The sheet {name!r} was not read. {error}")
+    except CalamineError as error:
         raise BadInput(f"It cannot be read as a workbook ({error}).") from None
-    if widest and not found:
-        text_field.among(widest)  # fails, and lists the columns
+
+
+def _read_sheet(sheet: Any, text_field: TextField, *, is_the_only_one: bool) -> Iterator[Item]:
+    rows = _filled_rows(sheet)
+    if not (opening := list(islice(rows, headers.MAX_ROWS_ABOVE_HEADER))):
+        return
+    texts = [[_text(cell) for cell in cells] for _, cells in opening]
+    header = None
+    if (index := headers.find_header(texts, text_field)) is not None:
+        names = headers.column_names(texts[index], text_field)
+        (_, header), *opening = opening[index:]
+    elif is_the_only_one or len(opening) > MAX_ROWS_OF_NOTES or sum(sum(map(bool, row)) > 1 for row in texts) > 1:
+        names = headers.names_without_header(texts, text_field)
+        yield Remark(f"The sheet {sheet.name!r} has no header, so its column of sentences is read as the text.")
+    else:
+        yield Remark(f"The sheet {sheet.name!r} has only notes, and was not read.")
+        return
+    for number, cells in chain(opening, rows):
+        if cells != header:
+            yield Row(number, {name: _text(cell, name) for name, cell in zip(names, cells, strict=False) if name})
 
 
 def _filled_rows(sheet: Any) -> Iterator[tuple[int, list[Any]]]:
     rows = enumerate(sheet.iter_rows(), 1) if sheet.height else ()
-    return ((number, cells) for number, cells in rows if any(str(cell).strip() for cell in cells))
+    return ((number, cells) for number, cells in rows if any(cell != "" and str(cell).strip() for cell in cells))
 
 
-def _field(name: str, cell: Any) -> tuple[str, str]:
+def _text(cell: Any, column: str = "") -> str:
     """Every number is a float in the file, ids too. In a column of times it keeps its point, as a count of days."""
-    is_time = name in TIME_FIELDS or name in DATE_FIELDS
-    whole = isinstance(cell, float) and cell.is_integer() and not (is_time and 30_000 <= cell < 70_000)
-    return name, str(int(cell) if whole else cell)
+    if not (isinstance(cell, float) and cell.is_integer()):
+        return str(cell)
+    is_a_day = (column in TIME_FIELDS or column in DATE_FIELDS) and 30_000 <= cell < 70_000
+    return str(cell if is_a_day else int(cell))
+
+
+def _check_size(content: bytes) -> None:
+    with open_zip(io.BytesIO(content)) as archive:
+        if sum(part.file_size for part in archive.infolist()) > MAX_WORKBOOK_BYTES:
+            raise BadInput("The workbook is larger than the limit of 1 GB unpacked. Save it as CSV.")
+        for part in archive.infolist():
+            if part.filename.lower().endswith(".xml"):
+                with open_member(archive, part) as xml:
+                    _check_span(xml)
+
+
+def _check_span(xml: IO[bytes]) -> None:
+    filled, last_column, last_row, rest = 0, b"", 0, b""
+    while chunk := xml.read(CHUNK_BYTES):
+        cells = _FILLED_CELL.findall(rest + chunk)
+        rest = chunk[-500:]  # a tag may straddle two chunks
+        filled += len(cells)
+        last_column = max({last_column, *(column for column, _ in cells)}, key=lambda name: (len(name), name))
+        last_row = max([last_row, *(int(row) for _, row in cells)])
+    width = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(last_column)))
+    if width * last_row > max(MAX_SPANNED_CELLS, MAX_SPANNED_PER_FILLED_CELL * filled):
+        raise BadInput(
+            f"A sheet is nearly empty, but has a stray cell as far out as column {last_column.decode()} "
+            f"or row {last_row:,}. Delete the rows and columns beyond the table, or save it as CSV."
+        )

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from claimdesk.readers.formats import feeds
-from claimdesk.readers.platforms import bluesky, mastodon, reddit, x
+from claimdesk.readers.platforms import bluesky, mastodon, reddit, telegram, x
 from claimdesk.readers.rows import Row, TextField, listed, named_fields
 
-_DIALECTS = (bluesky.account_rows, bluesky.rows, mastodon.rows, reddit.rows, feeds.json_rows, x.rows)
+_DIALECTS = (bluesky.account_rows, bluesky.rows, mastodon.rows, reddit.rows, telegram.rows, feeds.json_rows, x.rows)
 _LISTS = ("ancestors", "descendants", "statuses", "posts", "feed", "records", "tweets", "items", "results", "data")
 _THREAD = ("thread", "parent", "post", "replies", "tweet")
 MAX_DEPTH = 100

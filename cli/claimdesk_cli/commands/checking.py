@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from textwrap import indent
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -13,7 +13,6 @@ from claimdesk.records.verdicts import CheckedDocument, Verdict
 from claimdesk_cli import options
 from claimdesk_cli.commands.corpus import mention_undated_pages
 from claimdesk_cli.results import claim_json, verdict_json, verdict_text, worded
-from claimdesk_cli.terminal import show, show_json
 
 if TYPE_CHECKING:
     from claimdesk.readers.documents import DocumentRow
@@ -22,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def check(
-    file: options.OptionalFile = None,
+    names: options.OptionalFiles = None,
     text: options.Text = None,
     engine: options.Engine = None,
     as_json: options.Json = False,
@@ -33,21 +32,20 @@ def check(
     """Find each document's claims and verify them."""
     from claimdesk import Checker
 
-    def write(row: "DocumentRow", checked: CheckedDocument) -> None:
+    def describe(row: "DocumentRow", checked: CheckedDocument) -> dict[str, Any] | str:
         if as_json:
             claims = [claim_json(each.claim) | verdict_json(each.verdict) for each in checked.claims]
-            show_json({"id": row.id, "english": checked.english, "claims": claims})
-        else:
-            show(_document_text(row, checked, [verdict_text(worded(c.claim), c.verdict) for c in checked.claims]))
+            return {"id": row.id, "english": checked.english, "claims": claims}
+        return _document_text(row, checked, [verdict_text(worded(c.claim), c.verdict) for c in checked.claims])
 
-    rows = document_rows(file, text, format, encoding, text_field)
+    rows = document_rows(names, text, format, encoding, text_field)
     checker = Checker(engine=engine)
     mention_undated_pages()
-    rows.answer(lambda batch: checker.check(row.document for row in batch), write, checker.runtime, as_json=as_json)
+    rows.answer(lambda batch: checker.check(row.document for row in batch), describe, checker.runtime, as_json=as_json)
 
 
 def detect(
-    file: options.OptionalFile = None,
+    names: options.OptionalFiles = None,
     text: options.Text = None,
     as_json: options.Json = False,
     format: options.Format = None,
@@ -57,20 +55,19 @@ def detect(
     """Show the claims that the workers would take from each document."""
     from claimdesk import Checker
 
-    def write(row: "DocumentRow", found: Detection) -> None:
+    def describe(row: "DocumentRow", found: Detection) -> dict[str, Any] | str:
         if as_json:
             claims = [claim_json(claim) for claim in found.claims]
-            show_json({"id": row.id, "text": row.document.text, "english": found.english, "claims": claims})
-        else:
-            show(_document_text(row, found, [f"{c.checkworthy:4.0%} check-worthy  {worded(c)}" for c in found.claims]))
+            return {"id": row.id, "text": row.document.text, "english": found.english, "claims": claims}
+        return _document_text(row, found, [f"{c.checkworthy:4.0%} check-worthy  {worded(c)}" for c in found.claims])
 
-    rows = document_rows(file, text, format, encoding, text_field)
+    rows = document_rows(names, text, format, encoding, text_field)
     checker = Checker()
-    rows.answer(lambda batch: checker.detect(row.document for row in batch), write, checker.runtime, as_json=as_json)
+    rows.answer(lambda batch: checker.detect(row.document for row in batch), describe, checker.runtime, as_json=as_json)
 
 
 def verify(
-    file: options.OptionalFile = None,
+    names: options.OptionalFiles = None,
     text: options.Text = None,
     engine: options.Engine = None,
     given: Annotated[bool, typer.Option("--given", help="Judge each row against its own evidence field.")] = False,
@@ -90,36 +87,35 @@ def verify(
             return checker.verify_given((row.claim, row.evidence) for row in batch)
         return checker.verify(row.claim for row in batch)
 
-    def write(row: ClaimRow, verdict: Verdict) -> None:
+    def describe(row: ClaimRow, verdict: Verdict) -> dict[str, Any] | str:
         if as_json:
-            show_json({"id": row.id, "claim": row.claim.text, **verdict_json(verdict)})
-        else:
-            show(verdict_text(row.claim.text, verdict))
+            return {"id": row.id, "claim": row.claim.text, **verdict_json(verdict)}
+        return verdict_text(row.claim.text, verdict)
 
     if given and text is not None:
         raise typer.BadParameter("--given takes a FILE whose rows have evidence.")
     typed = [] if text is None else [ClaimRow(None, Claim(claim_text(text)))]
-    files = _input_files(file, text, format, encoding, text_field)
+    files = _input_files(names, text, format, encoding, text_field)
     checker = Checker(engine=engine)
     if not given:
         mention_undated_pages()
     rows = Rows(typed, files, partial(read_claims, with_evidence=given), lambda row: len(row.claim.text))
-    rows.answer(judge, write, checker.runtime, as_json=as_json)
+    rows.answer(judge, describe, checker.runtime, as_json=as_json)
 
 
-def _input_files(file: str | None, text: str | None, *reading: str | None) -> list["InputFile"]:
-    if (file is None) == (text is None):
+def _input_files(names: list[str] | None, text: str | None, *reading: str | None) -> list["InputFile"]:
+    if bool(names) == (text is not None):
         raise typer.BadParameter("Give either a FILE or --text.")
-    return [] if file is None else options.input_files([file], *reading)
+    return options.input_files(names, *reading) if names else []
 
 
-def document_rows(file: str | None, text: str | None, *reading: str | None) -> "Rows[DocumentRow]":
+def document_rows(names: list[str] | None, text: str | None, *reading: str | None) -> "Rows[DocumentRow]":
     from claimdesk.readers.documents import DocumentRow, read_documents
     from claimdesk.text import document_text
     from claimdesk_cli.rows import Rows
 
     typed = [] if text is None else [DocumentRow(None, Document(document_text(text)))]
-    return Rows(typed, _input_files(file, text, *reading), read_documents, lambda row: len(row.document.text))
+    return Rows(typed, _input_files(names, text, *reading), read_documents, lambda row: len(row.document.text))
 
 
 def _document_text(row: "DocumentRow", found: Detection | CheckedDocument, lines: list[str]) -> str:

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 app = typer.Typer(no_args_is_help=True, help="Add to, search and inspect the trusted text. It needs no service.")
 
+WIKIMEDIA = "https://dumps.wikimedia.org"
+
 LeadOnly = Annotated[bool, typer.Option("--lead-only", help="Keep only each page's introduction.")]
 
 
@@ -157,17 +159,21 @@ def download(
     wiki: Wiki,
     lead_only: LeadOnly = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask once the size is known.")] = False,
-    mirror: Annotated[str, typer.Option(help="Where Wikimedia's dumps are.")] = "https://dumps.wikimedia.org",
+    mirror: Annotated[str, typer.Option(help="Where Wikimedia's dumps are.")] = WIKIMEDIA,
 ) -> None:
     """Fetch and index a Wikipedia. If it is cut off, run it again to carry on."""
     from rich.filesize import decimal
 
     from claimdesk.evidence.corpus.download import Dump
     from claimdesk.readers.files import InputFile
+    from claimdesk.settings import load_settings
 
     folder = _folder()
     under_way = folder / "downloads" / f"{wiki}{'-leads' if lead_only else ''}"
-    dump = Dump(wiki, under_way, mirror)
+    settings = load_settings()
+    if settings.contact is None and mirror == WIKIMEDIA:
+        say("Wikimedia asks who is downloading. Set CLAIMDESK_CONTACT to your e-mail address.")
+    dump = Dump(wiki, under_way, mirror, settings.contact, allow_private=settings.allow_private_links)
     parts = dump.parts()
     left = [part for part in parts if not part.indexed]
     total, to_go = (decimal(sum(part.size for part in some)) for some in (parts, left))

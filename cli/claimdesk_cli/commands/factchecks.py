@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import typer
 
 from claimdesk_cli import options
-from claimdesk_cli.commands.pipeline import connect, show_counts, wake
-from claimdesk_cli.terminal import counted, progress, say, show, show_json
+from claimdesk_cli.running import connect, wake
+from claimdesk_cli.terminal import counted, progress, say, show_counts
 
 if TYPE_CHECKING:
     from claimdesk.readers.documents import DocumentRow
@@ -65,7 +65,7 @@ def add(
 
 
 def match(
-    file: options.OptionalFile = None,
+    names: options.OptionalFiles = None,
     text: options.Text = None,
     as_json: options.Json = False,
     format: options.Format = None,
@@ -89,18 +89,17 @@ def match(
         named = {id: asdict(one) | {"id": one.id or one.url or str(id)} for id, one in found.items()}
         return [[named[one.id] | {"score": one.score, "shown": one.shown} for one in some] for some in nearest]
 
-    def write(row: "DocumentRow", matches: list[dict[str, Any]]) -> None:
+    def describe(row: "DocumentRow", matches: list[dict[str, Any]]) -> dict[str, Any] | str:
         if as_json:
-            show_json({"id": row.id, "matches": matches})
-            return
+            return {"id": row.id, "matches": matches}
         shown = [filter(None, (m["rating"], m["claim"], m["publisher"], m["url"])) for m in matches if m["shown"]]
         lines = ["  " + " | ".join(parts) for parts in shown] or ["  No fact-check is close."]
-        show("\n".join([" ".join(row.document.text[:200].split()), *lines]))
+        return "\n".join([" ".join(row.document.text[:200].split()), *lines])
 
-    rows = document_rows(file, text, format, encoding, text_field)
+    rows = document_rows(names, text, format, encoding, text_field)
     database, runtime = connect(), Runtime.from_settings(load_settings())
     stored = StoredFactChecks(runtime, database)
     stored.catch_up()
     if not stored.version:
         raise Unavailable("There are no fact-checks to match against. Import some: claimdesk factchecks add FILE")
-    rows.answer(find, write, runtime, as_json=as_json)
+    rows.answer(find, describe, runtime, as_json=as_json)
