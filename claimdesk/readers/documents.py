@@ -47,6 +47,7 @@ def as_change(row: Row, text_field: TextField = _TEXT) -> DocumentRow | Deletion
         url=row.first(URL_FIELDS),
         platform=row.platform if row.key else None,
         written_time=None if time else written,
+        cues=row.cues,
     )
     return DocumentRow(given_id, document)
 

@@ -25,7 +25,8 @@ OPENING_CHARACTERS = 300
 
 _TEXT = TextField(("text",), ("body", "content", "abstract", "article"))
 _TITLE = ("title", "headline", "name")
-_MARKDOWN_HEADING = re.compile(r"^#{1,6} +", re.MULTILINE)
+# Of a heading or a quotation. Before a number, ">" may mean "more than".
+_LINE_MARK = re.compile(r"^(?:#{1,6} +|> (?![\d$£€]))", re.MULTILINE)
 _LISTS_MEANINGS = re.compile(
     r"\b(?:(?:may|can)(?: also)? (?:refer to|mean|stand for)|(?:commonly|often|usually) refers? to)"
     r"(?: (?:any of )?the following)? ?:"
@@ -86,7 +87,7 @@ def _whole_file(row: Row, file: InputFile) -> Row:
 
 def _page(row: Row, text_field: TextField) -> Page:
     title, sentences = row.first(_TITLE), _strings(row, "sentences")
-    text = "" if sentences else _MARKDOWN_HEADING.sub("", storable(row.text(text_field)))
+    text = "" if sentences else _LINE_MARK.sub("", storable(row.text(text_field)))
     if not title:
         raise BadInput('It has no "title".')
     if len(title) > MAX_TITLE_CHARACTERS:

@@ -30,6 +30,7 @@ class Row:
     deleted: bool = False
     account: AccountChange | None = None
     file: InputFile | None = None
+    cues: tuple[tuple[int, float], ...] = ()
 
     @property
     def id(self) -> str | int | None:

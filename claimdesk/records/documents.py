@@ -10,6 +10,7 @@ class Document:
     """One post, article or transcript.
 
     `platform` says whose numbering `id` follows. `written_time` keeps a time that could not be read.
+    `cues` pairs offsets in the text with their seconds in a recording.
     """
 
     text: str
@@ -19,6 +20,7 @@ class Document:
     url: str | None = None
     platform: str | None = None
     written_time: str | None = None
+    cues: tuple[tuple[int, float], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,6 +18,7 @@ from claimdesk.readers.factchecks import read_factchecks
 from claimdesk.readers.files import InputFile
 from claimdesk.readers.formats import subtitles
 from claimdesk.readers.formats.markup import fragment_text
+from claimdesk.readers.pages import read_pages
 from claimdesk.readers.platforms import posts
 from claimdesk.readers.rows import Rejected, TextField
 from claimdesk.records.documents import AccountChange, AccountStatus, Deletion, FactCheck
@@ -158,6 +159,14 @@ def test_a_post_with_any_field_spoilt_is_read_or_refused(post, name, value):
             assert isinstance(as_change(row), DocumentRow | Deletion)
         except BadInput as error:
             assert "text" in str(error)  # noqa: PT017
+
+
+def test_quoted_words_are_marked_in_a_document_and_not_in_a_page(tmp_path):
+    marked = "She wrote:\n\n> It rose.\n\n> It fell.\n\nNot so."
+    assert fragment_text("She wrote:<blockquote>\n<p>It <b>rose</b>.</p> It fell.</blockquote>Not so.") == marked
+    markdown = "She wrote:\n\n> It\n> *rose*.\n>\n> It fell.\n\nNot so."
+    assert read(tmp_path, "a.md", markdown)[0].document.text.strip() == marked
+    assert read(tmp_path, "a.md", markdown, read_pages)[0].text.strip() == marked.replace("> ", "")
 
 
 @given(st.text("<>![]/&#;-a p"))

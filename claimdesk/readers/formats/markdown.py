@@ -1,4 +1,4 @@
-"""Markdown, without its marks, code and pictures."""
+"""Markdown, without its marks, code and pictures. Quoted paragraphs begin with "> "."""
 
 import re
 from itertools import pairwise
@@ -9,24 +9,32 @@ from markdown_it.token import Token
 from claimdesk.readers.rows import Row
 
 _FRONT_MATTER = re.compile(r"---\n(.*?\n)(?:---|\.\.\.)\n", re.DOTALL)
+_FIELD = re.compile(r"^(title|url|author|date):(.*)", re.MULTILINE)
 _PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
 def read(markdown: str) -> Row:
     fields = {}
     if front := _FRONT_MATTER.match(markdown):
-        fields = dict(re.findall(r"""^(title|url|author|date): *["']?(.*?)["']? *$""", front[1], re.MULTILINE))
+        fields = {name: _unquoted(value.strip()) for name, value in _FIELD.findall(front[1])}
         markdown = markdown[front.end() :]
     text = []
+    quotations = 0
     for opening, token in pairwise(_PARSER.parse(markdown)):
+        quotations += opening.nesting if opening.tag == "blockquote" else 0
         if token.type == "inline":
-            text.append(words := _words(token))
+            words = _words(token)
+            text.append(f"> {words}" if quotations else words)
             if opening.tag == "h1":
                 fields.setdefault("title", words)
             text.append(" | " if opening.tag in ("th", "td") else "\n\n")
         elif token.type == "tr_close":
             text[-1] = "\n"
     return Row(None, {**fields, "text": "".join(text)})
+
+
+def _unquoted(value: str) -> str:
+    return value[1:-1] if value[:1] in "\"'" and value[:1] == value[-1:] else value
 
 
 def _words(inline: Token) -> str:

@@ -1,4 +1,4 @@
-"""The text of a fragment of HTML, as posts and feed entries hold it."""
+"""The text of a fragment of HTML, as posts and feed entries hold it. Quoted lines begin with "> "."""
 
 import re
 from html import unescape
@@ -22,18 +22,31 @@ class _Text(HTMLParser):
         super().__init__()
         self.parts: list[str] = []
         self._unseen = False
+        self._quotations = 0
+        self._line_has_words = False
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
         self._unseen = tag in _UNSEEN
-        self.parts.append("\n\n" if tag in _BLOCKS else {"br": "\n", "td": " "}.get(tag, ""))
+        self._quotations += tag == "blockquote"
+        self._part_with("\n\n" if tag in _BLOCKS else {"br": "\n", "td": " "}.get(tag, ""))
 
     def handle_endtag(self, tag: str) -> None:
         self._unseen = False
-        self.parts.append("\n\n" if tag in _BLOCKS else "")
+        self._quotations -= tag == "blockquote" and self._quotations > 0
+        self._part_with("\n\n" if tag in _BLOCKS else "")
+
+    def _part_with(self, gap: str) -> None:
+        self.parts.append(gap)
+        self._line_has_words &= "\n" not in gap
 
     def handle_data(self, data: str) -> None:
-        if not self._unseen:
-            self.parts.append(re.sub(r"[ \t\r\n]+", " ", data))
+        if self._unseen:
+            return
+        words = re.sub(r"[ \t\r\n]+", " ", data)
+        if words.strip() and not self._line_has_words:
+            words = f"> {words.lstrip()}" if self._quotations else words
+            self._line_has_words = True
+        self.parts.append(words)
 
     def parse_marked_section(self, i: int, report: bool = True) -> int:
         """Browsers take `<![...` for a comment. The base class raises."""
