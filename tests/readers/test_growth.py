@@ -6,7 +6,8 @@ import pytest
 
 from claimdesk.readers.formats import delimited
 from claimdesk.readers.formats.markup import fragment_text
-from written_files import a_workbook
+from claimdesk.readers.pages import read_pages
+from written_files import a_workbook, a_zip
 
 
 def test_endless_blank_lines_are_refused(read):
@@ -16,7 +17,28 @@ def test_endless_blank_lines_are_refused(read):
 
 def test_a_stray_cell_far_from_the_table_is_named(read):
     (refused,) = read("a.xlsx", a_workbook(Posts=[["text"], ["A"], {"XFD50000": " "}]))
-    assert "column XFD or row 50,000" in refused.cause
+    assert "16,384 columns by 50,000 rows" in refused.cause
+
+
+def test_an_open_document_sheet_may_repeat_empty_cells_unless_a_stray_one_follows(read):
+    def workbook(last_cell):
+        cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
+        empty = '<table:table-cell table:number-columns-repeated="16000"/>'
+        rows = [(1, cell("text")), (1, cell("A")), (5000, empty), (1, empty + (cell("x") if last_cell else ""))]
+        table = "".join(f'<table:table-row table:number-rows-repeated="{n}">{row}</table:table-row>' for n, row in rows)
+        content = f'<office:spreadsheet><table:table table:name="S">{table}</table:table></office:spreadsheet>'
+        kind = "application/vnd.oasis.opendocument.spreadsheet"
+        return a_zip({"mimetype": kind, "META-INF/manifest.xml": "<manifest/>", "content.xml": content})
+
+    assert [row.document.text for row in read("a.ods", workbook(last_cell=False))] == ["A"]
+    assert "16,001 columns by 5,003 rows" in read("a.ods", workbook(last_cell=True))[0].cause
+
+
+@pytest.mark.parametrize("mark", ["{{a|", "&lt;ref>", "[http://a ", "{|\n"])
+def test_a_wiki_page_of_unclosed_marks_is_named_and_left_out(read, caplog, mark):
+    page = "<page><title>{}</title><revision><text>It is old. {}</text></revision></page>".format
+    dump = f"<mediawiki>{page('Broken', mark * 50_000)}{page('Pier', '')}</mediawiki>"
+    assert ([page.title for page in read("a.xml", dump, read_pages)], "'Broken'" in caplog.text) == (["Pier"], True)
 
 
 def test_no_line_is_parsed_again_and_again_for_a_stray_quote_in_each(read, monkeypatch):

@@ -13,6 +13,10 @@ from claimdesk.readers.rows import Item, Remark, Row, TextField, Unreadable
 
 DELIMITERS = ",;\t|"
 MAX_HEADER_CHARACTERS = 20_000
+# How far the header is looked for, empty rows included.
+MAX_OPENING_LINES = 1000
+
+_NO_CONTENT = DELIMITERS + ' "\n'
 
 
 class _Record(NamedTuple):
@@ -51,11 +55,14 @@ def read(lines: Iterator[Line], text_field: TextField) -> Iterator[Item]:
 
     def opening_rows() -> Iterator[list[str]]:
         for line in lines:
-            if filled or line[1].strip():
+            is_filled = bool(line[1].strip(_NO_CONTENT))
+            if filled or is_filled:
                 opening.append(line)
-            if any(map(str.strip, cells := split_line(line[1])[1])):
+            if is_filled:
                 filled.append(len(opening) - 1)
-                yield cells
+                yield split_line(line[1])[1]
+            if len(opening) >= MAX_OPENING_LINES:
+                return
 
     if (index := headers.find_header(opening_rows(), text_field)) is not None:
         header = opening[filled[index]][1]

@@ -12,7 +12,7 @@ import tantivy
 
 from claimdesk.errors import BadInput
 from claimdesk.readers.formats import wikitext
-from claimdesk.readers.rows import Row
+from claimdesk.readers.rows import Remark, Row
 
 MAX_ALIASES = 200
 REDIRECT_HEAP_BYTES = 50_000_000
@@ -31,7 +31,7 @@ def markup_of(page: Element) -> str:
     return page.findtext("{*}revision[last()]/{*}text", "")
 
 
-def read(stream: BinaryIO) -> Iterator[Row]:
+def read(stream: BinaryIO) -> Iterator[Row | Remark]:
     """A redirect may come long after its article, so both wait on disk until the dump ends."""
     schema = tantivy.SchemaBuilder()
     schema.add_text_field("target", tokenizer_name="raw")
@@ -44,6 +44,8 @@ def read(stream: BinaryIO) -> Iterator[Row]:
             if (redirect := page.find("{*}redirect")) is not None:
                 if "#" not in markup.partition("[[")[2].partition("]]")[0]:  # a section is another subject
                     writer.add_document(tantivy.Document(target=redirect.get("title", ""), alias=title.encode()))
+            elif wikitext.is_broken(markup):
+                yield Remark(f"The page {title!r} has hundreds of marks that are never closed, and was left out.")
             elif not _DISAMBIGUATION.search(markup):
                 sentences, lead = wikitext.sentences(markup)
                 url = page_url(site, title) if site else None

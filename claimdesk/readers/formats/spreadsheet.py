@@ -1,29 +1,23 @@
 """Excel and OpenDocument workbooks: every visible sheet that has a text column."""
 
 import io
-import re
 from collections.abc import Iterator
 from itertools import chain, islice
-from typing import IO, Any
+from typing import Any
 from zipfile import is_zipfile
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from claimdesk.errors import BadInput
-from claimdesk.readers.archives import open_member, open_zip
+from claimdesk.readers.archives import open_zip
 from claimdesk.readers.formats import headers
+from claimdesk.readers.formats.spans import refuse_stray_cells
 from claimdesk.readers.rows import Item, Remark, Row, TextField, Unreadable
 from claimdesk.readers.times import DATE_FIELDS, TIME_FIELDS
 
 # A sheet is read whole. This holds for the file, and for what it unpacks to.
 MAX_WORKBOOK_BYTES = 1_000_000_000
-# Each cell between a sheet's corners takes 32 bytes, filled or not. A sheet within either limit is read.
-MAX_SPANNED_CELLS = 5_000_000
-MAX_SPANNED_PER_FILLED_CELL = 30
 MAX_ROWS_OF_NOTES = 5
-CHUNK_BYTES = 1 << 22
-
-_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]{0,200}?\br=["']([A-Z]{1,9})(\d{1,12})["'][^<>]{0,200}(?<!/)>""")
 
 
 def read(content: bytes, text_field: TextField) -> Iterator[Item]:
@@ -82,23 +76,4 @@ def _check_size(content: bytes) -> None:
     with open_zip(io.BytesIO(content)) as archive:
         if sum(part.file_size for part in archive.infolist()) > MAX_WORKBOOK_BYTES:
             raise BadInput("The workbook is larger than the limit of 1 GB unpacked. Save it as CSV.")
-        for part in archive.infolist():
-            if part.filename.lower().endswith(".xml"):
-                with open_member(archive, part) as xml:
-                    _check_span(xml)
-
-
-def _check_span(xml: IO[bytes]) -> None:
-    filled, last_column, last_row, rest = 0, b"", 0, b""
-    while chunk := xml.read(CHUNK_BYTES):
-        cells = _FILLED_CELL.findall(rest + chunk)
-        rest = chunk[-500:]  # a tag may straddle two chunks
-        filled += len(cells)
-        last_column = max({last_column, *(column for column, _ in cells)}, key=lambda name: (len(name), name))
-        last_row = max([last_row, *(int(row) for _, row in cells)])
-    width = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(last_column)))
-    if width * last_row > max(MAX_SPANNED_CELLS, MAX_SPANNED_PER_FILLED_CELL * filled):
-        raise BadInput(
-            f"A sheet is nearly empty, but has a stray cell as far out as column {last_column.decode()} "
-            f"or row {last_row:,}. Delete the rows and columns beyond the table, or save it as CSV."
-        )
+        refuse_stray_cells(archive)

@@ -10,6 +10,9 @@ from mwparserfromhell import nodes
 
 from claimdesk.language.sentences import split_sentences
 
+# The parser reads on to the end of the page for each mark that is never closed.
+MAX_UNCLOSED_MARKS = 200
+
 _LOST = "\ue000"
 _SECTION = "\ue001"
 
@@ -21,6 +24,7 @@ _APPARATUS = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _BEFORE_HEADING = re.compile(r"^(?===)", re.MULTILINE)
+_OPENING_TAG = re.compile(r"<(?!br\b|hr\b)[a-z]", re.IGNORECASE)
 _NOT_PROSE = frozenset({"ref", "references", "table", "gallery", "timeline", "imagemap", "syntaxhighlight", "pre"})
 _NOT_A_PAGE = re.compile(r"\s*(?:file|image|category|[a-z]{2,3}(?:-[a-z]+)*):(?! )", re.IGNORECASE)
 # Templates that add nothing to what a sentence states.
@@ -43,7 +47,9 @@ _LEFTOVERS = [
 
 
 def sentences(wikitext: str) -> tuple[list[str], int]:
-    """The page's sentences, and how many of them are its introduction."""
+    """The page's sentences, and how many of them are its introduction. A page of broken markup has none."""
+    if is_broken(wikitext):
+        return [], 0
     text = _plain(mwparserfromhell.parse(_body(wikitext), skip_style_tags=True))
     # Templates that stand alone on a line are boxes, and those that follow a full stop are footnotes.
     text = re.sub(rf"^[ {_LOST}]+$|(?<=[a-z)\]]{{2}}[.!?]){_LOST}+", "", text, flags=re.MULTILINE)
@@ -54,6 +60,12 @@ def sentences(wikitext: str) -> tuple[list[str], int]:
         for part in text.partition(_SECTION)[::2]
     )
     return lead + rest, len(lead)
+
+
+def is_broken(wikitext: str) -> bool:
+    unclosed = [wikitext.count(one) - wikitext.count(other) for one, other in ("{}", "[]")]
+    unclosed.append(len(_OPENING_TAG.findall(wikitext)) - wikitext.count("</") - wikitext.count("/>"))
+    return max(unclosed) > MAX_UNCLOSED_MARKS
 
 
 def last_section(wikitext: str) -> list[str]:
