@@ -133,7 +133,8 @@ if __name__ == "__main__":
             try:
                 url, link = (server.stdout.readline().split()[-1].decode() for _ in range(2))
                 with httpx.Client(base_url=url, headers={"Authorization": f"Bearer {token}"}, timeout=120) as client:
-                    client.get(link)
+                    tokens = re.findall(r'name="csrf_token" value="(.+?)"', client.get(link).text)
+                    client.post(link, data={"csrf_token": tokens[0]})
                     measure(client, sentences, count, psutil.Process(server.pid))
             finally:
                 server.terminate()

@@ -17,7 +17,8 @@ from claimdesk.records.documents import Document
 from claimdesk.records.evidence import Bearing, Evidence
 from claimdesk.records.verdicts import Label, Reason, Verdict
 from claimdesk_db.accounts import users
-from claimdesk_db.desk import reviews
+from claimdesk_db.desk import approvals, reviews
+from claimdesk_db.desk.drafts import Draft
 from claimdesk_db.ingest import detections, documents, verdicts
 from claimdesk_db.jobs import queues
 from claimdesk_db.jobs.queues import Priority, Stage
@@ -109,10 +110,10 @@ def review(database, claim_id, rating="False", approve=False, **draft):
     ((seen, verdict),) = query(database, "SELECT review_id, verdict_id FROM claim WHERE id = :id", id=claim_id)
     by = user(database)
     with database.transaction() as connection:
-        written = reviews.Draft(rating, **draft)
+        written = Draft(rating, **draft)
         id = reviews.add(connection, claim_id, by, written, seen_review_id=seen, seen_verdict_id=verdict)
         if approve:
-            reviews.approve(connection, claim_id, by, id)
+            approvals.approve(connection, claim_id, by, id)
     return id
 
 

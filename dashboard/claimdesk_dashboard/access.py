@@ -1,23 +1,24 @@
 """Who is asking. Every route needs a login unless it is listed here."""
 
-from flask import Flask, abort, g, redirect, request, session, url_for
+from flask import Flask, abort, g, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import LoginManager, UserMixin, current_user, login_user
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
+from claimdesk_dashboard import unsent
 from claimdesk_dashboard.context import transaction
-from claimdesk_db.accounts import users
+from claimdesk_db.accounts import sessions, users
 
-PUBLIC = frozenset({"accounts.sign_in", "accounts.follow_link", "health", "static"})
+PUBLIC = frozenset({"accounts.sign_in", "accounts.follow_link", "public.review", "health", "static"})
 # These take a token and never a cookie, so no other site can make a browser call them.
 FOR_PROGRAMS = ("/api/", "/metrics")
 DESCRIPTION = "/api/openapi.json"
 
 
 class SignedIn(UserMixin):
-    def __init__(self, user: users.User) -> None:
-        self.user, self.id = user, user.session_key
+    def __init__(self, user: users.User, token: str) -> None:
+        self.user, self.id = user, token
 
 
 def install(app: Flask) -> None:
@@ -30,15 +31,27 @@ def is_for_program() -> bool:
 
 
 def begin_session(user: users.User) -> None:
-    session.clear()
-    session.permanent = True
-    login_user(SignedIn(user))
-
-
-def _load_user(session_key: str) -> SignedIn | None:
+    end_session()
     with transaction() as connection:
-        user = users.by_session(connection, session_key)
-    return SignedIn(user) if user else None
+        token = sessions.begin(connection, user)
+    session.permanent = True
+    login_user(SignedIn(user, token))
+    g.user = user
+
+
+def end_session() -> None:
+    """On the server too, so that a copy of the cookie is worth nothing."""
+    if current_user.is_authenticated:
+        with transaction() as connection:
+            sessions.end(connection, current_user.id)
+    session.clear()
+    g.pop("csrf_token", None)  # Flask-WTF remembers the ended session's for the rest of the request
+
+
+def _load_user(token: str) -> SignedIn | None:
+    with transaction() as connection:
+        user = sessions.owner(connection, token)
+    return SignedIn(user, token) if user else None
 
 
 def _require_login() -> ResponseReturnValue | None:
@@ -48,6 +61,8 @@ def _require_login() -> ResponseReturnValue | None:
         g.user = _token_owner()
     elif current_user.is_authenticated:
         g.user = current_user.user
+    elif request.method == "POST":
+        return render_template("sign_in.html", unsent=unsent.of_request(), ended=True), 401
     else:
         return redirect(url_for("accounts.sign_in", next=request.full_path.rstrip("?")))
     if request.blueprint == "manage" and not g.user.is_editor:

@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-from datetime import timedelta
 from importlib.metadata import version
 
 from apiflask import APIFlask
@@ -16,14 +15,25 @@ from claimdesk_dashboard.api import documents as documents_api
 from claimdesk_dashboard.api import system as system_api
 from claimdesk_dashboard.context import EXTENSION, Desk, transaction
 from claimdesk_dashboard.corpus_search import CorpusSearch
-from claimdesk_dashboard.views import accounts, actions, checking, claim, downloads, manage, overview, queue
+from claimdesk_dashboard.views import (
+    accounts,
+    actions,
+    checking,
+    claim,
+    downloads,
+    manage,
+    overview,
+    public,
+    queue,
+    reviewing,
+)
+from claimdesk_db.accounts import sessions
 from claimdesk_db.database import Database
 from claimdesk_db.jobs import deployment
 from claimdesk_db.jobs.wakeups import Waker
 from claimdesk_db.services import Services
 
 MAX_REQUEST_BYTES = 10_000_000
-SESSION_LIFETIME = timedelta(days=14)
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'self'; img-src 'self'; "
@@ -49,7 +59,7 @@ def create_app(settings: Settings | None = None) -> Flask:
         SESSION_COOKIE_NAME=f"claimdesk-{hashlib.sha256(secret.encode()).hexdigest()[:8]}",
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_COOKIE_SECURE=(settings.public_url or "").startswith("https:"),
-        PERMANENT_SESSION_LIFETIME=SESSION_LIFETIME,
+        PERMANENT_SESSION_LIFETIME=sessions.LIFETIME,
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
         MAX_FORM_MEMORY_SIZE=MAX_REQUEST_BYTES,
         # A review may take longer to write than the default hour.
@@ -60,7 +70,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     access.install(app)
     errors.install(app)
     csrf = CSRFProtect(app)
-    for module in (accounts, queue, claim, actions, checking, overview, downloads, manage):
+    for module in (accounts, queue, claim, actions, reviewing, checking, overview, downloads, manage, public):
         app.register_blueprint(module.pages)
     for module in (documents_api, claims_api, system_api):
         app.register_blueprint(csrf.exempt(module.routes))

@@ -3,7 +3,7 @@
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
-from flask import abort, current_app, g
+from flask import abort, current_app, g, request
 from sqlalchemy import Connection
 
 from claimdesk.settings import Settings
@@ -30,6 +30,11 @@ class Desk:
 def desk() -> Desk:
     running: Desk = current_app.extensions[EXTENSION]
     return running
+
+
+def desk_url() -> str:
+    """The dashboard's address as others reach it, with no closing slash."""
+    return (desk().settings.public_url or request.url_root).rstrip("/")
 
 
 def transaction() -> AbstractContextManager[Connection]:

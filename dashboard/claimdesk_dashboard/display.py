@@ -1,7 +1,7 @@
 """How values are worded on a page."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import Any
 
 from claimdesk.records.verdicts import Reason
@@ -34,7 +34,11 @@ def ago(time: datetime) -> str:
 
 def moment(time: datetime) -> str:
     time = time.astimezone(UTC)
-    return f"{time.day} {time:%b %Y, %H:%M} UTC"
+    return f"{day(time)}, {time:%H:%M} UTC"
+
+
+def day(time: date) -> str:
+    return f"{time.day} {time:%b %Y}"
 
 
 def percent(probability: float) -> str:
@@ -52,6 +56,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "number": "{:,}".format,
     "state": STATES.get,
     "moment": moment,
+    "day": day,
     "percent": percent,
     "counted": counted,
     "explained": _REASONS.get,

@@ -8,12 +8,13 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from werkzeug.http import HTTP_STATUS_CODES
 
 from claimdesk.errors import ClaimdeskError, ServiceMissing, Unavailable
+from claimdesk_dashboard import unsent
 from claimdesk_dashboard.access import is_for_program
-from claimdesk_db.desk.reviews import ChangedMeanwhile, EditorsOnly
+from claimdesk_db.refusals import ChangedMeanwhile, EditorsOnly
 
 _STATUS = {EditorsOnly: 403, ChangedMeanwhile: 409, Unavailable: 503}
 _WORDING = {
-    CSRFError: "This form is out of date. Go back, copy what you typed, and reload.",
+    CSRFError: "Nothing was done, because this form belongs to an earlier sign-in.",
     RequestEntityTooLarge: "The request is over the limit of 10 MB. Send it in parts.",
     ServiceMissing: "The desk cannot reach its database. Try again in a moment.",
 }
@@ -37,4 +38,11 @@ def _answer(error: Exception, status: int, message: str, headers: dict[str, str]
     message = next((wording for kind, wording in _WORDING.items() if isinstance(error, kind)), message)
     if is_for_program():
         return {"message": message, "detail": {}}, status, headers
-    return render_template("error.html", heading=HTTP_STATUS_CODES[status], message=message), status, headers
+    page = render_template(
+        "error.html",
+        heading=HTTP_STATUS_CODES[status],
+        message=message,
+        unsent=unsent.of_request(),
+        worth_resending=isinstance(error, CSRFError | Unavailable),
+    )
+    return page, status, headers

@@ -14,7 +14,7 @@ from claimdesk.errors import ServiceMissing
 from claimdesk_cli.launcher import programs
 from claimdesk_cli.launcher.children import Children
 from claimdesk_cli.launcher.servers import Servers
-from pages import sign_in_link
+from pages import follow_link, sign_in_link
 from support import SAMPLE, json_lines, missing, run
 
 
@@ -31,7 +31,7 @@ def test_a_new_user_signs_in_opens_a_claim_and_stores_a_review(start, home, tmp_
         page = playwright.chromium.launch(executable_path=chromium).new_page()
         errors = []
         page.on("console", lambda message: errors.append(message.text))
-        page.goto(link)
+        follow_link(page, link)
         page.get_by_role("link", name="The MMR vaccine causes autism.").click()
         expect(page.locator("mark").first).to_have_text("The MMR vaccine causes autism.")
         expect(page.locator("#suggestion")).to_contain_text("Refuted")

@@ -48,3 +48,15 @@ def tab(browser, app, client):
     server.shutdown()
     server.server_close()
     assert errors == []
+
+
+@pytest.fixture
+def ben(app, client, database):
+    """A checker, beside the editor ann."""
+    return signed_in(app, database, "ben")
+
+
+@pytest.fixture
+def eve(app, client, database):
+    """A second editor."""
+    return signed_in(app, database, "eve", "editor")

@@ -1,15 +1,19 @@
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from claimdesk_dashboard.context import MAX_ID
 from claimdesk_db.accounts import users
-from pages import link_for, signed_in, submit
-from support import query
+from claimdesk_db.desk import staff
+from claimdesk_db.refusals import EditorsOnly
+from pages import Tab, link_for, signed_in, submit
+from support import claims_of, query, review, user
 
 PASSWORD = "a long enough password"
 
 
-def test_every_route_but_health_and_sign_in_needs_a_login(app):
+def test_every_route_but_health_sign_in_and_public_reviews_needs_a_login(app):
     open_paths = set()
     for rule in app.url_map.iter_rules():
         for method in rule.methods - {"HEAD", "OPTIONS"}:
@@ -18,15 +22,81 @@ def test_every_route_but_health_and_sign_in_needs_a_login(app):
             )
             if not (response.location or "").startswith("/sign-in?next=") and response.status_code != 401:
                 open_paths.add(rule.rule)
-    assert open_paths == {"/health", "/sign-in", "/sign-in/<token>", "/static/<path:filename>"}
+    assert open_paths == {
+        "/health",
+        "/sign-in",
+        "/sign-in/<token>",
+        "/static/<path:filename>",
+        f"/reviews/<int(max={MAX_ID}):id>",
+    }
 
 
 def test_a_link_works_once_and_is_not_stored(app, database):
     link, first, second = link_for(database, "ann"), app.test_client(), app.test_client()
     assert link.rpartition("/")[2] not in str(query(database, "SELECT * FROM sign_in_link"))
-    second.head(link)
-    assert first.get(link, follow_redirects=True).request.path == "/"
-    assert second.get(link, follow_redirects=True).request.path == "/sign-in"
+    first, second = Tab(first, link), Tab(second, link)
+    assert "Set a password" in first.press("Sign in").text()
+    assert (second.press("Sign in").path, "Ask an editor" in second.problem) == ("/sign-in", True)
+    assert "claimdesk user" not in second.text()
+
+
+def test_a_preview_of_a_link_gets_no_session_and_clears_no_password(app, client, database):
+    submit(client, "/account", password=PASSWORD, again=PASSWORD)
+    with database.transaction() as connection:
+        link = f"/sign-in/{users.new_link_token(connection, users.by_name(connection, 'ann'))}"
+    preview = app.test_client()
+    assert [preview.open(link, method=method).status_code for method in ("HEAD", "GET", "POST")] == [200, 200, 400]
+    assert (preview.get("/").status_code, client.get("/").status_code, user(database).has_password) == (302, 200, True)
+    assert Tab(app.test_client(), link).press("Sign in").path == "/account"
+    assert (client.get("/").status_code, user(database).has_password) == (302, False)
+
+
+def test_signing_out_ends_that_session_on_the_server_and_no_other(app, client):
+    submit(client, "/account", password=PASSWORD, again=PASSWORD)
+    phone = Tab(app.test_client(), "/sign-in").fill(name="ann", password=PASSWORD).press("Sign in").client
+    name, copied = app.config["SESSION_COOKIE_NAME"], app.test_client()
+    copied.set_cookie(name, client.get_cookie(name).value)
+    assert copied.get("/").status_code == 200
+    Tab(client, "/").press("Sign out")
+    assert (copied.get("/").status_code, phone.get("/").status_code) == (302, 200)
+
+
+def test_nothing_in_the_database_serves_as_a_session(app, client, database):
+    (row,) = query(database, "SELECT * FROM desk_user JOIN desk_session ON desk_user_id = id")
+    for value in row:
+        other = app.test_client()
+        with other.session_transaction() as session:  # signed with the stored secret
+            session["_user_id"] = str(value)
+        assert other.get("/").status_code == 302
+
+
+def test_a_session_lasts_while_it_is_used(client, database):
+    query(database, "UPDATE desk_session SET expires_at = now() + interval '1 hour'")
+    client.get("/")
+    assert query(database, "SELECT expires_at > now() + interval '13 days' FROM desk_session") == [(True,)]
+
+
+def test_two_editors_cannot_demote_each_other(client, eve, database):
+    def demote(editor, name):
+        with database.transaction() as connection:
+            users.set_role(connection, staff.lock_for(connection, editor, name, "editor"), users.Role.CHECKER)
+
+    editors = {"eve": user(database, "ann"), "ann": user(database, "eve")}
+    with ThreadPoolExecutor() as pool:
+        attempts = [pool.submit(demote, editor, name) for name, editor in editors.items()]
+    assert {type(attempt.exception()) for attempt in attempts} == {type(None), EditorsOnly}
+    assert sorted(query(database, "SELECT role FROM desk_user")) == [("checker",), ("editor",)]
+
+
+def test_a_revoked_users_unfinished_claims_are_freed(client, ben, database):
+    ids = claims_of(database, "Open.", "Under review.", "Published.")
+    for id in ids:
+        Tab(ben, f"/claims/{id}").fill(assignee="ben").press("Assign")
+    review(database, ids[1])
+    review(database, ids[2], approve=True)
+    Tab(client, "/settings").press("Revoke")
+    assert query(database, "SELECT text FROM claim WHERE assignee_id IS NOT NULL") == [("Published.",)]
+    assert "ann unassigned it" in Tab(client, f"/claims/{ids[0]}").text()
 
 
 def test_an_expired_link_does_not_work(app, database):
@@ -73,13 +143,13 @@ def test_a_revoked_user_is_signed_out(client, database):
 def test_only_an_editor_manages_users_and_never_their_own_account(app, client, database):
     invited = submit(client, "/settings/users", name="Ben", role="checker", action="add")
     checker = app.test_client()
-    checker.get(re.search(r"/sign-in/[\w-]+", invited.text)[0])
+    Tab(checker, re.search(r"/sign-in/[\w-]+", invited.text)[0]).press("Sign in")
     assert checker.get("/settings").status_code == 403
     assert submit(checker, "/settings/users", name="ben", action="editor").status_code == 403
     assert submit(client, "/settings/users", name="ann", action="checker").status_code == 422
-    submit(client, "/settings/users", name="ben", action="editor")
+    Tab(client, "/settings").press("Make editor")
     assert checker.get("/settings").status_code == 200
-    submit(client, "/settings/users", name="ben", action="revoke")
+    Tab(client, "/settings").press("Revoke")
     assert checker.get("/").status_code == 302
 
 

@@ -1,3 +1,7 @@
+import shutil
+import subprocess
+
+import httpx
 import pytest
 from openapi_spec_validator import validate
 from prometheus_client.parser import text_string_to_metric_families
@@ -7,7 +11,9 @@ from claimdesk_dashboard.app import create_app
 from claimdesk_db.accounts import users
 from claimdesk_db.desk import triage
 from claimdesk_db.ingest import erasure
-from support import a_verdict, add, claims_of, count, detect_whole_texts, query, store_verdict, user
+from claimdesk_db.jobs import queues
+from claimdesk_db.jobs.queues import Stage
+from support import a_verdict, add, claims_of, count, detect_whole_texts, lease, missing, query, store_verdict, user
 
 
 def with_token(app, database, name):
@@ -27,6 +33,60 @@ def test_the_description_is_valid_and_has_every_route(app, api):
     validate(description)
     routes = [rule for rule in app.url_map.iter_rules() if rule.rule.startswith(("/api/v1", "/metrics"))]
     assert len(description["paths"]) == len(routes)
+
+
+def test_a_generated_client_reads_and_reviews_claims(app, api, database, claim, tmp_path, monkeypatch):
+    generator = shutil.which("openapi-python-client") or missing("openapi-python-client is not installed.")
+    (tmp_path / "openapi.json").write_text(api.get("/api/openapi.json").text)
+    (tmp_path / "config.yaml").write_text("post_hooks: []")
+    options = ["--path", "openapi.json", "--config", "config.yaml", "--meta", "none", "--output-path", "generated"]
+    made = subprocess.run([generator, "generate", *options, "--fail-on-warning"], cwd=tmp_path, capture_output=True)
+    assert made.returncode == 0, made.stdout + made.stderr
+    monkeypatch.syspath_prepend(tmp_path)
+    from generated import AuthenticatedClient, models
+    from generated.api.claims import list_changes, list_claims, read_claim, review_claim
+    from generated.api.system import list_ratings
+
+    token, transport = api.environ_base["HTTP_AUTHORIZATION"].split()[1], httpx.WSGITransport(app)
+    client = AuthenticatedClient("http://localhost", token, httpx_args={"transport": transport})
+    (listed,) = list_claims.sync(client=client).claims
+    assert (listed.verdict, listed.evidence[0].title) == ("REFUTED", "Moon")
+    rating = next(rating.name for rating in list_ratings.sync(client=client).ratings if rating.means == listed.verdict)
+    review_claim.sync(listed.id, client=client, body=models.NewReview(rating=rating))
+    assert read_claim.sync(listed.id, client=client).review.rating == "False"
+    assert list_changes.sync(client=client).claims[0].review.evidence[0].bearing == "against"
+
+
+@pytest.mark.parametrize("document", [{"text": " \n"}, {"text": ""}, {"text": "Mars is red.", "autor": "Ann"}])
+def test_empty_text_and_unknown_fields_are_refused(api, database, document):
+    assert api.post("/api/v1/documents", json=document).status_code == 422
+    assert api.post("/api/v1/documents/bulk", json={"documents": [document]}).status_code == 422
+    assert count(database, "revision") == 0
+
+
+def test_changes_report_a_failure_and_its_retry(api, database):
+    claims_of(database, "Poison.")
+    cursor = api.get("/api/v1/claims/changes").json["cursor"]
+    query(database, "UPDATE job SET attempts = 3")
+    last_try = lease(database, Stage.VERIFICATION)
+    for change, error in (
+        (lambda c: queues.fail(c, last_try, "ValueError: no"), "ValueError: no"),
+        (queues.retry, None),
+    ):
+        with database.transaction() as connection:
+            change(connection)
+        found = api.get(f"/api/v1/claims/changes?cursor={cursor}").json
+        cursor = found["cursor"]
+        assert [claim["error"] for claim in found["claims"]] == [error]
+
+
+def test_a_review_names_its_claimant_and_can_be_withdrawn(api, claim):
+    named = {"rating": "False", "claimant": "Dairy Board", "claim_date": "2026-03-01"}
+    assert api.post("/api/v1/claims/1/reviews", json=named).status_code == 422
+    saved = api.post("/api/v1/claims/1/reviews", json=named | {"claimant_kind": "organisation"}).json["review"]
+    assert saved.items() >= named.items()
+    assert api.post("/api/v1/claims/1/withdrawal", json={"review": 1}).json["state"] == "open"
+    assert api.post("/api/v1/claims/1/approval", json={"review": 1}).status_code == 409
 
 
 def test_a_document_is_followed_to_its_verdict(api, database):

@@ -6,7 +6,7 @@ import subprocess
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from pages import sign_in_link
+from pages import follow_link, sign_in_link
 from support import SAMPLE, run, write_rows
 
 PASTED = "Good morning, everyone! It was completed in 1925. The Great Wall of China is visible from the Moon."
@@ -39,11 +39,11 @@ def test_a_whole_day(start, sample_corpus, browser, tmp_path):
             editor.wait_for_load_state()
             assert_accessible(editor)
 
-    editor.goto(sign_in_link(start("up", "--port", 0, stdout=subprocess.PIPE)))
+    follow_link(editor, sign_in_link(start("up", "--port", 0, stdout=subprocess.PIPE)))
     tour()
     editor.get_by_label("New user's name").fill("ben")
     click(editor, "Add user")
-    checker.goto(editor.get_by_role("status").locator("code").inner_text())
+    follow_link(checker, editor.get_by_role("status").locator("code").inner_text())
     earlier = {"claim": "The Great Wall of China can be seen from the Moon.", "rating": "Myth", "publisher": "A desk"}
     assert run("factchecks", "add", write_rows(tmp_path / "earlier.jsonl", [earlier])).returncode == 0
     assert run("ingest", SAMPLE / "posts.jsonl", "--wait").returncode == 0

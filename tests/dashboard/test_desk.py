@@ -5,31 +5,21 @@ import pytest
 
 from claimdesk.records.documents import Document
 from claimdesk.records.verdicts import Label
-from pages import hidden_fields, signed_in, submit
+from pages import Tab, submit
 from support import a_verdict, add, claims_of, count, detect_whole_texts, query, store_verdict
 
 
-def test_a_review_needs_its_csrf_token_and_a_rating(client, database, claim):
-    assert client.post("/claims/1", data={"rating": "False"}).status_code == 400
-    assert submit(client, "/claims/1", rating="Dubious").status_code == 422
+def test_a_review_needs_a_rating_of_the_scale(client, database, claim):
+    assert submit(client, "/claims/1/review", rating="Dubious").status_code == 422
+    assert "Choose one of the desk's ratings" in Tab(client, "/claims/1").press("Save review").problem
     assert count(database, "review") == 0
 
 
-def test_a_new_verdict_leaves_the_review_alone_and_a_correction_is_added(client, database, claim):
-    submit(client, "/claims/1", rating="False", rationale="Rock.")
+def test_each_review_names_the_verdict_that_its_writer_saw(client, database, claim):
+    Tab(client, "/claims/1").fill(rating="False").press("Save review")
     store_verdict(database, 1, a_verdict(Label.UNSURE, corpus="c2"))
-    assert "<strong>False</strong>" in client.get("/?state=all").text
-    submit(client, "/claims/1", rating="Misleading")
+    Tab(client, "/claims/1").fill(rating="Misleading").press("Save review")
     assert query(database, "SELECT rating, verdict_id FROM review ORDER BY id") == [("False", 1), ("Misleading", 2)]
-
-
-def test_the_second_of_two_reviewers_is_told_and_keeps_their_text(app, client, database, claim):
-    other = signed_in(app, database, "ben")
-    stale = hidden_fields(other, "/claims/1")
-    submit(client, "/claims/1", rating="False")
-    response = other.post("/claims/1", data=stale | {"rating": "True", "rationale": "My long note"})
-    assert (response.status_code, count(database, "review")) == (409, 1)
-    assert "My long note" in response.text
 
 
 def test_posts_and_evidence_stay_text(client, database):
@@ -37,8 +27,11 @@ def test_posts_and_evidence_stay_text(client, database):
     add(database, Document(markup, author=markup, url="javascript:alert(1)"), source=markup)
     detect_whole_texts(database)
     store_verdict(database, 1, a_verdict(title=markup, sentence=markup, url="data:text/html,x"))
-    submit(client, "/claims/1/links", link="https://example.org/", title=markup, quote=markup, bearing="for")
-    submit(client, "/claims/1", rating="False", rationale=markup)
+    tab = Tab(client, "/claims/1").fill(link="https://example.org/", title=markup, quote=markup).press("Add link")
+    tab.fill(rating="False", rationale=markup, claimant=markup, claimant_kind="person").press("Save review")
+    tab.press("Approve and publish").fill(rationale=markup * 2).press("Search")
+    Tab(client, "/settings").fill(publisher=markup, public_pages=True).press("Save")
+    assert "<script>" not in client.get("/reviews/1").text + client.get("/account").text
     for path in ("/?state=all", "/claims/1", "/documents/1", "/claims/1/appearances", "/overview", f"/?q={markup}"):
         page = client.get(path)
         assert page.status_code == 200
@@ -66,8 +59,8 @@ def test_a_reviewer_can_check_the_quotation_itself(client, database):
     query(database, "UPDATE appearance SET \"end\" = 18, claimant = 'Ann Lee', quotation = '{0,33}'")
     assert "not about whether <bdi>Ann Lee</bdi> made it" in client.get("/claims/1").text
     for _ in range(2):
-        page = client.post("/claims/1/quotation/1/0", data=hidden_fields(client, "/claims/1"), follow_redirects=True)
-        assert "<mark>Mars has two moons, Ann Lee said.</mark>" in page.text
+        tab = Tab(client, "/claims/1").press("Check the quotation itself")
+        assert "<mark>Mars has two moons, Ann Lee said.</mark>" in tab.html
     assert query(database, "SELECT subject, priority FROM job ORDER BY id") == [(1, 0), (2, 1)]
 
 
@@ -78,50 +71,15 @@ def test_shared_frames_are_shown_with_their_sentence(client, claim, database):
     assert re.search(r"Frames shared with the claim: <[^>]+>Natural features<", client.get("/claims/1").text)
 
 
-def test_a_review_rests_on_added_evidence_and_not_on_rejected(client, database, claim):
-    def choose(path, choice, **fields):
-        form = next(part for part in client.get(path).text.split("<form") if f'name="choice" value="{choice}"' in part)
-        key = re.search(r'name="key" value="(\w+)"', form)[1]
-        return submit(client, "/claims/1/evidence", key=key, choice=choice, **fields)
-
-    choose("/claims/1", "rejected")
-    choose("/claims/1?search=Eiffel+Tower", "against", search="Eiffel Tower")
-    submit(client, "/claims/1/links", link="https://example.org/moon", bearing="for")
-    assert submit(client, "/claims/1/links", link="javascript:alert(1)", bearing="for").status_code == 422
-    assert submit(client, "/claims/1/evidence", key="made up", choice="for").status_code == 422
-    submit(client, "/claims/1", rating="False")
-    ((evidence,),) = query(database, "SELECT evidence FROM review")
-    assert [(item["title"], item["bearing"]) for item in evidence] == [
-        ("Eiffel Tower", "against"),
-        ("example.org", "for"),
-    ]
-
-
-def test_only_an_editor_approves_and_only_the_review_that_they_read(app, client, database, claim):
-    checker = signed_in(app, database, "ben")
-    submit(checker, "/claims/1", rating="False")
-    assert submit(checker, "/claims/1/approval", review=1, decision="approve").status_code == 403
-    submit(client, "/claims/1/approval", review=1, decision="return", note="Cite a source.")
-    assert "Cite a source." in checker.get("/claims/1").text
-    submit(checker, "/claims/1", rating="True")
-    assert submit(client, "/claims/1/approval", review=1, decision="approve").status_code == 409
-    assert client.get("/exports/claimreview").json == []
-    submit(client, "/claims/1/approval", review=2, decision="approve")
-    assert [one["reviewRating"]["alternateName"] for one in client.get("/exports/claimreview").json] == ["True"]
-
-
 def test_a_desk_has_its_own_scale_and_old_reviews_keep_their_rating(client, database, claim):
-    submit(client, "/claims/1", rating="False")
+    tab = Tab(client, "/claims/1").fill(rating="False").press("Save review")
     scale = {"publisher": "The Courier", "meaning": ["SUPPORTED", "REFUTED", ""]}
     assert submit(client, "/settings/desk", rating=["Right", "right", ""], **scale).status_code == 422
     submit(client, "/settings/desk", rating=["Right", "Wrong", ""], **scale)
-    assert submit(client, "/claims/1", rating="False").status_code == 422
-    submit(client, "/claims/1", rating="Wrong")
-    assert query(database, "SELECT rating, label FROM review ORDER BY id") == [
-        ("False", "REFUTED"),
-        ("Wrong", "REFUTED"),
-    ]
-    assert re.search(r"100%</span> of 1 review", client.get("/overview").text)
+    assert tab.fill(rating="True").press("Save review").status == 422
+    tab.fill(rating="Wrong").press("Save review")
+    saved = query(database, "SELECT rating, label FROM review ORDER BY id")
+    assert saved == [("False", "REFUTED"), ("Wrong", "REFUTED")]
 
 
 def test_pasted_text_goes_ahead_and_lifts_the_same_text_that_was_waiting(client, database):
@@ -132,22 +90,25 @@ def test_pasted_text_goes_ahead_and_lifts_the_same_text_that_was_waiting(client,
     assert submit(client, "/check", text=" ").status_code == 422
 
 
-def test_the_overview_shows_failed_jobs_and_retries_them(client, database):
+def test_the_overview_says_which_document_failed_and_retries_it(client, database):
     add(database, "poison")
     query(database, "UPDATE job SET due = NULL, attempts = 4, error = 'ValueError: no'")
     assert all("ValueError: no" in client.get(f"/overview?span={span}").text for span in ("hour", "week", "x"))
-    submit(client, "/overview/retry")
+    overview = Tab(client, "/overview")
+    assert overview.page.xpath("//a[. = 'Document 1']/@href") == ["/documents/1"]
+    assert "Document 1 poison" in overview.text()
+    overview.press("Retry")
     assert count(database, "job WHERE due IS NOT NULL AND attempts = 0") == 1
 
 
 def test_a_repeat_is_marked_by_number_or_address_and_bad_ones_are_named(client, database):
     first, second = claims_of(database, "Mars has two moons.", "Two moons orbit Mars.")
     for wrong in ("soon", "999", str(second)):
-        assert submit(client, f"/claims/{second}/repeats", original=wrong).status_code == 422
-    submit(client, f"/claims/{second}/repeats", original=f"http://desk.example/claims/{first}#machine")
+        assert submit(client, f"/claims/{second}/original", original=wrong).status_code == 422
+    submit(client, f"/claims/{second}/original", original=f"http://desk.example/claims/{first}#machine")
     assert "Two moons orbit Mars.</mark>" in client.get(f"/claims/{first}").text
 
 
-@pytest.mark.parametrize("action", ["dismiss", "assignee", "wording", "repeats", "separation", "evidence", "links"])
+@pytest.mark.parametrize("action", ["dismiss", "assignee", "wording", "original", "separation", "evidence", "links"])
 def test_an_action_on_a_claim_that_has_been_erased_is_a_404(client, action):
-    assert submit(client, f"/claims/9/{action}", name="nobody").status_code == 404
+    assert submit(client, f"/claims/9/{action}").status_code == 404

@@ -1,17 +1,15 @@
 import csv
 import io
 import json
-from dataclasses import replace
 
 from claimdesk.readers.factchecks import read_factchecks
 from claimdesk.readers.files import InputFile
-from claimdesk.records.documents import Document
 from claimdesk.records.verdicts import Label
 from claimdesk.training.labelled import read_gold, read_sentences
 from claimdesk_dashboard.exports.formats import FORMATS
 from claimdesk_db.desk import triage
 from claimdesk_db.reports import exports
-from support import a_verdict, claims_of, query, review, store_verdict, user
+from support import a_verdict, claims_of, review, store_verdict, user
 
 
 def exported(database, name):
@@ -41,26 +39,22 @@ def test_an_export_comes_a_page_at_a_time(database, monkeypatch):
 
 
 def test_claimreview_has_only_what_was_approved_and_reads_back(database, tmp_path):
-    post = Document("The Moon is </script> cheese.", author="denier", url="https://example.org/1")
-    published, draft = claims_of(database, post, "Mars is red.")
-    claims_of(database, replace(post, author="maker", url="https://example.org/2"))
-    query(
-        database, "UPDATE appearance SET stance = 'denies' FROM revision WHERE id = revision_id AND author = 'denier'"
-    )
+    text = "The Moon is </script> cheese."
+    published, draft = claims_of(database, text, "Mars is red.")
     review(database, draft)
-    review(database, published, approve=True)
+    review(database, published, approve=True, url="https://example.org/", claimant="maker", claimant_kind="person")
     review(database, published, "True", correction="Not yet approved.")
     assert "</script>" not in exported(database, "claimreview")
     (one,) = read_factchecks(saved(database, "claimreview", tmp_path))
-    assert (one.claim, one.rating, one.claimant) == (post.text, "False", "maker")
-    assert one.url == f"https://desk.example/claims/{published}"
+    assert (one.claim, one.rating, one.claimant) == (text, "False", "maker")
+    assert one.url == "https://example.org/"
 
 
 def test_reviews_read_back_as_labelled_sets(database, tmp_path):
     false, misleading, dismissed, _ = claims_of(database, "False.", "Misleading.", "Dismissed.", "Open.")
     store_verdict(database, false, a_verdict())
-    review(database, false)
-    review(database, misleading, "Misleading")
+    review(database, false, approve=True)
+    review(database, misleading, "Misleading", approve=True)
     ann = user(database)
     with database.transaction() as connection:
         triage.dismiss(connection, [dismissed], ann)

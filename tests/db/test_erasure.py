@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from claimdesk.detect.chosen import chosen_claim
 from claimdesk.records.documents import Deletion, Document
-from claimdesk_db.desk import claims, triage
+from claimdesk_db.desk import claims, repeats, rewording, triage
 from claimdesk_db.ingest import erasure
 from support import a_verdict, add, claims_of, count, query, review, run, store_verdict, user
 
@@ -41,7 +41,7 @@ def test_a_claim_that_another_post_holds_stays_and_is_counted_anew(database):
 def test_a_rewording_goes_with_its_post_unless_it_was_reviewed(database):
     ann, ids = user(database), claims_of(database, POST, Document("Mars is red.", id="2", platform="bluesky"))
     with database.transaction() as connection:
-        _, kept = (triage.reword(connection, id, ann, chosen_claim(f"Wording {n}.")) for n, id in enumerate(ids))
+        _, kept = (rewording.reword(connection, id, ann, chosen_claim(f"Wording {n}.")) for n, id in enumerate(ids))
     review(database, kept)
     delete(database, "1")
     delete(database, "2")
@@ -51,7 +51,7 @@ def test_a_rewording_goes_with_its_post_unless_it_was_reviewed(database):
 def test_the_repeats_of_an_erased_claim_return_to_the_queue(database):
     ann, (original, repeat) = user(database), claims_of(database, POST, "Cheese is what the Moon is.")
     with database.transaction() as connection:
-        triage.mark_repeat(connection, repeat, original, ann)
+        repeats.mark(connection, repeat, original, ann)
     delete(database)
     assert query(database, "SELECT id, state, appearances FROM claim") == [(repeat, "open", 1)]
 

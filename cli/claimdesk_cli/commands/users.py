@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from claimdesk_cli.commands.pipeline import connect
-from claimdesk_cli.terminal import say, show
+from claimdesk_cli.running import connect
+from claimdesk_cli.terminal import counted, say, show
 
 app = typer.Typer(no_args_is_help=True, help="Manage who may sign in to the dashboard.")
 
@@ -31,7 +31,7 @@ def add(
 
 @app.command()
 def link(name: str) -> None:
-    """Print a new one-time sign-in link. Following it clears a forgotten password."""
+    """Print a new one-time sign-in link. Signing in with it clears a forgotten password."""
     from claimdesk.settings import load_settings
     from claimdesk_db.accounts import users
     from claimdesk_db.services import dashboard_url
@@ -61,11 +61,14 @@ def token(name: str, purpose: Annotated[str, typer.Option(help="A name to know i
 
 @app.command()
 def revoke(name: str) -> None:
-    """Sign a user out, keep them out and void their tokens. Their reviews stay."""
+    """Sign a user out, keep them out and void their tokens. Their reviews stay, and their claims are unassigned."""
     from claimdesk_db.accounts import users
+    from claimdesk_db.desk import staff
 
     with connect().transaction() as connection:
-        users.revoke(connection, users.by_name(connection, name))
+        freed = staff.revoke(connection, users.by_name(connection, name))
+    if freed:
+        say(f"Unassigned {counted(freed, 'claim')}.")
     say(f"{name} can no longer sign in. To let them back: claimdesk user link {name}")
 
 

@@ -1,6 +1,7 @@
 """Claims out, and reviews in."""
 
 import math
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
@@ -11,20 +12,21 @@ from claimdesk.errors import BadInput
 from claimdesk_dashboard.api import models
 from claimdesk_dashboard.context import ID, as_id, me, stored_claim, transaction, wake
 from claimdesk_db.accounts import users
-from claimdesk_db.desk import claims, queue, reviews, triage
+from claimdesk_db.desk import approvals, claims, queue, reviews, triage
+from claimdesk_db.desk.drafts import Draft
 from claimdesk_db.ingest import matches
 from claimdesk_db.jobs.queues import Stage
 from claimdesk_db.reports import changes, exports
 
 routes = APIBlueprint("claims_api", __name__, tag="Claims", url_prefix="/api/v1/claims")
 
-_CONFLICT = {409: "The claim's latest review is another than the one named."}
+_CONFLICT = {409: "The claim's latest review is another than the one named, or has been decided on."}
 
 
 @routes.get("")
 @routes.input(models.Search, location="query")
 @routes.output(models.Page)
-def ranked(query_data: models.Search) -> dict[str, Any]:
+def list_claims(query_data: models.Search) -> dict[str, Any]:
     """Claims in the queue's order"""
     wanted = query_data
     try:
@@ -43,7 +45,7 @@ def ranked(query_data: models.Search) -> dict[str, Any]:
 @routes.get("/changes")
 @routes.input(models.Since, location="query")
 @routes.output(models.Changes)
-def changed(query_data: models.Since) -> dict[str, Any]:
+def list_changes(query_data: models.Since) -> dict[str, Any]:
     """Every claim that is new, changed or erased since a cursor
 
     None is missed, and one that changes again comes again.
@@ -56,10 +58,10 @@ def changed(query_data: models.Since) -> dict[str, Any]:
 
 @routes.get(f"/{ID}")
 @routes.output(models.ClaimInFull)
-def one(id: int) -> dict[str, Any]:
+def read_claim(id: int) -> dict[str, Any]:
     """A claim, with its earlier fact-checks and suggested repeats"""
     with transaction() as connection:
-        alike = [other.id for other in matches.alike(connection, id)]
+        alike = matches.alike(connection, id)
         return _record(connection, id) | {"factchecks": matches.factchecks_for(connection, id), "alike": alike}
 
 
@@ -67,32 +69,48 @@ def one(id: int) -> dict[str, Any]:
 @routes.input(models.NewReview)
 @routes.output(models.Claim, status_code=201)
 @routes.doc(responses=_CONFLICT)
-def review(id: int, json_data: models.NewReview) -> dict[str, Any]:
-    """Review a claim, or correct its review"""
-    draft = reviews.Draft(**json_data.model_dump(exclude={"replaces"}))
+def review_claim(id: int, json_data: models.NewReview) -> dict[str, Any]:
+    """Review a claim, or correct its review
+
+    It cites what the review before it cited, and the machine's evidence for and against that was not rejected.
+    """
+    typed = Draft.from_content(json_data.model_dump(mode="json", exclude={"replaces"}, exclude_none=True))
     with transaction() as connection:
-        verdict_id = stored_claim(connection, id).verdict_id
-        reviews.add(connection, id, me(), draft, seen_review_id=json_data.replaces, seen_verdict_id=verdict_id)
+        stored = stored_claim(connection, id)
+        earlier = reviews.as_draft(connection, stored)
+        draft = replace(typed, added=earlier.added, rejected=earlier.rejected)
+        reviews.add(connection, id, me(), draft, seen_review_id=json_data.replaces, seen_verdict_id=stored.verdict_id)
         return _record(connection, id)
 
 
 @routes.post(f"/{ID}/approval")
-@routes.input(models.Approval)
+@routes.input(models.NamedReview)
 @routes.output(models.Claim)
 @routes.doc(responses={403: "The token is not an editor's.", **_CONFLICT})
-def approve(id: int, json_data: models.Approval) -> dict[str, Any]:
+def approve_review(id: int, json_data: models.NamedReview) -> dict[str, Any]:
     """Approve a review, which publishes it"""
     with transaction() as connection:
-        reviews.approve(connection, stored_claim(connection, id).id, me(), json_data.review)
+        approvals.approve(connection, stored_claim(connection, id).id, me(), json_data.review)
         record = _record(connection, id)
-    wake(Stage.VERIFICATION)
+    wake(*Stage)
     return record
+
+
+@routes.post(f"/{ID}/withdrawal")
+@routes.input(models.NamedReview)
+@routes.output(models.Claim)
+@routes.doc(responses={403: "The token is neither the writer's nor an editor's.", **_CONFLICT})
+def withdraw_review(id: int, json_data: models.NamedReview) -> dict[str, Any]:
+    """Withdraw a review or a correction that is not approved"""
+    with transaction() as connection:
+        reviews.withdraw(connection, stored_claim(connection, id).id, me(), json_data.review)
+        return _record(connection, id)
 
 
 @routes.post("/triage")
 @routes.input(models.Triage)
 @routes.output(models.Triaged)
-def act(json_data: models.Triage) -> dict[str, Any]:
+def triage_claims(json_data: models.Triage) -> dict[str, Any]:
     """Dismiss, restore, take or release claims"""
     with transaction() as connection:
         return {"changed": triage.ACTIONS[json_data.action](connection, json_data.ids, me())}

@@ -25,7 +25,7 @@ routes = APIBlueprint("documents_api", __name__, tag="Documents", url_prefix="/a
 @routes.post("")
 @routes.input(models.OneDocument)
 @routes.output(models.Accepted, status_code=202)
-def submit(json_data: models.OneDocument) -> dict[str, Any]:
+def submit_document(json_data: models.OneDocument) -> dict[str, Any]:
     """Submit a document that someone waits for
 
     It goes ahead of the backlog. For a stream, use the bulk route.
@@ -38,7 +38,7 @@ def submit(json_data: models.OneDocument) -> dict[str, Any]:
 @routes.input(models.Documents)
 @routes.output(models.AllAccepted, status_code=202)
 @routes.doc(responses={503: "The backlog is full. Nothing was stored."})
-def submit_many(json_data: models.Documents) -> dict[str, Any]:
+def submit_documents(json_data: models.Documents) -> dict[str, Any]:
     """Submit documents to the stream
 
     All of them are stored, or none.
@@ -52,7 +52,7 @@ def submit_many(json_data: models.Documents) -> dict[str, Any]:
 
 @routes.get("/<key>")
 @routes.output(models.Progress)
-def follow(key: str) -> dict[str, Any]:
+def read_document(key: str) -> dict[str, Any]:
     """A document's state, and its claims so far"""
     try:
         key = UUID(key).hex

@@ -1,34 +1,41 @@
 """What the API takes and gives."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 
 from claimdesk.records.evidence import Evidence
 from claimdesk.records.verdicts import Label, Reason
 from claimdesk.text import MAX_DOCUMENT_CHARACTERS, storable
 from claimdesk_dashboard.context import MAX_ID
 from claimdesk_dashboard.views.queue import MAX_SEARCH_CHARACTERS
-from claimdesk_db.desk.claims import Review
-from claimdesk_db.desk.reviews import MAX_NOTE_CHARACTERS, MAX_RATIONALE_CHARACTERS
+from claimdesk_db.desk.claims import ClaimantKind, Review
+from claimdesk_db.desk.reviews import MAX_LINKS, MAX_NOTE_CHARACTERS, MAX_RATIONALE_CHARACTERS
 from claimdesk_db.desk.triage import State
 
 MAX_BULK = 5000
 MAX_PAGE = 1000
 
 Text = Annotated[str, BeforeValidator(lambda value: storable(value) if isinstance(value, str) else value)]
+Trimmed = Annotated[Text, AfterValidator(lambda text: text.replace("\r\n", "\n").strip())]
 Id = Annotated[int, Field(ge=1, le=MAX_ID)]
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("A document needs some text.")
+    return text
 
 
 class Request(BaseModel, extra="forbid"):
     """A misspelt field is an error, not a default."""
 
 
-class Document(BaseModel):
+class Document(Request):
     """It is known by all of these together, so sending it again adds nothing."""
 
-    text: Text = Field(max_length=MAX_DOCUMENT_CHARACTERS)
+    text: Annotated[Text, AfterValidator(_not_blank)] = Field(max_length=MAX_DOCUMENT_CHARACTERS)
     id: Text | int | None = None
     author: Text | None = None
     time: Text | int | float | None = Field(None, description="In any form that a file may have.")
@@ -135,15 +142,29 @@ class Changes(BaseModel):
 
 
 class NewReview(Request):
-    rating: Text
-    rationale: Text = Field("", max_length=MAX_RATIONALE_CHARACTERS)
-    url: Text | None = Field(None, max_length=MAX_NOTE_CHARACTERS, description="Where the desk publishes it.")
-    correction: Text | None = Field(None, max_length=MAX_NOTE_CHARACTERS, description="Needed once one is published.")
+    rating: Trimmed
+    rationale: Trimmed = Field("", max_length=MAX_RATIONALE_CHARACTERS)
+    url: Trimmed | None = Field(None, max_length=MAX_NOTE_CHARACTERS, description="Where the desk publishes it.")
+    correction: Trimmed | None = Field(None, max_length=MAX_NOTE_CHARACTERS, description="Needed after publication.")
+    claimant: Trimmed | None = Field(None, description="Published as the claim's maker, like the next four.")
+    claimant_kind: ClaimantKind | None = Field(None, description="Needed with a claimant.")
+    claim_date: date | None = None
+    first_appearance: Trimmed | None = None
+    links: list[Trimmed] = Field([], max_length=MAX_LINKS, description="The addresses of its appearances.")
     replaces: Id | None = Field(None, description="The id of the claim's latest review, if it has one.")
 
 
-class Approval(Request):
+class NamedReview(Request):
     review: Id
+
+
+class Rating(BaseModel):
+    name: str
+    means: Label | None = Field(description="The verdict that agrees with it, if any does.")
+
+
+class Ratings(BaseModel):
+    ratings: list[Rating]
 
 
 class Triage(Request):

@@ -4,15 +4,23 @@ from typing import Any
 
 import orjson
 
+from claimdesk_db.desk.claims import ClaimantKind
 from claimdesk_db.reports.publications import Publication
 
+_TYPES = {ClaimantKind.PERSON: "Person", ClaimantKind.ORGANISATION: "Organization"}
 
-def json_ld(published: Publication, desk_url: str) -> bytes:
-    """Safe to paste into a page's script element."""
+
+def address(published: Publication, public_url: str | None) -> str | None:
+    """Where readers find the review: in the desk's article, or else on its public page."""
+    return published.review.url or (public_url and f"{public_url.rstrip('/')}/reviews/{published.claim_id}")
+
+
+def json_ld(published: Publication, public_url: str | None) -> bytes:
+    """Safe to paste into a page's script element. `public_url` is the desk's, if its reviews have public pages."""
     review = published.review
     document = _filled(
         "ClaimReview",
-        url=review.url or f"{desk_url.rstrip('/')}/claims/{published.claim_id}",
+        url=address(published, public_url),
         claimReviewed=published.claim,
         author=_filled("Organization", name=published.publisher),
         datePublished=published.published_on,
@@ -21,11 +29,12 @@ def json_ld(published: Publication, desk_url: str) -> bytes:
         reviewBody=review.rationale,
         itemReviewed=_filled(
             "Claim",
-            author=published.claimant and _filled("Person", name=published.claimant),
-            datePublished=published.claimed_on,
-            appearance=[_filled("CreativeWork", url=link) for link in published.links],
+            author=review.claimant_kind and _filled(_TYPES[review.claimant_kind], name=review.claimant),
+            datePublished=review.claim_date,
+            firstAppearance=review.first_appearance and _filled("CreativeWork", url=review.first_appearance),
+            appearance=[_filled("CreativeWork", url=link) for link in review.links],
         ),
-        citation=[_filled("CreativeWork", name=c["title"], text=c["text"], url=c["url"]) for c in review.evidence],
+        citation=[_filled("CreativeWork", name=c.title, text=c.text, url=c.url) for c in review.evidence],
         correction=[_filled("CorrectionComment", text=note, datePublished=day) for day, note in published.corrections],
     )
     return orjson.dumps(document | {"@context": "https://schema.org"}).replace(b"<", b"\\u003c")

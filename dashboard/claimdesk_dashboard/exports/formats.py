@@ -8,6 +8,7 @@ import orjson
 
 from claimdesk_dashboard.exports import claimreview, spreadsheet
 from claimdesk_db.database import Database
+from claimdesk_db.desk import newsroom
 from claimdesk_db.reports import exports
 from claimdesk_db.reports.exports import Record
 
@@ -37,10 +38,12 @@ def _json_lines(pages: Callable[[Database], Iterable[list[Record]]]) -> Writer:
 
 
 def _claim_reviews(database: Database, desk_url: str) -> Iterator[bytes]:
+    with database.transaction() as connection:
+        public_url = desk_url if newsroom.read(connection).public_pages else None
     yield b"["
     separator = b"\n"
     for published in chain.from_iterable(exports.published(database)):
-        yield separator + claimreview.json_ld(published, desk_url)
+        yield separator + claimreview.json_ld(published, public_url)
         separator = b",\n"
     yield b"\n]\n"
 

@@ -12,7 +12,7 @@ from claimdesk_db.reports.exports import Record
 COLUMNS = (
     *("id", "claim", "checkworthy", "appearances", "verdict", "confidence", "reason", "evidence"),
     *("rating", "rationale", "reviewer", "reviewed_at", "model_version", "corpus_version"),
-    *("state", "assignee", "repeat_of"),
+    *("state", "assignee", "repeat_of", "published_rating"),
 )
 # A spreadsheet would run a cell that begins with one of these.
 _FORMULA = tuple("=+-@＝＋－＠")
@@ -25,6 +25,7 @@ def header() -> bytes:
 def row(record: Record) -> bytes:
     cited = (f"[{e.bearing}] {e.title}: {e.text} {e.url or ''}".strip() for e in record["evidence"])
     flat = (asdict(record["review"]) if record["review"] else {}) | record | {"evidence": "\n".join(cited)}
+    flat["published_rating"] = record["published"] and record["published"].rating
     return _line(flat.get(name) for name in COLUMNS)
 
 

@@ -11,7 +11,7 @@ export async function load(url, options) {
 async function follow(live) {
   let shown = live.innerHTML;
   for (let wait = FIRST_WAIT_MS; live.dataset.waiting; wait = Math.min(wait * 1.15, LONGEST_WAIT_MS)) {
-    await new Promise((resume) => setTimeout(resume, wait));
+    await new Promise((resume) => setTimeout(resume, live.dataset.every ?? wait));
     const fresh = (await load(live.dataset.waiting).catch(() => null))?.getElementById("live");
     if (fresh && fresh.innerHTML !== shown) {
       shown = fresh.innerHTML;
@@ -21,20 +21,5 @@ async function follow(live) {
   }
 }
 
-// A half-written review outlasts a search of the corpus or a choice of evidence.
-function keepDraft(form) {
-  const key = `draft-${form.dataset.draft}`;
-  const names = ["rating", "rationale", "url", "correction"].filter((name) => form.elements[name]);
-  const draft = JSON.parse(sessionStorage.getItem(key));
-  if (draft) {
-    names.forEach((name) => (form.elements[name].value = draft[name] ?? ""));
-    form.closest("details").open = true;
-  }
-  form.addEventListener("input", () =>
-    sessionStorage.setItem(key, JSON.stringify(Object.fromEntries(names.map((n) => [n, form.elements[n].value])))),
-  );
-}
-
 document.querySelectorAll("#live").forEach(follow);
-document.querySelectorAll("[data-draft]").forEach(keepDraft);
 document.querySelectorAll("[data-back]").forEach((link) => (link.href = sessionStorage.getItem("queue") ?? link.href));

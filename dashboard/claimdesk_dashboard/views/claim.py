@@ -1,72 +1,58 @@
-"""A claim's page, and its review."""
+"""A claim's page, and what the actions on it share."""
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from typing import Any
+
+from apiflask import APIBlueprint
+from flask import Blueprint, abort, flash, make_response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from flask_wtf import FlaskForm
-from wtforms import RadioField, TextAreaField, URLField
-from wtforms.validators import InputRequired, Length
+from sqlalchemy import Connection
 
-from claimdesk.errors import BadInput, CorpusMissing
+from claimdesk.errors import BadInput, ClaimdeskError, CorpusMissing
 from claimdesk.match.differences import differences
-from claimdesk_dashboard.context import ID, as_id, desk, me, stored_claim, transaction, wake
+from claimdesk_dashboard.context import ID, as_id, desk, desk_url, me, stored_claim, transaction
 from claimdesk_dashboard.errors import status_of
+from claimdesk_dashboard.exports import claimreview
+from claimdesk_dashboard.views import claim_form
 from claimdesk_db.accounts import users
-from claimdesk_db.desk import claims, history, newsroom, reviews
-from claimdesk_db.desk.citations import Choices, Citation
-from claimdesk_db.desk.reviews import MAX_NOTE_CHARACTERS, MAX_RATIONALE_CHARACTERS, ChangedMeanwhile, Draft
+from claimdesk_db.desk import attribution, claims, drafts, history, newsroom
+from claimdesk_db.desk.citations import Citation
+from claimdesk_db.desk.claims import StoredClaim
+from claimdesk_db.desk.triage import State
 from claimdesk_db.ingest import matches
-from claimdesk_db.jobs.queues import Stage
+from claimdesk_db.refusals import ChangedMeanwhile, EditorsOnly
+from claimdesk_db.reports import publications
 
 APPEARANCES_SHOWN = 20
 REPEATS_SHOWN = 50
 CHARACTERS_AROUND_CLAIM = 500
 
 pages = Blueprint("claim", __name__, url_prefix=f"/claims/{ID}")
+pages.add_app_template_filter(claim_form.sealed)
 
 
-class ReviewForm(FlaskForm):
-    rating = RadioField("Rating", [InputRequired("Choose a rating.")], validate_choice=False)
-    rationale = TextAreaField("Rationale", [Length(max=MAX_RATIONALE_CHARACTERS)])
-    url = URLField("Article's address (optional)", [Length(max=MAX_NOTE_CHARACTERS)])
-    correction = TextAreaField("What the correction changes", [Length(max=MAX_NOTE_CHARACTERS)])
-
-
-def back_to(id: int, message: str | None = None, anchor: str | None = None) -> ResponseReturnValue:
-    if message:
-        flash(message, "done")
-    return redirect(url_for("claim.show", id=id, _anchor=anchor), 303)
-
-
-@pages.route("", methods=["GET", "POST"])
-def show(id: int) -> ResponseReturnValue:
-    form = ReviewForm()
-    if not form.validate_on_submit():
-        return page(id, form), 422 if form.errors else 200
-    draft = Draft(form.rating.data, form.rationale.data or "", (form.url.data or "").strip(), form.correction.data)
-    seen_review, seen_verdict = (request.form.get(name, type=as_id) for name in ("seen_review", "seen_verdict"))
-    try:
-        with transaction() as connection:
-            reviews.add(connection, id, me(), draft, seen_review_id=seen_review, seen_verdict_id=seen_verdict)
-    except (BadInput, ChangedMeanwhile) as problem:
-        flash(str(problem), "problem")
-        return page(id, form), status_of(problem)
-    return back_to(id, "Your review is saved. It awaits an editor's approval.")
-
-
-@pages.post("/approval")
-def decide(id: int) -> ResponseReturnValue:
-    review_id, note = request.form.get("review", type=as_id), request.form.get("note", "")[:MAX_NOTE_CHARACTERS]
-    try:
-        with transaction() as connection:
-            if approved := request.form.get("decision") == "approve":
-                reviews.approve(connection, id, me(), review_id)
-            else:
-                reviews.send_back(connection, id, me(), review_id, note)
-    except ChangedMeanwhile as problem:
-        flash(str(problem), "problem")
-        return page(id), status_of(problem)
-    wake(Stage.VERIFICATION)
-    return back_to(id, "The review is published." if approved else "The review is sent back.")
+@pages.get("")
+def show(id: int) -> str:
+    with transaction() as connection:
+        stored, events = _existing(connection, id), history.of(connection, id)
+        evidence = claims.evidence_of(connection, [stored.verdict_id])[stored.verdict_id]
+        alike = claims.some(connection, matches.alike(connection, id))
+        shown = {
+            "claim": stored,
+            "form": claim_form.filled(connection, stored),
+            "events": events[::-1],
+            "reviews": claims.reviews(connection, [stored.review_id, *(e.details.get("review") for e in events)]),
+            "note": history.note_on(events, stored.review_id) if stored.state == State.RETURNED else None,
+            "original": stored.repeat_of and claims.get(connection, stored.repeat_of),
+            "repeats": claims.repeats(connection, id, REPEATS_SHOWN),
+            "alike": [(other, differences(stored.text, other.text)) for other in alike],
+            "factchecks": [(f, differences(stored.text, f.claim)) for f in matches.factchecks_for(connection, id)],
+            "appearances": claims.appearances(connection, id, APPEARANCES_SHOWN, CHARACTERS_AROUND_CLAIM),
+            "earliest": attribution.suggest(connection, id),
+            "suggested": [(Citation.of(found, stored.corpus_version), found.frames) for found in evidence],
+            "people": [user for user in users.everyone(connection) if not user.revoked],
+            **_publishing(connection, stored),
+        }
+    return render_template("claim.html", **shown, **_search(request.values.get("search", "").strip()))
 
 
 @pages.get("/appearances")
@@ -78,32 +64,63 @@ def appearances(id: int) -> ResponseReturnValue:
         return render_template("appearances.html", claim=stored_claim(connection, id), appearances=found, more=more)
 
 
-def page(id: int, form: ReviewForm | None = None) -> str:
-    """What was just sent stays in its fields."""
+@pages.post("/spare-drafts")
+def drop_spare_draft(id: int) -> ResponseReturnValue:
     with transaction() as connection:
-        stored, events = stored_claim(connection, id), history.of(connection, id)
-        written = claims.reviews(connection, (event.details.get("review") for event in events))
-        if form is None or not form.is_submitted():
-            form = ReviewForm(formdata=None, obj=written.get(stored.review_id))
-            form.correction.data = None if stored.review_id == stored.published_id else form.correction.data
-        form.rating.choices = list(newsroom.read(connection).ratings)
-        evidence = claims.evidence_of(connection, [stored.verdict_id])[stored.verdict_id]
-        return render_template(
-            "claim.html",
-            claim=stored,
-            form=form,
-            events=events[::-1],
-            reviews=written,
-            original=stored.repeat_of and claims.get(connection, stored.repeat_of),
-            repeats=claims.repeats(connection, id, REPEATS_SHOWN),
-            alike=[(other, differences(stored.text, other.text)) for other in matches.alike(connection, id)],
-            factchecks=[(f, differences(stored.text, f.claim)) for f in matches.factchecks_for(connection, id)],
-            appearances=claims.appearances(connection, id, APPEARANCES_SHOWN, CHARACTERS_AROUND_CLAIM),
-            suggested=[(Citation.of(found, stored.corpus_version), found.frames) for found in evidence],
-            choices=Choices.replay(events),
-            people=[user for user in users.everyone(connection) if not user.revoked],
-            **_search(request.args.get("search", "").strip()),
-        )
+        claim_form.keep(connection, id)
+        drafts.drop(connection, me(), request.form.get("draft", 0, as_id))
+        remains = claims.get(connection, id) or drafts.of(connection, me(), id)
+    return back_to(id) if remains else redirect(url_for("queue.index"), 303)
+
+
+def back_to(id: int, message: str | None = None, **address: Any) -> ResponseReturnValue:
+    if message:
+        flash(message, "done")
+    return redirect(url_for("claim.show", id=id, **address), 303)
+
+
+def buttons(name: str) -> APIBlueprint:
+    """Make a blueprint for buttons of the page. Each keeps what was typed first, and a refusal shows the page again."""
+    # APIFlask cannot describe the API beside a plain blueprint that has a `before_request`.
+    blueprint = APIBlueprint(name, __name__, enable_openapi=False, url_prefix=f"/claims/{ID}")
+    blueprint.before_request(_keep_what_was_typed)
+    for refusal in (BadInput, ChangedMeanwhile, EditorsOnly):
+        blueprint.register_error_handler(refusal, _with_the_refusal)
+    return blueprint
+
+
+def _keep_what_was_typed() -> None:
+    id = (request.view_args or {})["id"]
+    with transaction() as connection:
+        claim_form.keep(connection, id)
+    with transaction() as connection:
+        _existing(connection, id)
+
+
+def _with_the_refusal(refusal: ClaimdeskError) -> ResponseReturnValue:
+    flash(str(refusal), "problem")
+    return show((request.view_args or {})["id"]), status_of(refusal)
+
+
+def _existing(connection: Connection, id: int) -> StoredClaim:
+    """A claim is erased with its last post, perhaps while someone writes. Its address then shows their drafts."""
+    stored = claims.get(connection, id)
+    if stored is None and (own := drafts.of(connection, me(), id)):
+        abort(make_response(render_template("erased.html", id=id, drafts=own), 404))
+    return stored or abort(404, "There is no such claim.")
+
+
+def _publishing(connection: Connection, stored: StoredClaim) -> dict[str, Any]:
+    """The latest review as it is published, or as it would be."""
+    own = newsroom.read(connection)
+    if not stored.review_id:
+        return {"newsroom": own}
+    if stored.review_id == stored.published_id:
+        (publication,) = publications.of(connection, [stored])
+    else:
+        publication = publications.preview(connection, stored, own.publisher)
+    address = claimreview.address(publication, desk_url() if own.public_pages else None)
+    return {"newsroom": own, "publication": publication, "address": address}
 
 
 def _search(words: str) -> dict[str, object]:

@@ -10,13 +10,13 @@ from flask.typing import ResponseReturnValue
 from claimdesk.records.verdicts import Label
 from claimdesk_dashboard.context import desk, transaction, wake
 from claimdesk_dashboard.display import counted
-from claimdesk_db.desk import reviews
 from claimdesk_db.ingest import sources
 from claimdesk_db.jobs import queues, workers
 from claimdesk_db.jobs.queues import Stage
-from claimdesk_db.reports import status, tallies
+from claimdesk_db.reports import outcomes, status, tallies
 
 FILES_SHOWN = 5
+FAILURES_SHOWN = 20
 # The width of a bar, and how many there are.
 SPANS = {"hour": (timedelta(minutes=1), 60), "day": (timedelta(minutes=30), 48), "week": (timedelta(hours=3), 56)}
 
@@ -52,6 +52,7 @@ def index() -> ResponseReturnValue:
         series, backlog = tallies.series(connection, start, step), status.backlog(connection)
         waiting, peaks = sum(queue.jobs for queue in backlog.values()), series[tallies.BACKLOG]
         peaks[count - 1] = max(peaks.get(count - 1, 0), waiting)
+        published = outcomes.agreement(connection)
         return render_template(
             "overview.html",
             span=span,
@@ -61,14 +62,15 @@ def index() -> ResponseReturnValue:
             waiting=chart(tallies.BACKLOG),
             backlog=backlog,
             producers_wait=queues.backlog_exceeds(connection, desk().settings.max_backlog),
-            agreement=_agreement(reviews.agreement(connection)),
+            agreement=_agreement(published),
+            published=published.total(),
             workers=workers.alive(connection),
             sources=sources.summaries(connection, FILES_SHOWN),
-            failures=status.failures(connection),
+            failures=outcomes.failed(connection, FAILURES_SHOWN),
         )
 
 
-def _agreement(pairs: Mapping[tuple[str, str | None], int]) -> dict[str, tuple[int, int]]:
+def _agreement(pairs: Mapping[tuple[str | None, str | None], int]) -> dict[str, tuple[int, int]]:
     """For each suggestion: the reviews that agreed, and all whose rating has a meaning."""
     return {
         label: (pairs.get((label, label), 0), sum(pairs.get((label, meant), 0) for meant in Label)) for label in Label

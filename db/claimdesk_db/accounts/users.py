@@ -14,7 +14,7 @@ from werkzeug.security import check_password_hash, generate_password_hash
 
 from claimdesk.errors import BadInput
 from claimdesk.text import storable
-from claimdesk_db.schema.accounts import api_token, desk_user, sign_in_link
+from claimdesk_db.schema.accounts import api_token, desk_session, desk_user, sign_in_link
 
 FIRST_USER = "editor"
 LINK_LIFETIME = timedelta(hours=24)
@@ -33,7 +33,6 @@ class Role(StrEnum):
 class User:
     id: int
     name: str
-    session_key: str
     role: str
     revoked: bool
     has_password: bool
@@ -42,10 +41,14 @@ class User:
     def is_editor(self) -> bool:
         return self.role == Role.EDITOR
 
+    @property
+    def standing(self) -> str:
+        return "revoked" if self.revoked else self.role
+
 
 def _find(connection: Connection, *conditions: ColumnElement[bool]) -> list[User]:
     columns = select(
-        *desk_user.c["id", "name", "session_key", "role", "revoked"],
+        *desk_user.c["id", "name", "role", "revoked"],
         desk_user.c.password_hash.is_not(None).label("has_password"),
     )
     return [User(**row) for row in connection.execute(columns.where(*conditions).order_by(desk_user.c.id)).mappings()]
@@ -65,8 +68,8 @@ def by_name(connection: Connection, name: str) -> User:
     return found[0]
 
 
-def by_session(connection: Connection, session_key: str) -> User | None:
-    return next(iter(_find(connection, desk_user.c.session_key == session_key)), None)
+def by_id(connection: Connection, id: int | None) -> User | None:
+    return _find(connection, desk_user.c.id == id)[0] if id else None
 
 
 def add(connection: Connection, name: str, role: Role | None = None) -> User:
@@ -74,17 +77,18 @@ def add(connection: Connection, name: str, role: Role | None = None) -> User:
     role = role or (Role.CHECKER if everyone(connection) else Role.EDITOR)
     if not _NAME.fullmatch(name):
         raise BadInput("A name has up to 64 letters, digits and the signs . @ + - _ and no spaces.")
-    values = {"name": name.lower(), "role": role, "session_key": secrets.token_urlsafe()}
+    values = {"name": name.lower(), "role": role}
     if not connection.scalar(insert(desk_user).values(values).on_conflict_do_nothing().returning(desk_user.c.id)):
-        raise BadInput(f"There is a user {name!r} already. For a new sign-in link: claimdesk user link {name}")
+        raise BadInput(f"There is a user {name!r} already. If they cannot sign in, make them a new link.")
     return by_name(connection, name)
 
 
 def set_password(connection: Connection, user: User, password: str | None) -> User:
     """Ends the user's sessions and voids their link. With None, they cannot sign in until they get a new one."""
-    values = {"password_hash": password and generate_password_hash(password), "session_key": secrets.token_urlsafe()}
+    values = {"password_hash": password and generate_password_hash(password)}
     connection.execute(update(desk_user).where(desk_user.c.id == user.id).values(**values, attempts=0))
-    connection.execute(delete(sign_in_link).where(sign_in_link.c.desk_user_id == user.id))
+    for way_in in (desk_session, sign_in_link):
+        connection.execute(delete(way_in).where(way_in.c.desk_user_id == user.id))
     return by_name(connection, user.name)
 
 
@@ -122,7 +126,7 @@ def new_link_token(connection: Connection, user: User) -> str:
     """Replaces the user's earlier link."""
     connection.execute(update(desk_user).where(desk_user.c.id == user.id).values(revoked=False))
     token = secrets.token_urlsafe()
-    values = {"token_hash": _hashed(token), "expires_at": func.now() + LINK_LIFETIME}
+    values = {"token_hash": hashed(token), "expires_at": func.now() + LINK_LIFETIME}
     link = insert(sign_in_link).values(desk_user_id=user.id, **values)
     connection.execute(link.on_conflict_do_update(index_elements=["desk_user_id"], set_=values))
     return token
@@ -138,25 +142,32 @@ def first_link_token(connection: Connection) -> str | None:
 
 
 def by_link_token(connection: Connection, token: str) -> User | None:
-    """Uses the link up."""
-    link = delete(sign_in_link).where(
-        sign_in_link.c.token_hash == _hashed(token), sign_in_link.c.expires_at > func.now()
-    )
-    id = connection.scalar(link.returning(sign_in_link.c.desk_user_id))
-    return _find(connection, desk_user.c.id == id)[0] if id else None
+    """Tell whose link it is, and leave it as it is."""
+    return by_id(connection, connection.scalar(select(sign_in_link.c.desk_user_id).where(*_live_link(token))))
+
+
+def use_link(connection: Connection, token: str) -> User | None:
+    """Use a link up, and clear its user's password: whoever needed a link has none, or has forgotten it."""
+    using = delete(sign_in_link).where(*_live_link(token)).returning(sign_in_link.c.desk_user_id)
+    user = by_id(connection, connection.scalar(using))
+    return user and set_password(connection, user, None)
+
+
+def _live_link(token: str) -> tuple[ColumnElement[bool], ...]:
+    return sign_in_link.c.token_hash == hashed(token), sign_in_link.c.expires_at > func.now()
 
 
 def new_api_token(connection: Connection, user: User, purpose: str) -> str:
     if user.revoked:
         raise BadInput(f"{user.name} has been revoked. To let them back: claimdesk user link {user.name}")
     token = f"claimdesk_{secrets.token_urlsafe()}"
-    values = {"desk_user_id": user.id, "purpose": storable(purpose), "token_hash": _hashed(token)}
+    values = {"desk_user_id": user.id, "purpose": storable(purpose), "token_hash": hashed(token)}
     connection.execute(insert(api_token).values(values))
     return token
 
 
 def by_api_token(connection: Connection, token: str) -> User | None:
-    owner = select(api_token.c.desk_user_id).where(api_token.c.token_hash == _hashed(token)).scalar_subquery()
+    owner = select(api_token.c.desk_user_id).where(api_token.c.token_hash == hashed(token)).scalar_subquery()
     return next(iter(_find(connection, desk_user.c.id == owner)), None)
 
 
@@ -169,5 +180,5 @@ def drop_api_token(connection: Connection, user: User, id: int) -> None:
     connection.execute(delete(api_token).where(api_token.c.desk_user_id == user.id, api_token.c.id == id))
 
 
-def _hashed(token: str) -> str:
+def hashed(token: str) -> str:
     return hashlib.sha256(storable(token).encode()).hexdigest()

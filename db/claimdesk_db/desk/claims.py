@@ -3,13 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
-from datetime import datetime
+from datetime import date, datetime
+from enum import StrEnum
 from typing import Any
 
+from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Connection, Row, exists, func, select, true
 
+from claimdesk.errors import BadInput
 from claimdesk.records.evidence import Bearing, Evidence
 from claimdesk_db.bulk import one_of
+from claimdesk_db.desk.citations import Citation
 from claimdesk_db.ingest import appearance_counts
 from claimdesk_db.ingest.documents import is_current
 from claimdesk_db.jobs.queues import Stage
@@ -18,13 +22,16 @@ from claimdesk_db.schema.claims import appearance, claim
 from claimdesk_db.schema.documents import document, revision
 from claimdesk_db.schema.jobs import job
 from claimdesk_db.schema.matches import match
-from claimdesk_db.schema.reviews import review
+from claimdesk_db.schema.reviews import event, review
 from claimdesk_db.schema.verdicts import evidence, verdict
 
 
 @dataclass(frozen=True, slots=True)
 class StoredClaim:
-    """`appearances` counts those in current revisions, its repeats' too. `error` is set if its job failed for good."""
+    """`appearances` counts those in current revisions, its repeats' too. `error` is set if its job failed for good.
+
+    `version` rises whenever a person acts on the claim. `rating` is the latest review's.
+    """
 
     id: int
     text: str
@@ -38,7 +45,9 @@ class StoredClaim:
     rank: float
     state: str
     repeat_of: int | None
+    assignee_id: int | None
     assignee: str | None
+    version: int
     fact_checked: bool
     error: str | None
     verdict_id: int | None
@@ -51,33 +60,54 @@ class StoredClaim:
     review_id: int | None
     published_id: int | None
     rating: str | None
+    published_rating: str | None
+
+
+class ClaimantKind(StrEnum):
+    PERSON = "person"
+    ORGANISATION = "organisation"
 
 
 @dataclass(frozen=True, slots=True)
 class Review:
+    """The claimant, the claim's date and the appearances to link to are empty unless a person chose them."""
+
     id: int
     rating: str
     rationale: str
     label: str | None
     url: str | None
     correction: str | None
-    evidence: list[dict[str, Any]]
+    claimant: str | None
+    claimant_kind: ClaimantKind | None
+    claim_date: date | None
+    first_appearance: str | None
+    links: list[str]
+    evidence: list[Citation]
     reviewer: str
     reviewed_at: datetime
 
 
+FACT_CHECKED = exists().where(match.c.claim_id == claim.c.id)
+
+_REVIEW = TypeAdapter(Review)
 _ERROR = select(job.c.error).where(job.c.stage == Stage.VERIFICATION, job.c.subject == claim.c.id, job.c.due.is_(None))
+_LAST_EVENT = select(func.coalesce(func.max(event.c.id), 0)).where(event.c.claim_id == claim.c.id)
+_PUBLISHED = review.alias()
 _SUMMARIES = select(
     *(claim.c[field.name] for field in fields(StoredClaim) if field.name in claim.c),
     desk_user.c.name.label("assignee"),
-    exists().where(match.c.claim_id == claim.c.id).label("fact_checked"),
+    FACT_CHECKED.label("fact_checked"),
     _ERROR.scalar_subquery().label("error"),
     *verdict.c["confidence", "reason", "model_version", "corpus_version"],
     verdict.c.created_at.label("verified_at"),
+    _LAST_EVENT.scalar_subquery().label("version"),
     review.c.rating,
+    _PUBLISHED.c.rating.label("published_rating"),
 ).select_from(
     claim.outerjoin(verdict, verdict.c.id == claim.c.verdict_id)
     .outerjoin(review, review.c.id == claim.c.review_id)
+    .outerjoin(_PUBLISHED, _PUBLISHED.c.id == claim.c.published_id)
     .outerjoin(desk_user, desk_user.c.id == claim.c.assignee_id)
 )
 
@@ -93,6 +123,18 @@ def some(connection: Connection, ids: Sequence[int]) -> list[StoredClaim]:
 
 def get(connection: Connection, id: int) -> StoredClaim | None:
     return next(iter(some(connection, [id])), None)
+
+
+def all_locked(connection: Connection, ids: Iterable[int]) -> dict[int, StoredClaim]:
+    """Lock those that exist until the transaction ends, and read them."""
+    in_order = select(claim.c.id).where(one_of(claim.c.id, ids)).order_by(claim.c.id).with_for_update(key_share=True)
+    return {stored.id: stored for stored in some(connection, connection.scalars(in_order).all())}
+
+
+def locked(connection: Connection, id: int) -> StoredClaim:
+    if (stored := all_locked(connection, [id]).get(id)) is None:
+        raise BadInput(f"There is no claim {id}.")
+    return stored
 
 
 def ids_after(connection: Connection, after: int, limit: int, *conditions: ColumnElement[bool]) -> list[int]:
@@ -115,12 +157,11 @@ def reviews(connection: Connection, ids: Iterable[int | None]) -> dict[int | Non
     columns = (review.c[field.name] for field in fields(Review) if field.name in review.c)
     by = select(*columns, desk_user.c.name.label("reviewer"), review.c.created_at.label("reviewed_at"))
     query = by.join_from(review, desk_user).where(one_of(review.c.id, filter(None, ids)))
-    return {row["id"]: Review(**row) for row in connection.execute(query).mappings()}
+    return {row["id"]: _REVIEW.validate_python(dict(row)) for row in connection.execute(query).mappings()}
 
 
-def repeats(connection: Connection, id: int, limit: int) -> list[Row[Any]]:
-    query = select(*claim.c["id", "text", "appearances"]).where(claim.c.repeat_of == id)
-    return list(connection.execute(query.order_by(claim.c.id).limit(limit)))
+def repeats(connection: Connection, id: int, limit: int) -> list[StoredClaim]:
+    return some(connection, sorted(connection.scalars(select(claim.c.id).where(claim.c.repeat_of == id)))[:limit])
 
 
 def appearances(connection: Connection, id: int, limit: int, margin: int, after: int = 0) -> list[Row[Any]]:
@@ -140,7 +181,7 @@ def appearances(connection: Connection, id: int, limit: int, margin: int, after:
     deleted = exists().where(document.c.key == revision.c.document_key, document.c.deleted_at.is_not(None))
     query = select(
         *revision.c["id", "source", "author", "time", "written_time", "url", "received_at"],
-        *seen.c["claim_id", "start", "end", "stance", "claimant", "as_written"],
+        *seen.c["claim_id", "start", "end", "stance", "claimant", "as_written", "quotation"],
         func.substr(text, opening + 1, start - opening).label("before"),
         func.substr(text, start + 1, end - start).label("marked"),
         func.substr(text, end + 1, margin).label("after"),

@@ -1,46 +1,32 @@
-"""People's decisions. A review is published when an editor approves it. A correction is a new review."""
+"""People's decisions. A saved review never changes: a revision or a correction is a new one."""
 
-from collections import Counter
-from dataclasses import asdict, dataclass
-from datetime import UTC, datetime
+from collections.abc import Sequence
+from datetime import date
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, insert, select, update
+from sqlalchemy import Connection, insert, select, update
 
-from claimdesk.errors import BadInput, ClaimdeskError
-from claimdesk.records.documents import FactCheck
-from claimdesk.text import is_web_address, storable
+from claimdesk.errors import BadInput
+from claimdesk.text import is_web_address
 from claimdesk_db.accounts.users import User
-from claimdesk_db.desk import citations, claims, history, newsroom
-from claimdesk_db.desk.citations import Citation
-from claimdesk_db.desk.history import Kind
+from claimdesk_db.desk import claims, history, newsroom
+from claimdesk_db.desk.citations import CITATIONS, Citation
+from claimdesk_db.desk.claims import ClaimantKind, StoredClaim
+from claimdesk_db.desk.drafts import Draft
+from claimdesk_db.desk.history import BESIDE_THE_REVIEW, Kind
 from claimdesk_db.desk.triage import State
-from claimdesk_db.ingest import factchecks, matches
-from claimdesk_db.jobs import rechecks
+from claimdesk_db.refusals import ChangedMeanwhile, EditorsOnly
 from claimdesk_db.schema.claims import claim
 from claimdesk_db.schema.reviews import review
 from claimdesk_db.schema.verdicts import verdict
 
 MAX_RATIONALE_CHARACTERS = 20_000
 MAX_NOTE_CHARACTERS = 2000
+MAX_LINKS = 100
 
-
-class ChangedMeanwhile(ClaimdeskError):
-    pass
-
-
-class EditorsOnly(ClaimdeskError):
-    pass
-
-
-@dataclass(frozen=True, slots=True)
-class Draft:
-    """`url` is where the desk publishes it. `correction` tells readers what changed since it was published."""
-
-    rating: str
-    rationale: str = ""
-    url: str | None = None
-    correction: str | None = None
+_TYPED = ("rating", "rationale", "url", "correction", "claimant", "claimant_kind", "claim_date", "first_appearance")
+# What a review says, apart from which claim, verdict and moment it belongs to.
+_CONTENT = (*_TYPED, "links", "evidence", "rejected", "label", "user_id")
 
 
 def add(
@@ -51,86 +37,125 @@ def add(
     *,
     seen_review_id: int | None,
     seen_verdict_id: int | None,
+    version: int | None = None,
 ) -> int:
-    """Refuses if the claim's latest review is not the one that this reviewer saw. Returns the new one's id."""
-    stored = _locked(connection, claim_id)
-    if stored.review_id != seen_review_id:
-        raise ChangedMeanwhile(
-            "This claim was reviewed while you were writing. Read that review, then save yours again."
-        )
-    if stored.repeat_of:
-        raise ChangedMeanwhile(
-            f"This claim is now a repeat of claim {stored.repeat_of}. Review that one, or undo that."
-        )
+    """Save a draft as the review that awaits approval, unless its writer missed a change. Return the review's id."""
+    stored = claims.locked(connection, claim_id)
     ratings = newsroom.read(connection).ratings
-    if draft.rating not in ratings:
-        raise BadInput(f"Choose one of the desk's ratings: {', '.join(ratings)}.")
-    if draft.url and not is_web_address(draft.url):
-        raise BadInput("The article's address must begin with http:// or https://.")
-    if stored.published_id and not (draft.correction or "").strip():
-        raise BadInput("This claim's review is published. Say what the correction changes.")
     own = select(verdict.c.id, verdict.c.corpus_version).where(verdict.c.claim_id == claim_id)
     verdict_id, corpus = connection.execute(own.where(verdict.c.id == seen_verdict_id)).first() or (None, None)
-    suggested = [Citation.of(found, corpus) for found in claims.evidence_of(connection, [verdict_id])[verdict_id]]
-    written = {name: _tidy(text) for name, text in asdict(draft).items()}
-    values = written | {
-        "claim_id": claim_id,
+    content = _checked(draft) | {
+        "evidence": CITATIONS.dump_python(draft.citations(suggested(connection, verdict_id, corpus)), mode="json"),
+        "rejected": list(draft.rejected),
+        "label": ratings.get(draft.rating),
         "user_id": user.id,
-        "verdict_id": verdict_id,
-        "rationale": written["rationale"] or "",
-        "correction": written["correction"] if stored.published_id else None,
-        "label": ratings[draft.rating],
-        "evidence": list(map(asdict, citations.choices(connection, claim_id).relied_on(suggested))),
     }
-    id: int = connection.execute(insert(review).values(values).returning(review.c.id)).scalar_one()
-    connection.execute(update(claim).where(claim.c.id == claim_id).values(review_id=id, state=State.DRAFT))
+    if not stored.published_id:
+        content["correction"] = None
+    if stored.review_id and stored.state == State.DRAFT and content == _content(connection, stored.review_id):
+        return stored.review_id  # as after a double click
+
+    history.require_unchanged(connection, claim_id, version, BESIDE_THE_REVIEW)
+    if stored.review_id != seen_review_id:
+        raise ChangedMeanwhile("This claim was reviewed while you were writing. Read that review, then save again.")
+    if stored.repeat_of:
+        raise ChangedMeanwhile(f"This claim is now a repeat of claim {stored.repeat_of}. Review that one instead.")
+    if draft.rating not in ratings:
+        raise BadInput(f"Choose one of the desk's ratings: {', '.join(ratings)}.")
+    if stored.published_id and not draft.correction:
+        raise BadInput("This claim's review is published. Say what the correction changes.")
+    id = _insert(connection, claim_id, content | {"verdict_id": verdict_id}, State.DRAFT)
     history.record(connection, [claim_id], user, Kind.REVIEWED, review=id)
     return id
 
 
-def approve(connection: Connection, claim_id: int, user: User, review_id: int | None) -> None:
-    """Publish the review that the editor read."""
-    rechecks.queue(connection, matches.alike_ids(connection, claim_id))  # jobs are locked before claims
-    stored = _awaiting(connection, claim_id, user, review_id)
-    approved = connection.execute(select(review).where(review.c.id == review_id)).one()
-    connection.execute(
-        update(claim).where(claim.c.id == claim_id).values(published_id=review_id, state=State.PUBLISHED)
+def withdraw(
+    connection: Connection, claim_id: int, user: User, review_id: int | None, version: int | None = None
+) -> None:
+    """Take back a review that is not approved. The published one, if there is one, is the latest again."""
+    stored = claims.locked(connection, claim_id)
+    if history.just_did(connection, claim_id, user, Kind.WITHDRAWN, review=review_id):
+        return
+    history.require_unchanged(connection, claim_id, version, BESIDE_THE_REVIEW)
+    if not review_id or stored.review_id != review_id or stored.state not in (State.DRAFT, State.RETURNED):
+        raise ChangedMeanwhile("That review is no longer under way. Read the claim as it is now.")
+    if not user.is_editor and _content(connection, review_id)["user_id"] != user.id:
+        raise EditorsOnly("Only its writer or an editor can withdraw a review.")
+    before = {"review_id": stored.published_id, "state": State.PUBLISHED if stored.published_id else State.OPEN}
+    connection.execute(update(claim).where(claim.c.id == claim_id).values(before))
+    history.record(connection, [claim_id], user, Kind.WITHDRAWN, review=review_id)
+
+
+def carry_over(connection: Connection, old: StoredClaim, new: StoredClaim) -> int | None:
+    """Copy a review that is under way to its claim's new wording. Return the latest review that the wording has."""
+    if not old.review_id:
+        return new.review_id
+    content = _content(connection, old.review_id)
+    if new.review_id and (new.state, _content(connection, new.review_id)) == (old.state, content):
+        return new.review_id  # the wording is an earlier one, and the review came from there
+    return _insert(connection, new.id, content, State(old.state))
+
+
+def as_draft(connection: Connection, stored: StoredClaim) -> Draft:
+    """Begin a revision from the claim's latest review, with the same evidence cited and rejected."""
+    if not stored.review_id:
+        return Draft()
+    content = _content(connection, stored.review_id)
+    if stored.review_id == stored.published_id:
+        content["correction"] = None
+    offered = {(one.key, one.bearing) for one in Draft().citations(suggested_for(connection, stored))}
+    cited = CITATIONS.validate_python(content["evidence"])
+    return Draft(
+        **{name: str(content[name] or "") for name in _TYPED},
+        links=tuple(content["links"]),
+        added=tuple(one for one in cited if (one.key, one.bearing) not in offered),
+        rejected=tuple(content["rejected"]),
+        revises=stored.review_id,
     )
-    history.record(connection, [claim_id], user, Kind.APPROVED, review=review_id)
-    publisher, today = newsroom.read(connection).publisher, datetime.now(UTC).date().isoformat()
-    own = FactCheck(stored.text, url=approved.url, rating=approved.rating, publisher=publisher, date=today)
-    factchecks.add_own(connection, claim_id, own)
 
 
-def send_back(connection: Connection, claim_id: int, user: User, review_id: int | None, note: str) -> None:
-    _awaiting(connection, claim_id, user, review_id)
-    connection.execute(update(claim).where(claim.c.id == claim_id).values(state=State.RETURNED))
-    history.record(connection, [claim_id], user, Kind.RETURNED, review=review_id, note=_tidy(note))
+def suggested_for(connection: Connection, stored: StoredClaim) -> list[Citation]:
+    return suggested(connection, stored.verdict_id, stored.corpus_version)
 
 
-def agreement(connection: Connection) -> Counter[tuple[str, str | None]]:
-    """How many latest reviews had each suggested verdict and each meaning of their rating."""
-    latest = review.join(claim, (claim.c.id == review.c.claim_id) & (claim.c.review_id == review.c.id))
-    pairs = select(verdict.c.label, review.c.label, func.count()).select_from(latest)
-    query = pairs.join(verdict, verdict.c.id == review.c.verdict_id).group_by(verdict.c.label, review.c.label)
-    return Counter({(suggested, meant): count for suggested, meant, count in connection.execute(query)})
+def suggested(connection: Connection, verdict_id: int | None, corpus_version: str | None) -> list[Citation]:
+    return [Citation.of(found, corpus_version) for found in claims.evidence_of(connection, [verdict_id])[verdict_id]]
 
 
-def _awaiting(connection: Connection, claim_id: int, user: User, review_id: int | None) -> Row[Any]:
-    if not user.is_editor:
-        raise EditorsOnly("Only an editor can approve a review or send it back.")
-    stored = _locked(connection, claim_id)
-    if stored.review_id != review_id or stored.state not in (State.DRAFT, State.RETURNED):
-        raise ChangedMeanwhile("That review no longer awaits approval. Read the claim as it is now.")
-    return stored
+def _checked(draft: Draft) -> dict[str, Any]:
+    """The typed fields as they are stored."""
+    addresses = [address for address in (draft.url, draft.first_appearance, *draft.links) if address]
+    _require_short("The rationale", [draft.rationale], MAX_RATIONALE_CHARACTERS)
+    _require_short("A correction's note", [draft.correction], MAX_NOTE_CHARACTERS)
+    _require_short("A claimant's name or an address", [draft.claimant, *addresses], MAX_NOTE_CHARACTERS)
+    if wrong := next((address for address in addresses if not is_web_address(address)), None):
+        raise BadInput(f"An address must begin with http:// or https://, and have no spaces: {wrong}")
+    if len(draft.links) > MAX_LINKS:
+        raise BadInput(f"A review can publish {MAX_LINKS} links to appearances.")
+    if draft.claimant and draft.claimant_kind not in tuple(ClaimantKind):
+        raise BadInput("Say whether the claimant is a person or an organisation.")
+    try:
+        day = date.fromisoformat(draft.claim_date) if draft.claim_date else None
+    except ValueError:
+        raise BadInput("Write the claim's date as year, month and day, such as 2026-03-31.") from None
+    return {name: getattr(draft, name) or None for name in _TYPED} | {
+        "rationale": draft.rationale,
+        "claimant_kind": draft.claimant_kind if draft.claimant else None,
+        "claim_date": day,
+        "links": list(dict.fromkeys(draft.links)),
+    }
 
 
-def _locked(connection: Connection, claim_id: int) -> Row[Any]:
-    query = select(*claim.c["text", "state", "review_id", "published_id", "repeat_of"]).where(claim.c.id == claim_id)
-    if (stored := connection.execute(query.with_for_update(key_share=True)).first()) is None:
-        raise BadInput(f"There is no claim {claim_id}.")
-    return stored
+def _require_short(what: str, texts: Sequence[str], limit: int) -> None:
+    if (longest := max(map(len, texts))) > limit:
+        raise BadInput(f"{what} may have {limit:,} characters, and has {longest:,}.")
 
 
-def _tidy(text: str | None) -> str | None:
-    return storable(text or "").replace("\r\n", "\n").strip() or None
+def _content(connection: Connection, review_id: int) -> dict[str, Any]:
+    return connection.execute(select(*review.c[_CONTENT]).where(review.c.id == review_id)).one()._asdict()
+
+
+def _insert(connection: Connection, claim_id: int, values: dict[str, Any], state: State) -> int:
+    id: int = connection.execute(insert(review).values(claim_id=claim_id, **values).returning(review.c.id)).scalar_one()
+    connection.execute(update(claim).where(claim.c.id == claim_id).values(review_id=id, state=state))
+    return id

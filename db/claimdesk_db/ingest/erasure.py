@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, delete, exists, func, or_, sel
 
 from claimdesk.records.documents import Deletion
 from claimdesk_db.bulk import insert_all, locked, one_of
-from claimdesk_db.desk import triage
+from claimdesk_db.desk import repeats, triage
 from claimdesk_db.ingest import appearance_counts, identity
 from claimdesk_db.jobs import queues
 from claimdesk_db.jobs.queues import CLAIM_STAGES, Stage
@@ -109,7 +109,7 @@ def _erase(connection: Connection, keys: Collection[str]) -> list[str]:
     orphans = connection.scalars(orphaned_now).all()
     for stage in CLAIM_STAGES:
         queues.cancel(connection, stage, orphans)
-    triage.set_free(connection, one_of(claim.c.repeat_of, orphans))
+    repeats.outlive(connection, orphans)
     if gone := connection.scalars(delete(claim).where(one_of(claim.c.id, orphans)).returning(claim.c.id)).all():
         connection.execute(insert_all(erased_claim, [{"id": id} for id in gone]))
     appearance_counts.recount(connection, claims.difference(gone))

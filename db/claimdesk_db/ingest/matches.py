@@ -59,16 +59,16 @@ def factchecks_for(connection: Connection, claim_id: int) -> list[Row[Any]]:
     return list(connection.execute(query.order_by(match.c.score.desc())))
 
 
-def alike(connection: Connection, claim_id: int) -> list[Row[Any]]:
+def alike(connection: Connection, claim_id: int) -> list[int]:
     """Suggested repeats, best first. One that is marked as a repeat is stood for by its original."""
     pairs = _pairs(claim_id).subquery()
     other = claim.alias()
     originals = pairs.join(other, other.c.id == pairs.c.other_id).join(
         claim, claim.c.id == func.coalesce(other.c.repeat_of, other.c.id)
     )
-    query = select(*claim.c["id", "text", "state", "appearances"]).select_from(originals).where(claim.c.id != claim_id)
+    query = select(claim.c.id).select_from(originals).where(claim.c.id != claim_id)
     best = query.group_by(claim.c.id).order_by(func.max(pairs.c.score).desc(), claim.c.id)
-    return list(connection.execute(best.limit(MAX_ALIKE_SHOWN)))
+    return list(connection.scalars(best.limit(MAX_ALIKE_SHOWN)))
 
 
 def alike_ids(connection: Connection, claim_id: int) -> list[int]:

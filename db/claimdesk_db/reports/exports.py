@@ -53,20 +53,20 @@ def published(database: Database) -> Iterator[list[publications.Publication]]:
 
 
 def verdict_labels(database: Database) -> Iterator[list[Record]]:
-    """Latest reviews whose rating has a meaning, with the corpus sentences that they rested on."""
+    """Published reviews whose rating has a meaning, with the corpus sentences that they rested on."""
 
     def labelled(connection: Connection, page: list[StoredClaim]) -> list[Record]:
-        reviews = claims.reviews(connection, (stored.review_id for stored in page))
+        reviews = claims.reviews(connection, (stored.published_id for stored in page))
         rows = []
         for stored in page:
-            review = reviews[stored.review_id]
+            review = reviews[stored.published_id]
             bearing = _DECIDING.get(review.label or "")
-            deciding = (c for c in review.evidence if c["corpus_version"] and c["bearing"] == bearing)
-            groups = [[{"title": c["title"], "text": c["text"]}] for c in deciding]
+            deciding = (c for c in review.evidence if c.corpus_version and c.bearing == bearing)
+            groups = [[{"title": c.title, "text": c.text}] for c in deciding]
             rows.append({"id": stored.id, "claim": stored.text, "label": review.label, "evidence": groups})
         return [row for row in rows if row["label"]]
 
-    return _pages(database, labelled, claim.c.state.in_([State.DRAFT, State.PUBLISHED]))
+    return _pages(database, labelled, claim.c.published_id.is_not(None))
 
 
 def claim_labels(database: Database) -> Iterator[list[Record]]:

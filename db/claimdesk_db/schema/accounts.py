@@ -10,19 +10,25 @@ from sqlalchemy import (
 
 from claimdesk_db.schema.columns import Time, id_column, metadata, part_of, required, time_of_insert
 
-# A new `session_key` ends the user's sessions.
 desk_user = Table(
     "desk_user",
     metadata,
     id_column(),
     required("name", Text, unique=True),
     Column("password_hash", Text),
-    required("session_key", Text, unique=True),
     required("attempts", Integer, server_default="0"),
     Column("attempted_at", Time),
     time_of_insert("created_at"),
     required("role", Text, server_default="checker"),
     required("revoked", Boolean, server_default="false"),
+)
+
+desk_session = Table(
+    "desk_session",
+    metadata,
+    Column("token_hash", Text, primary_key=True),
+    part_of("desk_user"),
+    required("expires_at", Time),
 )
 
 api_token = Table(

@@ -14,7 +14,6 @@ from sqlalchemy import (
     func,
     text,
 )
-from sqlalchemy.dialects.postgresql import JSONB
 
 from claimdesk_db.schema.columns import Hash, Time, id_column, metadata, required, time_of_insert
 
@@ -46,8 +45,6 @@ deployment = Table(
     Column("corpus_version", Text),
     required("secret", Text),
     required("factchecks_version", BigInteger, server_default="0"),
-    Column("publisher", Text),
-    Column("ratings", JSONB),
     CheckConstraint("id = 1", "one_row"),
 )
 
