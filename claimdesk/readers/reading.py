@@ -89,7 +89,9 @@ def read(
 def _items(file: InputFile, text_field: TextField, plain: Plain, unpack: jsonl.Unpack) -> Iterator[Item | InputFile]:
     """Libraries that are slow to import are imported when a file needs them."""
     with file.open() as stream:
-        match format := format_by_opening(file, stream.peek(OPENING_BYTES)):
+        if not (opening := stream.peek(OPENING_BYTES)) and file.size is not None:
+            yield Remark("It is empty.")
+        match format := format_by_opening(file, opening):
             case "zip":
                 yield from archives.read(file, stream)
             case "feed":

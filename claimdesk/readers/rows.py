@@ -15,6 +15,14 @@ ID_FIELDS = ("id", "id_str", "post_id", "tweet_id", "guid")
 AUTHOR_FIELDS = ("author", "username", "user_name", "screen_name", "user", "handle", "speaker", "page_name")
 URL_FIELDS = ("url", "link", "permalink")
 
+# A database that exports names in one case leaves no mark between their words.
+_RUN_TOGETHER = {
+    name.replace("_", ""): name
+    for name in """created_at published_at date_published date_modified pub_date review_date claim_date full_text
+    screen_name post_id tweet_id claim_reviewed alternate_name alternative_name textual_rating rating_value
+    best_rating""".split()
+}
+
 
 @dataclass(slots=True)
 class Row:
@@ -136,8 +144,9 @@ class TextField:
 
 @lru_cache(maxsize=1024)
 def field_name(written: str) -> str:
-    """`Created At`, `created-at` and `createdAt` are all `created_at`."""
-    return re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", "_", written).strip("_").lower()
+    """`Created At`, `created-at`, `createdAt` and `CREATEDAT` are all `created_at`."""
+    name = re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", "_", written).strip("_").lower()
+    return _RUN_TOGETHER.get(name, name)
 
 
 def named_fields(record: dict[str, Any]) -> dict[str, Any]:

@@ -29,7 +29,7 @@ DATE_FIELDS = (
     *("timestamp", "datetime", "created", "created_at", "time"),
 )
 
-_YEAR_OR_MONTH = ("%Y", "%Y-%m", "%Y/%m", "%m/%Y", "%m.%Y", "%m-%Y", "%B %Y", "%b %Y")
+_YEAR_OR_MONTH = ("%Y", "%Y.0", "%Y-%m", "%Y/%m", "%m/%Y", "%m.%Y", "%m-%Y", "%B %Y", "%b %Y")
 _DAY_OR_MONTH_FIRST = re.compile(r"(?:0?[1-9]|1[0-2])([/.-])(?:0?[1-9]|1[0-2])\1\d")
 # Seconds, milliseconds or microseconds since 1970.
 _EPOCH = re.compile(r"(\d{9,10})(?:\.\d+|\d{3}|\d{6})?")
@@ -57,7 +57,8 @@ def read_date(row: Row) -> date | None:
 
 def required_time(written: str) -> datetime:
     """For a time on which a verdict depends. A bare year or month stands for its first day."""
-    if time := read_time(written):
+    # Here a whole number of five digits can only be a spreadsheet's count of days.
+    if time := read_time(written) or (written.isdecimal() and len(written) == 5 and read_time(f"{written}.0")):
         return time
     for form in _YEAR_OR_MONTH:
         with suppress(ValueError):

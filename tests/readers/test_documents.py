@@ -181,6 +181,10 @@ def test_a_file_that_is_cut_short_says_so_after_its_whole_rows(read):
     assert (rows[0].document.text, "cut short" in last.cause) == ("post 0", True)
 
 
+def test_an_empty_file_is_named(read, caplog):
+    assert (read("a.csv", ""), "a.csv: It is empty." in caplog.text) == ([], True)
+
+
 def test_a_text_file_is_one_document_or_a_claim_a_line(read):
     assert outline(read("a.txt", "Text, at last.\n\nTwo.\n")) == ["Text, at last.\n\nTwo.\n"]
     assert [row.claim.text for row in read("a.txt", "One.\n\nTwo.\n", read_claims)] == ["One.", "Two."]

@@ -8,7 +8,7 @@ from markdown_it.token import Token
 
 from claimdesk.readers.rows import Row
 
-_FRONT_MATTER = re.compile(r"---\n(.*?\n)(?:---|\.\.\.)\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\s*--- *\n(.*?\n)(?:---|\.\.\.) *\n", re.DOTALL)
 _FIELD = re.compile(r"^(title|url|author|date):(.*)", re.MULTILINE)
 _PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 

@@ -9,13 +9,14 @@ from itertools import chain, pairwise
 from claimdesk.errors import BadInput
 from claimdesk.readers.files import MAX_WHOLE_CHARACTERS, Line, whole_text
 from claimdesk.readers.rows import Item, Remark, Row
+from claimdesk.text import plain_spaces
 
 _OPENING = re.compile(
     r"""^[\u200e\u200f]*(?P<bracket>\[)?
     (?P<stamp>
         (?P<day>\d{1,4}[/.-][ ]?\d\d?[/.-][ ]?\d{1,4})\.?[,،]?[ ]
         (?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d))?
-        (?:[ \u202f\xa0]?(?P<half>[ap])\.?[ \u202f\xa0]?m\.?)?
+        (?:[ ]?(?P<half>[ap])\.?[ ]?m\.?)?
     )(?(bracket)\][ ]|[ ][-–][ ])""",
     re.VERBOSE | re.MULTILINE | re.IGNORECASE,
 )
@@ -32,7 +33,7 @@ _ATTACHMENT = re.compile(
 
 
 def opens_a_chat(first_line: str) -> bool:
-    return bool(_OPENING.match(first_line))
+    return bool(_OPENING.match(plain_spaces(first_line)))
 
 
 def read(lines: Iterator[Line]) -> Iterator[Item]:
@@ -40,7 +41,7 @@ def read(lines: Iterator[Line]) -> Iterator[Item]:
     number, first = next(line for line in lines if line[1].strip())
     if not opens_a_chat(first):
         raise BadInput("It does not open like a WhatsApp export, with a line such as: 14/03/2026, 09:30 - Ada: Hello")
-    chat = whole_text(chain([(number, first)], lines), MAX_WHOLE_CHARACTERS)
+    chat = plain_spaces(whole_text(chain([(number, first)], lines), MAX_WHOLE_CHARACTERS))
     days = _days(list(dict.fromkeys(opening["day"] for opening in _OPENING.finditer(chat))))
     written = passed_over = 0
     for opening, following in pairwise(chain(_OPENING.finditer(chat), [None])):
@@ -63,7 +64,8 @@ def read(lines: Iterator[Line]) -> Iterator[Item]:
 def _words(message: str, *, from_an_iphone: bool) -> str:
     if from_an_iphone and message.startswith("\u200e"):  # which marks its own notices
         return ""
-    return _DIRECTION_MARKS.sub("", _ATTACHMENT.sub("", message.strip())).strip()
+    lines = "\n".join(line.rstrip() for line in message.strip().split("\n"))
+    return _DIRECTION_MARKS.sub("", _ATTACHMENT.sub("", lines)).strip()
 
 
 def _days(written: Sequence[str]) -> dict[str, date]:
