@@ -43,7 +43,7 @@ def frames_as_a_feature(data: Datasets) -> None:
     cases = []
     for gold in [gold for gold in data.gold("fever/tune") if gold.groups][:CLAIMS]:
         (case,) = RetrievedSelector().select([Claim(gold.claim)], [shortlister.find(corpus, gold.claim)[:10]])
-        if not case.reason:
+        if case.candidates:
             (judgement,) = read_further(tiny, [case], [Judgement.unread(case)])
             sentences, frames = [c.sentence for c in case.candidates], annotator.annotate([gold.claim])[0].frames
             shared = np.array(

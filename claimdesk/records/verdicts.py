@@ -23,12 +23,20 @@ class Reason(StrEnum):
     WEAK_EVIDENCE = "weak evidence"
     CONFLICTING_EVIDENCE = "conflicting evidence"
     PARTLY_SUPPORTED = "partly supported"
+    ONLY_ALLEGED = "only alleged"
+    OUTDATED_EVIDENCE = "outdated evidence"
+    OTHER_PERIOD = "other period"
+    CLOSE = "close"
+    UNSUPPORTED_LANGUAGE = "unsupported language"
     NEEDS_CONTEXT = "needs context"
 
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """The machine's suggestion. `confidence` is the probability that `label` is right."""
+    """The machine's suggestion.
+
+    `confidence` is the probability that `label` is right. `working` is the arithmetic that it rests on, if any.
+    """
 
     label: Label
     confidence: float
@@ -36,6 +44,7 @@ class Verdict:
     evidence: tuple[Evidence, ...]
     model_version: str = ""
     corpus_version: str | None = None
+    working: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

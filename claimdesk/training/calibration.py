@@ -50,7 +50,7 @@ def calibrate(data: Datasets, folder: Path, runtime: Runtime) -> Calibration:
     cases = load_selector(folder, runtime).select(claims, retriever.retrieve(claims))
     every = [Trial(gold, case, Judgement.unread(case)) for gold, case in zip(labelled, cases, strict=True)]
 
-    trials = _read([trial for trial in every if not trial.case.reason], model_folder(folder, TINY), runtime)
+    trials = _read([trial for trial in every if trial.case.candidates], model_folder(folder, TINY), runtime)
     verdicts = {TINY: _fit_verdicts(trials)}
     evidence = _fit_evidence([(t.gold, t.case, evidence_features(t.case, t.judgement)) for t in trials])
     trials = _read([_scored(trial, evidence) for trial in trials], model_folder(folder, SMALL), runtime)
@@ -94,8 +94,8 @@ def _fit_evidence(rows: Sequence[tuple[LabelledClaim, Case, Probabilities]], eno
 
 def _unread_confidence(trials: Sequence[Trial], corpus: Corpus, shortlister: Shortlister) -> float:
     """How often UNSURE is right where no model is asked, counting each claim with and without its own pages."""
-    right = [trial.gold.label is Label.UNSURE for trial in trials if trial.case.reason]
+    right = [trial.gold.label is Label.UNSURE for trial in trials if not trial.case.candidates]
     decidable = [trial for trial in trials if trial.gold.evidence]
     elsewhere = [shortlister.find(corpus, t.gold.text, without_own_pages(t.gold)) for t in decidable]
     cases = RetrievedSelector().select([trial.case.claim for trial in decidable], elsewhere)
-    return smoothed_share(right + [True for case in cases if case.reason])
+    return smoothed_share(right + [True for case in cases if not case.candidates])

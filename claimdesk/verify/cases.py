@@ -21,10 +21,14 @@ NO_BEARING = np.eye(3)[CONTEXT]
 
 @dataclass(frozen=True, slots=True)
 class Case:
-    """A claim with its candidates, best first. With a `reason` it goes to no judge, and is UNSURE for that reason."""
+    """A claim with the candidates that may decide it, best first. Without any it goes to no judge.
+
+    Those `set_aside` are only shown. `reason` says why, if the best that was found is among them.
+    """
 
     claim: Claim
     candidates: tuple[Candidate, ...]
+    set_aside: tuple[Candidate, ...] = ()
     reason: Reason | None = None
 
     def sentences(self, indices: Sequence[int]) -> list[Sentence]:
@@ -46,7 +50,7 @@ class Judgement:
 
     `probabilities` has one for each Label. `bearings` has a row for each candidate and a column for each Bearing, and
     `scores` each candidate's probability of being evidence. `read` has the candidates that the probabilities rest on.
-    `outputs` keeps what each model said before calibration.
+    `outputs` keeps what each model said before calibration. `working` shows any arithmetic. `reason` is for an UNSURE.
     """
 
     probabilities: Probabilities
@@ -56,6 +60,8 @@ class Judgement:
     outputs: tuple[Probabilities, ...] = ()
     conflict: Conflict | None = None
     supports_part: tuple[int, ...] = ()
+    working: str | None = None
+    reason: Reason | None = None
 
     @classmethod
     def by_sentence(cls, bearings: ArrayLike) -> "Judgement":

@@ -13,8 +13,8 @@ from claimdesk.verify.nli import predict_groups
 
 MIN_UTILITY = 0.3
 # A rival has about as much of the claim as the best sentence. One with less is about something else.
-MIN_COVERAGE = 0.55
-MAX_COVERAGE_GAP = 0.35
+MIN_COVERAGE = 0.4
+MAX_COVERAGE_GAP = 0.6
 MAX_RIVALS = 2
 SUSPECTED = 0.3
 CONFIRMED = 0.7

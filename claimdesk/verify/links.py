@@ -36,7 +36,8 @@ def with_links(corpus: Corpus, case: Case, judgement: Judgement) -> tuple[Case, 
                 links.setdefault(key, link)
 
     best, known = case.candidates[judgement.ranked()[0]], len(case.candidates)
-    case = replace(case, candidates=tuple(candidates.values()))
+    set_aside = tuple(c for c in case.set_aside if (c.sentence.title, c.sentence.text) not in links)
+    case = replace(case, candidates=tuple(candidates.values()), set_aside=set_aside)
     added = Judgement.unread(case)
     judgement = replace(
         judgement,

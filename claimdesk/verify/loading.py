@@ -5,6 +5,7 @@ from pathlib import Path
 from claimdesk.inference.model import load_model
 from claimdesk.inference.runtime import Runtime
 from claimdesk.records.verdicts import EngineName
+from claimdesk.verify.arithmetic import ArithmeticJudge
 from claimdesk.verify.calibration import Calibration
 from claimdesk.verify.cascade import CascadeJudge
 from claimdesk.verify.cases import Judge
@@ -35,5 +36,6 @@ def load_cascade(folder: Path, engine: EngineName, runtime: Runtime, judge: Judg
         tiers = CASCADES[engine]
         models = [load_model(model_folder(folder, tier.model), runtime) for tier in tiers]
         tiny, small = models[:2]
-        judge = PartsJudge(ConflictJudge(CascadeJudge(tiers, models, calibration), tiny, small), small, thresholds)
+        cascade = CascadeJudge(tiers, models, calibration)
+        judge = PartsJudge(ArithmeticJudge(ConflictJudge(cascade, tiny, small), cascade), small, thresholds)
     return Pipeline(load_selector(folder, runtime), judge, thresholds)

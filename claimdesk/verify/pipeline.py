@@ -26,10 +26,10 @@ class Pipeline:
 
     def verify_against(self, claims: Sequence[Claim], candidates: Sequence[Sequence[Candidate]]) -> list[Verdict]:
         cases = self.selector.select(claims, candidates)
-        judgements = iter(self.judge.judge([case for case in cases if not case.reason]))
-        return [self._decide(case, Judgement.unread(case) if case.reason else next(judgements)) for case in cases]
+        judgements = iter(self.judge.judge([case for case in cases if case.candidates]))
+        return [self._decide(case, next(judgements) if case.candidates else Judgement.unread(case)) for case in cases]
 
     def _decide(self, case: Case, judgement: Judgement) -> Verdict:
-        if self.links and not case.reason:
+        if self.links and case.candidates:
             case, judgement = self.links.follow(case, judgement)
         return decide(case, judgement, self.thresholds)

@@ -25,7 +25,7 @@ class Reranker:
     model: Model
 
     def rerank(self, cases: Sequence[Case]) -> list[Case]:
-        unclear = {i: case for i, case in enumerate(cases) if not case.reason and _worth_reranking(case.candidates)}
+        unclear = {i: case for i, case in enumerate(cases) if _worth_reranking(case.candidates)}
         pairs = [(case.claim.text, [c.sentence]) for case in unclear.values() for c in case.candidates]
         layouts = lay_out(self.model.vocabulary, pairs, claim_first=True)
         relevance = (logits[0] for logits, *_ in self.model.run([layout.tokens for layout in layouts]))

@@ -4,13 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from claimdesk.language.attribution import finds_false
 from claimdesk.records.evidence import Bearing, Evidence
 from claimdesk.records.verdicts import Label, Reason, Verdict
 from claimdesk.verify.cases import AGAINST, BEARINGS, CONTEXT, FOR, LABELS, Case, Judgement
+from claimdesk.verify.objections import Scope
 
 MAX_EVIDENCE = 5
+# No evidence could change these, so UNSURE is certainly the right answer.
+NOT_JUDGEABLE = (Reason.NEEDS_CONTEXT, Reason.UNSUPPORTED_LANGUAGE)
 # Sentences with less of the claim than this, and no bearing on it, are not about it.
 RELATED_COVERAGE = 0.5
+# One with this much, that still settles nothing, may only be repeating the claim.
+REPEATS_COVERAGE = 0.8
+ALSO_DECIDING = 0.4
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -18,7 +25,7 @@ class Thresholds:
     """An engine's own bars. Calling a true statement false is the worst error, so `refuted` is the highest.
 
     A verdict stands only if a sentence's utility reaches `deciding`. From `marked`, others are shown for or against.
-    `unread` is the confidence where no judge was asked.
+    `unread` is the confidence of an UNSURE that a rule gave, and no judge.
     """
 
     supported: float = 0.5
@@ -40,37 +47,55 @@ def decide(case: Case, judgement: Judgement, thresholds: Thresholds) -> Verdict:
     """Whatever the verdict, the nearest sentences are shown, for a person to start from."""
 
     def verdict(label: Label, confidence: float, reason: Reason | None, marked: dict[int, Bearing]) -> Verdict:
-        return Verdict(label, round(float(confidence), 4), reason, _evidence(case, judgement, thresholds, marked))
+        evidence = _evidence(case, judgement, thresholds, marked)
+        return Verdict(label, round(float(confidence), 4), reason, evidence, working=judgement.working)
 
-    if case.reason:
-        return verdict(Label.UNSURE, 1 if case.reason is Reason.NEEDS_CONTEXT else thresholds.unread, case.reason, {})
+    if not case.candidates:
+        return verdict(Label.UNSURE, 1 if case.reason in NOT_JUDGEABLE else thresholds.unread, case.reason, {})
+    scope = Scope(case.claim)
     if conflict := judgement.conflict:
         sides = {conflict.supporting: Bearing.FOR, conflict.refuting: Bearing.AGAINST}
         return verdict(Label.UNSURE, conflict.probability, Reason.CONFLICTING_EVIDENCE, sides)
     if label := decided(judgement, thresholds):
         column = LABELS.index(label)
-        deciding = max(judgement.read, key=lambda i: judgement.bearings[i, column] + 0.1 * judgement.utility[i])
-        return verdict(label, judgement.probabilities[column], None, {deciding: BEARINGS[column]})
+        objections = {
+            i: scope.objection(case.candidates[i].sentence, label) for i in _deciding(case, judgement, column)
+        }
+        if sound := [index for index, objection in objections.items() if not objection]:
+            return verdict(label, judgement.probabilities[column], None, {sound[0]: BEARINGS[column]})
+        objection = next(iter(objections.values()))
+        return verdict(Label.UNSURE, thresholds.unread, objection, dict.fromkeys(objections, Bearing.CONTEXT))
     parts = dict.fromkeys(judgement.supports_part, Bearing.FOR)
-    return verdict(Label.UNSURE, judgement.probabilities[CONTEXT], _reason(case, judgement, thresholds), parts)
+    return verdict(Label.UNSURE, judgement.probabilities[CONTEXT], _reason(case, judgement, thresholds, scope), parts)
 
 
-def _reason(case: Case, judgement: Judgement, thresholds: Thresholds) -> Reason:
-    if judgement.supports_part:
-        return Reason.PARTLY_SUPPORTED
-    related = max(candidate.coverage for candidate in case.candidates) >= RELATED_COVERAGE
-    return Reason.WEAK_EVIDENCE if related or judgement.utility.max() >= thresholds.deciding else Reason.NO_EVIDENCE
+def _deciding(case: Case, judgement: Judgement, column: int) -> list[int]:
+    """The sentence that does most for this verdict, and any others that would do."""
+    best, *others = sorted(judgement.read, key=lambda i: -judgement.bearings[i, column] - 0.1 * judgement.utility[i])
+    debunks = {i for i in others if column == AGAINST and finds_false(case.candidates[i].sentence.text)}
+    return [best, *(i for i in others if judgement.bearings[i, column] >= ALSO_DECIDING or i in debunks)]
+
+
+def _reason(case: Case, judgement: Judgement, thresholds: Thresholds, scope: Scope) -> Reason:
+    if reason := judgement.reason or (judgement.supports_part and Reason.PARTLY_SUPPORTED) or case.reason:
+        return reason
+    nearest = max(case.candidates, key=lambda candidate: candidate.coverage)
+    if nearest.coverage >= REPEATS_COVERAGE and (objection := scope.objection(nearest.sentence, Label.SUPPORTED)):
+        return objection
+    related = nearest.coverage >= RELATED_COVERAGE or judgement.utility.max() >= thresholds.deciding
+    return Reason.WEAK_EVIDENCE if related else Reason.NO_EVIDENCE
 
 
 def _evidence(
     case: Case, judgement: Judgement, thresholds: Thresholds, marked: dict[int, Bearing]
 ) -> tuple[Evidence, ...]:
-    ranked = judgement.ranked()
-    shown = [*marked, *(index for index in ranked if index not in marked)][:MAX_EVIDENCE]
     leanings = np.where(judgement.bearings[:, FOR] >= judgement.bearings[:, AGAINST], FOR, AGAINST)
     bearings = np.where(judgement.utility >= thresholds.marked, leanings, CONTEXT)
-    return tuple(
-        Evidence.of(case.candidates[i], float(judgement.scores[i]), marked.get(i, BEARINGS[bearings[i]]))
-        for i in ranked
-        if i in shown
-    )
+    rated = [
+        (index in marked, float(judgement.scores[index]), marked.get(index, BEARINGS[bearings[index]]), candidate)
+        for index, candidate in enumerate(case.candidates)
+    ]
+    rated += [(False, candidate.likelihood / 2, Bearing.CONTEXT, candidate) for candidate in case.set_aside]
+    shown = sorted(rated, key=lambda item: item[:2], reverse=True)[:MAX_EVIDENCE]
+    evidence = (Evidence.of(candidate, score, bearing) for _, score, bearing, candidate in shown)
+    return tuple(sorted(evidence, key=lambda item: -item.score))

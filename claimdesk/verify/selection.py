@@ -2,45 +2,85 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import compress
 
 from claimdesk.language.context import needs_context
 from claimdesk.language.identification import is_english
+from claimdesk.language.subjects import Naming
+from claimdesk.language.terms import terms, unqualified
 from claimdesk.records.claims import Claim
 from claimdesk.records.evidence import Candidate
 from claimdesk.records.verdicts import Reason
 from claimdesk.verify.cases import Case
+from claimdesk.verify.objections import Scope
 from claimdesk.verify.reranker import Reranker
 
-# Where no sentence has this much of a claim, no model is asked.
+# Where no sentence on the claim's subject has this much of the claim, no model is asked.
 MIN_COVERAGE = 0.3
+# Less than this is a fragment, such as "Vaccine types" or "There was a context".
+MIN_WORDS, MIN_TERMS = 3, 2
+# A page is a step away if one of this many best sentences names it.
+MAX_LINKING = 3
 
 
 @dataclass(frozen=True)
 class RetrievedSelector:
-    """For what a search found, which is mostly beside the point."""
+    """For what a search found, which is mostly beside the point: it must name the claim's subject."""
 
     reranker: Reranker | None = None
 
     def select(self, claims: Sequence[Claim], candidates: Sequence[Sequence[Candidate]]) -> list[Case]:
-        cases = [Case(c, tuple(found), _obstacle(c, found)) for c, found in zip(claims, candidates, strict=True)]
+        cases = list(map(_retrieved_case, claims, candidates))
         return self.reranker.rerank(cases) if self.reranker else cases
 
 
 class GivenSelector:
-    """For evidence that came with its claim, and is that claim's context too."""
+    """For evidence that came with its claim. It is that claim's context too, unless it names another subject."""
 
     def select(self, claims: Sequence[Claim], candidates: Sequence[Sequence[Candidate]]) -> list[Case]:
-        return [
-            Case(claim, tuple(given), None if given and _is_english(claim) else Reason.NO_EVIDENCE)
-            for claim, given in zip(claims, candidates, strict=True)
-        ]
+        return list(map(_given_case, claims, candidates))
 
 
-def _obstacle(claim: Claim, candidates: Sequence[Candidate]) -> Reason | None:
-    if needs_context(claim.text):
-        return Reason.NEEDS_CONTEXT
-    covered = any(candidate.coverage >= MIN_COVERAGE for candidate in candidates)
-    return None if covered and _is_english(claim) else Reason.NO_EVIDENCE
+def _retrieved_case(claim: Claim, found: Sequence[Candidate]) -> Case:
+    if not _is_english(claim):
+        return Case(claim, (), tuple(found), Reason.UNSUPPORTED_LANGUAGE)
+    if needs_context(claim.text) or len(claim.text.split()) < MIN_WORDS or len(terms(claim.text)) < MIN_TERMS:
+        return Case(claim, (), tuple(found), Reason.NEEDS_CONTEXT)
+    scope = Scope(claim)
+    if not any(c.coverage >= MIN_COVERAGE and scope.names_the_subject(c.sentence) for c in found):
+        return Case(claim, (), tuple(found), Reason.NO_EVIDENCE)
+    on_subject = [scope.names_the_subject(candidate.sentence) for candidate in found]
+    best = [candidate.sentence.text for candidate in compress(found, on_subject)][:MAX_LINKING]
+    linking = Naming(" ".join([claim.text, *best]))
+
+    @cache
+    def is_linked(title: str) -> bool:
+        name = tuple(terms(unqualified(title)))
+        return bool(name) and linking.has(name)
+
+    relevant = [
+        candidate
+        for candidate, named in zip(found, on_subject, strict=True)
+        if named or (is_linked(candidate.sentence.title) and not scope.names_another(candidate.sentence))
+    ]
+    return _timely(claim, scope, relevant, found)
+
+
+def _given_case(claim: Claim, given: Sequence[Candidate]) -> Case:
+    if not _is_english(claim):
+        return Case(claim, (), tuple(given), Reason.UNSUPPORTED_LANGUAGE)
+    scope = Scope(claim)
+    return _timely(claim, scope, [c for c in given if not scope.names_another(c.sentence)], given)
+
+
+def _timely(claim: Claim, scope: Scope, relevant: Sequence[Candidate], found: Sequence[Candidate]) -> Case:
+    """If the best sentence is of the wrong time, that is the reason for an UNSURE."""
+    reasons = [scope.untimely(candidate.sentence) for candidate in relevant]
+    kept = tuple(candidate for candidate, reason in zip(relevant, reasons, strict=True) if not reason)
+    identities = set(map(id, kept))
+    set_aside = tuple(candidate for candidate in found if id(candidate) not in identities)
+    return Case(claim, kept, set_aside, reasons[0] if reasons else Reason.NO_EVIDENCE)
 
 
 def _is_english(claim: Claim) -> bool:

@@ -19,6 +19,7 @@ def verdict_json(verdict: Verdict) -> dict[str, Any]:
         "verdict": verdict.label,
         "confidence": verdict.confidence,
         "reason": verdict.reason,
+        "working": verdict.working,
         "evidence": verdict.evidence,
         "model_version": verdict.model_version,
         "corpus_version": verdict.corpus_version,
@@ -35,7 +36,10 @@ def worded(claim: DetectedClaim) -> str:
 
 def verdict_text(claim: str, verdict: Verdict) -> str:
     heading = f"{verdict.label} ({verdict.reason or f'{min(verdict.confidence, 0.99):.0%}'})  {claim}"
-    return "\n".join([heading, *evidence_text(item for item in verdict.evidence if item.bearing != Bearing.CONTEXT)])
+    working = [f"    {verdict.working}"] if verdict.working else []
+    return "\n".join(
+        [heading, *working, *evidence_text(item for item in verdict.evidence if item.bearing != Bearing.CONTEXT)]
+    )
 
 
 def evidence_text(evidence: Iterable[Evidence]) -> list[str]:

@@ -25,6 +25,7 @@ verdict = Table(
     required("model_version", Text),
     required("corpus_version", Text),
     time_of_insert("created_at"),
+    Column("working", Text),
     CheckConstraint("(label = 'UNSURE') = (reason IS NOT NULL)", "unsure_has_reason"),
 )
 

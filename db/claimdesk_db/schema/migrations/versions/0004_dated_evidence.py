@@ -1,4 +1,4 @@
-"""Evidence has a date and a provider."""
+"""Evidence has a date and a provider. A verdict keeps its arithmetic."""
 
 from alembic import op
 
@@ -9,6 +9,7 @@ down_revision = "0003"
 CHANGES = """
 ALTER TABLE evidence ADD COLUMN date date, ADD COLUMN provider text DEFAULT 'corpus';
 ALTER TABLE evidence ALTER COLUMN provider DROP DEFAULT;
+ALTER TABLE verdict ADD COLUMN working text;
 """
 
 

@@ -1,0 +1,70 @@
+"""Which words of a sentence are its writer's own statement, and which are reported, supposed or asked."""
+
+import re
+
+_ALLEGES = (
+    r"claim(?:s|ed|ing)?|alleg(?:e[sd]?|ing|ations?)|accus(?:e[sd]?|ing|ations?)|insist(?:s|ed|ing)?|blam(?:e[sd]?|ing)"
+    r"|assert(?:s|ed|ing)|believ(?:e[sd]?|ing)|argu(?:e[sd]?|ing)|contend(?:s|ed)?|suspect(?:s|ed)? (?:that|of)|thinks?"
+    r"|speculat\w+|purport\w*|rumou?r(?:s|ed)?|myth|hoax|conspiracy theor\w+|tweet(?:s|ed)"
+    r"|(?:maintain(?:s|ed)?|fear(?:s|ed)?|boast(?:s|ed)|warn(?:s|ed|ing)?|den(?:y|ies|ied)|posted|wrote) that"
+)
+_SAYS = r"sa(?:id|ys?|ying)|told|tells|declar(?:ed|es) that|stat(?:ed|es) that|suggest(?:s|ed)? that|testified"
+_SUPPOSES = (
+    r"could|might|(?-i:may)(?! \d)|whether|allegedly|reportedly|supposedly|propos(?:e[sd]?|als?) (?:to|that|\w+ing)"
+    r"|(?:plans?|planning|hopes?|aims?|intends?|expected|expects?|due|promised|pledged|vowed|seeks?|wants?) to"
+    r"|(?:is|are) considering"
+)
+# Those whose word a newsroom takes on the facts that they keep.
+_RECORDS = re.compile(
+    r"\b(?:data|figures|statistics|census|records|study|studies|survey|research|analysis|audit|report|inquiry|filings?"
+    r"|officials|authorities|police|court|coroner|agency|department|ministry|office|bureau|regulator|commission"
+    r"|(?-i:[A-Z]{3,5}))\b",
+    re.IGNORECASE,
+)
+
+_CLAUSE_END = r"(?=;|,? (?:but|however|yet|although|though|while|whereas)\b|$)"
+_FOLLOWING = re.compile(rf"\b(?:(?P<says>{_SAYS})|{_ALLEGES}|{_SUPPOSES})\b.*?{_CLAUSE_END}", re.IGNORECASE)
+_PRECEDING = re.compile(
+    rf"[,\"”'’] (?P<who>(?:\S+ ){{0,8}}?(?:(?P<says>{_SAYS}|wrote|added)|{_ALLEGES})\b(?: [^\s,]+){{0,8}})\W*$", re.I
+)
+_ACCORDING = re.compile(r"\baccording to (?P<who>[^,.;]+)", re.IGNORECASE)
+_CONDITION = re.compile(r"^\W*if\b|^\W*(?:the )?(?:claim|myth|rumou?r)\w* ?:", re.IGNORECASE)
+_QUOTED_OR_ASKED = re.compile(r"[\"“](?:[^\s\"”]+ ){4}[^\"”]*[\"”]?|(?:^|(?<=[.!:] ))[^.!?:]*\?")
+_REPORTS = re.compile(
+    rf"\b(?:{_ALLEGES}|{_SAYS}|{_SUPPOSES}|according to|wrote|stated|called|described|announced|promis\w+|pledg\w+"
+    r"|propos\w+|plan(?:s|ned|ning)?|considering|weighing|test(?:ing|ed)|warn\w+|den(?:y|ie[sd])|admit\w+"
+    r"|critici[sz]\w+|will|would|can|if)\b|[\"“]",
+    re.IGNORECASE,
+)
+_FINDS_FALSE = re.compile(
+    r"\b(?:false(?:ly)?|fake|untrue|not true|wrong(?:ly)?|incorrect(?:ly)?|myth|hoax|debunk\w+|misleading|baseless"
+    r"|fabricated|doctored|satir\w+|unfounded|discredited|retracted|contrary to"
+    r"|no (?:\w+ )?(?:evidence|record|proof))\b",
+    re.IGNORECASE,
+)
+
+
+def own_words(sentence: str) -> str:
+    """The sentence without what it only reports, supposes or asks."""
+    if _CONDITION.match(sentence):
+        return ""
+    if (cited := _ACCORDING.search(sentence)) and not _RECORDS.search(cited["who"]):
+        return ""
+    if speaker := _PRECEDING.search(sentence):
+        return sentence[: speaker.start()] if speaker["says"] and _RECORDS.search(speaker["who"]) else speaker["who"]
+
+    def kept(reported: re.Match[str]) -> str:
+        on_record = reported["says"] and _RECORDS.search(reported.string, 0, reported.start())
+        return own_words(reported[0][len(reported["says"]) :]) if on_record else " "
+
+    return _FOLLOWING.sub(kept, _QUOTED_OR_ASKED.sub(" ", sentence))
+
+
+def is_about_words(claim: str) -> bool:
+    """Whether a claim is itself about what was said, planned or may be. A report of that can settle it."""
+    return bool(_REPORTS.search(claim))
+
+
+def finds_false(sentence: str) -> bool:
+    """Whether a sentence calls something false in its own voice, as a debunk does."""
+    return bool(_FINDS_FALSE.search(_QUOTED_OR_ASKED.sub(" ", sentence)))

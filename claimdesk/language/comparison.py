@@ -1,0 +1,81 @@
+"""Whether a figure bears out a claimed one, allowing for bounds and fair rounding."""
+
+import math
+from dataclasses import replace
+from enum import IntEnum
+
+from claimdesk.language.quantities import Bound, Quantity
+from claimdesk.language.units import conversion
+
+# Shares of the claimed value: the most that rounding may hide, what "about" allows, and a near miss beyond either.
+MAX_ROUNDING, ABOUT, NEAR_MISS = 0.05, 0.1, 0.06
+# Nobody rounds a count below this.
+MIN_ROUNDED_COUNT = 100
+# Evidence that says "more than 100" does not mean 1,000.
+LOOSEST_BOUND = 2
+
+_FLOORS = (Bound.MORE_THAN, Bound.AT_LEAST)
+_CEILINGS = (Bound.LESS_THAN, Bound.AT_MOST)
+
+
+class Fit(IntEnum):
+    """From best to worst, so that a claim of several figures has the greatest of their fits."""
+
+    AGREES = 0
+    CLOSE = 1
+    DIFFERS = 2
+
+
+def converted(figure: Quantity, unit: str) -> Quantity | None:
+    if (found := conversion(figure.unit, unit)) is None:
+        return None
+    factor, offset = found
+    upper = figure.upper and figure.upper * factor + offset
+    return replace(figure, value=figure.value * factor + offset, step=figure.step * factor, upper=upper, unit=unit)
+
+
+def fit(claimed: Quantity, figure: Quantity) -> Fit:
+    """Both are in one unit. CLOSE is a near miss, or a figure too loose to settle the claim."""
+    low, high = _allowed(claimed)
+    least, most = _possible(figure)
+    is_bound = claimed.bound in _FLOORS + _CEILINGS
+    if is_bound and figure.bound in _FLOORS + _CEILINGS + (Bound.NEARLY, Bound.JUST_OVER):
+        least, most = _allowed(figure)
+        if low <= least and most <= high:
+            return Fit.AGREES
+    elif low <= figure.value and (figure.upper or figure.value) <= high:
+        return Fit.AGREES
+    elif is_bound and figure.bound is Bound.EXACTLY and figure.upper is None:
+        return Fit.DIFFERS
+    margin = 0 if is_bound or _is_small_count(claimed) else NEAR_MISS * abs(claimed.value)
+    return Fit.DIFFERS if most < low - margin or least > high + margin else Fit.CLOSE
+
+
+def _allowed(quantity: Quantity) -> tuple[float, float]:
+    """The values of which the phrase is a fair description."""
+    value, top = quantity.value, quantity.upper or quantity.value
+    rounding = 0 if _is_small_count(quantity) else min(quantity.step / 2, MAX_ROUNDING * abs(value))
+    rough = max(ABOUT * abs(value), rounding)
+    # Far above the error of a float, and far below any difference that a text states.
+    hair = 1e-9 * (abs(value) or 1)
+    return {
+        Bound.EXACTLY: (value - rounding - hair, top + rounding + hair),
+        Bound.ABOUT: (value - rough, top + rough),
+        Bound.NEARLY: (value - rough, top + hair),
+        Bound.JUST_OVER: (value + hair, top + rough),
+        Bound.MORE_THAN: (value + hair, math.inf),
+        Bound.AT_LEAST: (value - hair, math.inf),
+        Bound.LESS_THAN: (-math.inf, top - hair),
+        Bound.AT_MOST: (-math.inf, top + hair),
+    }[quantity.bound]
+
+
+def _possible(figure: Quantity) -> tuple[float, float]:
+    low, high = _allowed(figure)
+    if figure.value <= 0:
+        return low, high
+    return max(low, figure.value / LOOSEST_BOUND), min(high, (figure.upper or figure.value) * LOOSEST_BOUND)
+
+
+def _is_small_count(quantity: Quantity) -> bool:
+    return not quantity.unit and quantity.value < MIN_ROUNDED_COUNT and quantity.step >= 1

@@ -1,0 +1,113 @@
+"""Models cannot be trusted with numbers. Where a claim and its evidence have different ones, arithmetic decides."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from claimdesk.language.changes import claimed_change
+from claimdesk.language.comparison import Fit
+from claimdesk.language.quantities import quantities
+from claimdesk.records.verdicts import Reason
+from claimdesk.verify.cases import AGAINST, CONTEXT, FOR, NO_BEARING, Case, Conflict, Judge, Judgement, Probabilities
+from claimdesk.verify.figures import Calculation, calculate, lacks_a_figure
+
+# Figures are looked for in this many of the best sentences, and at most so many calculations are put to the judge.
+MAX_SEARCHED, MAX_CALCULATIONS = 4, 2
+# A sentence with less of the claim than this has figures about something else.
+MIN_COVERAGE = 0.3
+# From this probability, the figures are taken to measure the same thing.
+SAME_MEASURE = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class _Attempt:
+    """A calculation on some of a case's candidates."""
+
+    used: tuple[int, ...]
+    calculation: Calculation
+
+    def restated(self, case: Case) -> Case:
+        claim = replace(case.claim, text=self.calculation.restated)
+        return Case(claim, tuple(replace(case.candidates[index], likelihood=1) for index in self.used))
+
+
+@dataclass(frozen=True)
+class ArithmeticJudge:
+    """`inner` judges each claim as it stands. `measures` says whether the evidence's figures are of the same thing."""
+
+    inner: Judge
+    measures: Judge
+
+    def judge(self, cases: Sequence[Case]) -> list[Judgement]:
+        judgements = self.inner.judge(cases)
+        attempts = [list(_attempts(case, judgement)) for case, judgement in zip(cases, judgements, strict=True)]
+        restated = [attempt.restated(case) for case, some in zip(cases, attempts, strict=True) for attempt in some]
+        answers = iter(self.measures.judge(restated))
+        return [
+            _settled(case, judgement, [(attempt, next(answers)) for attempt in some])
+            for case, judgement, some in zip(cases, judgements, attempts, strict=True)
+        ]
+
+
+def _attempts(case: Case, judgement: Judgement) -> Iterator[_Attempt]:
+    claim, change = case.claim.text, claimed_change(case.claim.text)
+    if not change and not quantities(claim):
+        return
+    best = [index for index in judgement.ranked()[:MAX_SEARCHED] if case.candidates[index].coverage >= MIN_COVERAGE]
+    groups: list[tuple[int, ...]] = [(index,) for index in best]
+    if change and best:  # its two figures may stand in two sentences of a page
+        others = (i for i, c in enumerate(case.candidates) if i != best[0] and c.same_page(case.candidates[best[0]]))
+        pairs = ((best[0], other) for other in others if change.years)
+        groups += [pair for pair in pairs if all(len(quantities(s.text)) == 1 for s in case.sentences(pair))]
+    found: dict[str, _Attempt] = {}
+    for used in groups:
+        calculation = calculate(claim, " ".join(sentence.text for sentence in case.sentences(used)))
+        if calculation and len(found) < MAX_CALCULATIONS:
+            found.setdefault(calculation.restated, _Attempt(used, calculation))
+    yield from found.values()
+
+
+def _settled(case: Case, judgement: Judgement, answered: Sequence[tuple[_Attempt, Judgement]]) -> Judgement:
+    leaning = judgement.probabilities.argmax()
+    deciding = max(judgement.read, key=lambda index: judgement.bearings[index, leaning])
+    read = " ".join(sentence.text for sentence in case.sentences(judgement.read))
+    unfounded = leaning == FOR and lacks_a_figure(case.claim.text, read)
+    same = [(attempt, answer) for attempt, answer in answered if answer.probabilities[FOR] >= SAME_MEASURE]
+    if same:
+        attempt, answer = min(same, key=lambda pair: (pair[0].calculation.fit, -pair[1].probabilities[FOR]))
+        if attempt.calculation.fit is Fit.AGREES:
+            return replace(_by_arithmetic(judgement, attempt, answer), conflict=_conflict(case, attempt, same))
+        if leaning != FOR or unfounded or deciding in attempt.used:
+            return _by_arithmetic(judgement, attempt, answer)
+    for attempt, answer in answered:
+        # Its figures are of something else, so that they differ refutes nothing.
+        if leaning == AGAINST and deciding in attempt.used:
+            return _rejudged(judgement, attempt, answer.probabilities)
+        unfounded |= leaning == FOR and deciding in attempt.used and attempt.calculation.fit is not Fit.AGREES
+    return replace(judgement, probabilities=_doubted(judgement.probabilities)) if unfounded else judgement
+
+
+def _by_arithmetic(judgement: Judgement, attempt: _Attempt, answer: Judgement) -> Judgement:
+    result, same = attempt.calculation.fit, answer.probabilities[FOR]
+    column = {Fit.AGREES: FOR, Fit.CLOSE: CONTEXT, Fit.DIFFERS: AGAINST}[result]
+    rejudged = _rejudged(judgement, attempt, same * np.eye(3)[column] + (1 - same) * NO_BEARING)
+    return replace(rejudged, working=attempt.calculation.working, reason=Reason.CLOSE if result is Fit.CLOSE else None)
+
+
+def _rejudged(judgement: Judgement, attempt: _Attempt, probabilities: Probabilities) -> Judgement:
+    bearings, scores, used = judgement.bearings.copy(), judgement.scores.copy(), list(attempt.used)
+    bearings[used], scores[used] = probabilities, scores.max()
+    return Judgement(probabilities, bearings, scores, read=attempt.used, outputs=judgement.outputs)
+
+
+def _conflict(case: Case, agreeing: _Attempt, same: Sequence[tuple[_Attempt, Judgement]]) -> Conflict | None:
+    for attempt, answer in same:
+        elsewhere = not case.candidates[attempt.used[0]].same_page(case.candidates[agreeing.used[0]])
+        if attempt.calculation.fit is Fit.DIFFERS and elsewhere:
+            return Conflict(agreeing.used[0], attempt.used[0], float(answer.probabilities[FOR]))
+    return None
+
+
+def _doubted(probabilities: Probabilities) -> Probabilities:
+    return np.array([0, probabilities[AGAINST], probabilities[FOR] + probabilities[CONTEXT]])

@@ -1,0 +1,119 @@
+"""Sets a claim's figures against a sentence's, by arithmetic.
+
+Whether they measure the same thing is left to a judge, which reads the claim restated with the sentence's own figures.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from claimdesk.language.changes import Change, Movement, claimed_change, movements
+from claimdesk.language.comparison import Fit, converted, fit
+from claimdesk.language.quantities import Quantity, quantities
+from claimdesk.language.terms import terms
+from claimdesk.language.units import PERCENT, is_currency, spelt
+
+# The words this near to a figure say what it counts.
+NEARBY_TERMS = 3
+# Evidence may show a count up to this by listing what is counted.
+MAX_COUNTABLE = 12
+
+_VERBS = {Fit.AGREES: "fits", Fit.CLOSE: "does not settle", Fit.DIFFERS: "does not fit"}
+
+
+@dataclass(frozen=True, slots=True)
+class Calculation:
+    """It counts only if the evidence supports `restated`. `working` is the sum in one line, for a person."""
+
+    restated: str
+    fit: Fit
+    working: str
+
+
+def calculate(claim: str, evidence: str) -> Calculation | None:
+    """None where there is nothing to compare, or the figures are written alike."""
+    if change := claimed_change(claim):
+        changes = (_change(change, movement) for movement in movements(evidence) if change.years <= set(movement.years))
+        if best := min(filter(None, changes), key=lambda calculation: calculation.fit, default=None):
+            return best
+    pairs = [(claimed, figure) for claimed, figure in _aligned(claim, evidence) if claimed.text != figure.text]
+    if not pairs:
+        return None
+    restated = claim
+    for claimed, figure in reversed(pairs):
+        restated = restated[: claimed.start] + figure.text + restated[claimed.end :]
+    fits, lines = zip(*(_level(claimed, figure) for claimed, figure in pairs), strict=True)
+    return Calculation(restated, max(fits), " ".join(lines))
+
+
+def lacks_a_figure(claim: str, evidence: str) -> bool:
+    """Whether the claim has a large or measured amount that nothing in the evidence agrees with."""
+    figures = quantities(evidence)
+    return any(
+        not any(_level(claimed, figure)[0] is Fit.AGREES for figure in _comparable(claimed, figures))
+        for claimed in quantities(claim)
+        if (claimed.unit or claimed.value > MAX_COUNTABLE) and f"{claimed.value:g}" not in evidence
+    )
+
+
+def _level(claimed: Quantity, figure: Quantity) -> tuple[Fit, str]:
+    if (alike := converted(figure, claimed.unit)) is None:
+        return Fit.CLOSE, f"“{figure.text}” is in another currency than “{claimed.text}”."
+    result = fit(claimed, alike)
+    conversion = f" is {_written(alike.value, alike.unit)}, which" if alike.unit != figure.unit else ""
+    return result, f"“{figure.text}”{conversion} {_VERBS[result]} “{claimed.text}”."
+
+
+def _change(change: Change, movement: Movement) -> Calculation | None:
+    first, last, (first_year, last_year) = movement.first, movement.last, movement.years
+    course = f"from {first.text} in {first_year} to {last.text} in {last_year}"
+    rises = last.value > first.value
+    result, outcome = Fit.AGREES, "a rise" if rises else "a fall"
+    if last.value == first.value:
+        result, outcome = Fit.DIFFERS, "no change"
+    elif rises != change.rises:
+        result = Fit.DIFFERS
+    elif change.amount:
+        if not (size := movement.size(change)) or not (size := converted(size, change.amount.unit)):
+            return None
+        result = fit(change.amount, size)
+        share = _written(100 * abs(last.value / first.value - 1), PERCENT)
+        outcome += f" of {share if change.is_multiple else _written(size.value, size.unit)}"
+        # "Up 2%" is often said of a rate that is up 2 points.
+        points = Quantity("", 0, abs(last.value - first.value), PERCENT)
+        if result is Fit.DIFFERS and first.unit == change.amount.unit == PERCENT:
+            result = max(fit(change.amount, points), Fit.CLOSE)
+    if result is Fit.DIFFERS and not change.years:
+        result = Fit.CLOSE  # it may be true of other years
+    working = f"The change {course} is {outcome}, which {_VERBS[result]} the claim."
+    return Calculation(f"{change.measure} {'rose' if rises else 'fell'} {course}.", result, working)
+
+
+def _aligned(claim: str, evidence: str) -> Iterator[tuple[Quantity, Quantity]]:
+    """Each claimed amount with the figure that has most of the same words around it, else the one nearest in size."""
+    figures = quantities(evidence)
+    for claimed in quantities(claim):
+        before, after = _nearby(claimed, claim)
+
+        def likeness(figure: Quantity, claimed: Quantity = claimed, words: list[str] = before + after) -> float:
+            own_before, own_after = _nearby(figure, evidence)
+            counts_the_same = bool(own_after) and own_after[0] in words
+            shared = len(set(words).intersection(own_before + own_after))
+            return 2 * counts_the_same + shared / 2 - 1.1 * _level(claimed, figure)[0] / Fit.DIFFERS
+
+        if comparable := _comparable(claimed, figures):
+            figures.remove(best := max(comparable, key=likeness))
+            yield claimed, best
+
+
+def _comparable(claimed: Quantity, figures: Sequence[Quantity]) -> list[Quantity]:
+    same_kind = [figure for figure in figures if converted(figure, claimed.unit)]
+    return same_kind or [figure for figure in figures if is_currency(figure.unit) and is_currency(claimed.unit)]
+
+
+def _nearby(quantity: Quantity, text: str) -> tuple[list[str], list[str]]:
+    return terms(text[: quantity.start])[-NEARBY_TERMS:], terms(text[quantity.end :])[:NEARBY_TERMS]
+
+
+def _written(value: float, unit: str) -> str:
+    number = f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+    return number + unit if unit == PERCENT else f"{number} {spelt(unit)}".strip()

@@ -1,0 +1,83 @@
+"""Why a sentence cannot decide a claim, whatever a model makes of it: another subject, another time, or say-so."""
+
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
+
+from claimdesk.language import periods
+from claimdesk.language.attribution import finds_false, is_about_words, own_words
+from claimdesk.language.quantities import quantities
+from claimdesk.language.subjects import Naming, later_names, subject_names
+from claimdesk.language.terms import terms, unqualified
+from claimdesk.records.claims import Claim
+from claimdesk.records.evidence import Sentence
+from claimdesk.records.verdicts import Label, Reason
+
+# Offices, rates and prices change within about this long.
+PRESENT = timedelta(days=400)
+# The latest official figures are often this old.
+MAX_YEARS_SINCE_MEASURED = 3
+# Of the claim's words that a sentence has, at least this share must be in its own voice.
+MIN_OWN_SHARE = 0.7
+
+
+class Scope:
+    """Whom and when a claim is about."""
+
+    def __init__(self, claim: Claim) -> None:
+        self._text = claim.text
+        self._day = (claim.time or datetime.now(UTC)).date()
+        self._subjects = subject_names(claim.text)
+        self._others = later_names(claim.text)
+
+    @cached_property
+    def _years(self) -> set[int]:
+        return periods.named_period(self._text)
+
+    @cached_property
+    def _is_about_the_present(self) -> bool:
+        return periods.is_about_the_present(self._text)
+
+    def names_the_subject(self, sentence: Sentence) -> bool:
+        """The title and the sentence before count, since a pronoun may stand for them."""
+        naming = Naming(f"{sentence.title}; {sentence.before}; {sentence.text}")
+        if self._subjects:
+            return all(map(naming.has, self._subjects)) and not self.names_another(sentence)
+        opens_with_title = self._text.lower().startswith(unqualified(sentence.title).lower() + " ")
+        return opens_with_title or not self._others or any(map(naming.has, self._others))
+
+    def names_another(self, sentence: Sentence) -> bool:
+        return any(map(Naming(f"{sentence.title}; {sentence.text}").has_only_a_sibling_of, self._subjects))
+
+    def untimely(self, sentence: Sentence) -> Reason | None:
+        if self._years:
+            if (stated := periods.years(f"{sentence.title}; {sentence.text}")) and stated.isdisjoint(self._years):
+                return Reason.OTHER_PERIOD
+            if not stated and sentence.date and sentence.date.year < min(self._years):
+                return Reason.OUTDATED_EVIDENCE
+        elif self._is_about_the_present:
+            if self._is_old(sentence) or self._has_old_figures(sentence):
+                return Reason.OUTDATED_EVIDENCE
+            if sentence.date and sentence.date - self._day > PRESENT and periods.is_about_the_present(sentence.text):
+                return Reason.OTHER_PERIOD
+        return None
+
+    def objection(self, sentence: Sentence, label: Label) -> Reason | None:
+        """Why this sentence cannot give this verdict."""
+        refutes = label is Label.REFUTED
+        old = refutes and self._is_old(sentence)
+        if old and (periods.is_news(self._text) or periods.is_about_the_present(sentence.text)):
+            return Reason.OUTDATED_EVIDENCE
+        if is_about_words(self._text) or (refutes and finds_false(sentence.text)):
+            return None
+        shared = set(terms(self._text)).intersection(terms(sentence.text))
+        own = shared.intersection(terms(own_words(sentence.text)))
+        return Reason.ONLY_ALLEGED if len(own) < MIN_OWN_SHARE * len(shared) else None
+
+    def _has_old_figures(self, sentence: Sentence) -> bool:
+        measured = periods.measured_in(sentence.text)
+        if not measured or periods.years(self._text) or not quantities(self._text):
+            return False
+        return measured < self._day.year - MAX_YEARS_SINCE_MEASURED
+
+    def _is_old(self, sentence: Sentence) -> bool:
+        return sentence.date is not None and self._day - sentence.date > PRESENT

@@ -1,0 +1,112 @@
+"""The rules that hold whatever a judge says. This judge says that every sentence decides its claim."""
+
+from datetime import UTC, date, datetime
+
+import pytest
+
+from claimdesk import Candidate, Checker, Claim, Judgement, Label, Reason, Sentence
+
+TODAY = datetime(2027, 1, 1, tzinfo=UTC)
+OLD, NEW = date(2014, 5, 1), date(2026, 10, 1)
+
+
+class Credulous:
+    def __init__(self, sentence, label):
+        self.sentence, self.row = sentence, [float(label is each) for each in Label]
+
+    def retrieve(self, claims):
+        return [[Candidate(self.sentence)] for _ in claims]
+
+    def judge(self, cases):
+        return [Judgement.by_sentence([self.row]) for _ in cases]
+
+
+def reason(claim, text, *, title="", dated=NEW, label=Label.SUPPORTED):
+    parts = Credulous(Sentence(title, text, date=dated), label)
+    (verdict,) = Checker(retriever=parts, judge=parts).verify([Claim(claim, TODAY)])
+    assert [item.text for item in verdict.evidence] == [text]
+    return verdict.reason
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Jo Bell insists that Orla Mills dumped waste in the lake.",
+        "Orla Mills dumped waste in the lake, Jo Bell told a rally.",
+        "According to Jo Bell, Orla Mills dumped waste in the lake.",
+        "“Orla Mills dumped waste in the lake,” reads one post.",
+        "Neighbours accuse Orla Mills of having dumped waste in the lake.",
+        "Inspectors asked whether Orla Mills dumped waste in the lake.",
+        "Orla Mills allegedly dumped waste in the lake.",
+        "Orla Mills may have dumped waste in the lake.",
+        "Has Orla Mills dumped waste in the lake?",
+        "Claim: Orla Mills dumped waste in the lake.",
+    ],
+)
+def test_what_a_page_only_reports_supposes_or_asks_supports_nothing(text):
+    assert reason("Orla Mills dumped waste in the lake.", text) is Reason.ONLY_ALLEGED
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Orla Mills dumped waste in the lake in May.",
+        "Orla Mills dumped waste in the lake, according to court records.",
+        "Police said Orla Mills dumped waste in the lake.",
+        "Jo Bell claimed otherwise, but Orla Mills dumped waste in the lake.",
+    ],
+)
+def test_a_pages_own_voice_and_the_record_decide(text):
+    assert reason("Orla Mills dumped waste in the lake.", text) is None
+
+
+def test_a_report_settles_what_was_said_and_a_debunk_refutes():
+    assert reason("Jo Bell said that Orla Mills is a polluter.", "Jo Bell said that Orla Mills pollutes.") is None
+    assert (
+        reason("Garlic cures the flu.", "Posts falsely claim that garlic cures the flu.", label=Label.REFUTED) is None
+    )
+    denial = "Ed Moor says Orla Mills never dumped waste."
+    assert reason("Orla Mills dumped waste.", denial, label=Label.REFUTED) is Reason.ONLY_ALLEGED
+
+
+@pytest.mark.parametrize(
+    ("claim", "text", "expected"),
+    [
+        ("Ana Ruiz is the president of Costa Verde.", "Ana Ruiz is the president.", Reason.OUTDATED_EVIDENCE),
+        ("Orla Mills employs 900 people.", "Orla Mills employs 900 people.", Reason.OUTDATED_EVIDENCE),
+        ("Orla Mills made a loss in 2020.", "Orla Mills made a loss.", Reason.OUTDATED_EVIDENCE),
+        ("Orla Mills won the prize in 2012.", "Orla Mills won the prize in 2009.", Reason.OTHER_PERIOD),
+        ("Orla Mills is in Donegal.", "Orla Mills is in Donegal.", None),
+        ("Lake Orla is 12 km long.", "Lake Orla is 12 km long.", None),
+        ("Orla Mills was founded in 1912.", "Orla Mills was founded in 1909.", None),
+    ],
+)
+def test_old_evidence_settles_only_what_cannot_have_changed(claim, text, expected):
+    assert reason(claim, text, dated=OLD) is expected
+
+
+def test_a_new_page_settles_the_present_unless_its_figure_is_old():
+    claim = "Costa Verde has 52,000 inhabitants."
+    assert reason(claim, "Costa Verde has 52,000 inhabitants.") is None
+    assert reason(claim, "Costa Verde had 52,000 inhabitants at the 2011 census.") is Reason.OUTDATED_EVIDENCE
+
+
+def test_an_old_present_refutes_no_news():
+    refuted = reason("Ana Ruiz has resigned.", "Ana Ruiz is the president.", dated=OLD, label=Label.REFUTED)
+    assert refuted is Reason.OUTDATED_EVIDENCE
+
+
+@pytest.mark.parametrize(
+    ("claim", "title", "text", "expected"),
+    [
+        ("The Alder Dam opened in 1950.", "Birch Dam", "The dam opened in 1950.", Reason.NO_EVIDENCE),
+        ("Rosa Quinn was born in Cork.", "Liam Quinn", "Quinn was born in Cork.", Reason.NO_EVIDENCE),
+        ("Rents in Lund are controlled.", "Malmö", "Rents are controlled.", Reason.NO_EVIDENCE),
+        ("President Rosa Quinn was born in Cork.", "Rosa Quinn", "She was born in Cork.", None),
+        ("Phillip Quinn was born in Cork.", "Philip Quinn", "He was born in Cork.", None),
+        ("The WHO was founded in 1948.", "World Health Organization", "It was founded in 1948.", None),
+        ("Dam types", "Dam", "There are many dam types.", Reason.NEEDS_CONTEXT),
+    ],
+)
+def test_evidence_must_name_the_claims_own_subject(claim, title, text, expected):
+    assert reason(claim, text, title=title) is expected
