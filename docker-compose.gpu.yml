@@ -1,5 +1,9 @@
 # docker compose -f docker-compose.yml -f docker-compose.gpu.yml up --detach
 x-gpu: &gpu
+  build:
+    context: .
+    args:
+      TORCH: cuda
   environment:
     CLAIMDESK_DEVICE: cuda
   deploy:

@@ -4,7 +4,11 @@ name: claimdesk
 x-claimdesk: &claimdesk
   build: .
   init: true
-  environment:
+  # Any setting may be given there.
+  env_file:
+    - path: .env
+      required: false
+  environment: &environment
     CLAIMDESK_DATABASE_URL: postgresql://claimdesk:${POSTGRES_PASSWORD:?run make .env}@postgres/claimdesk
     CLAIMDESK_REDIS_URL: redis://:${REDIS_PASSWORD:?run make .env}@redis:6379/0
     CLAIMDESK_ENGINE: ${CLAIMDESK_ENGINE:-}
@@ -68,8 +72,16 @@ services:
     <<: *claimdesk
     restart: unless-stopped
     command: [produce]
+    environment:
+      <<: *environment
+      MASTODON_TOKEN: ${MASTODON_TOKEN:-}
     volumes:
-      - ./inbox:/inbox:ro
+      - type: bind
+        source: ./inbox
+        target: /inbox
+        read_only: true
+        bind:
+          create_host_path: false  # Docker would make it as root, so `make .env` does
       - corpus:/corpus
       - models:/models
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import shutil
 import subprocess
 import sys
 import threading
@@ -65,13 +66,25 @@ def _load(folder: Path, version: str, device: str, cache_folder: Path, models: P
         return Model(spec, TorchBackend(folder, spec.base_folder(models), device))
     name = hashlib.sha256(f"{CONVERSION} {version}".encode()).hexdigest()[:16]
     converted = cache_folder / "converted" / name
-    if not converted.exists():
-        converted.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(converted.with_suffix(".lock")):
-            if not converted.exists():
-                log.info("Preparing the %s from %s. This is done once.", folder.name, spec.base)
-                _convert(folder, spec.base_folder(models), converted)
+    if backend := _opened(converted):
+        return Model(spec, backend)
+    converted.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(converted.with_suffix(".lock")):
+        if backend := _opened(converted):  # another process made it meanwhile
+            return Model(spec, backend)
+        why = "Its cached copy was damaged" if converted.exists() else "This is done once"
+        log.info("Preparing the %s from %s. %s.", folder.name, spec.base, why)
+        shutil.rmtree(converted, ignore_errors=True)
+        _convert(folder, spec.base_folder(models), converted)
     return Model(spec, OnnxBackend(converted))
+
+
+def _opened(converted: Path) -> OnnxBackend | None:
+    """None if it is absent, or damaged, as by a full disk or a power cut."""
+    try:
+        return OnnxBackend(converted) if converted.exists() else None
+    except Exception:  # neither ONNX Runtime nor the tokenizer has a class for it
+        return None
 
 
 def _convert(folder: Path, base: Path, converted: Path) -> None:
@@ -80,4 +93,4 @@ def _convert(folder: Path, base: Path, converted: Path) -> None:
     finished = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
     if finished.returncode:
         cause = finished.stderr.strip().rpartition("\n")[2] or f"exit status {finished.returncode}"
-        raise ModelMissing(f"The model in {base} could not be converted ({cause}). Delete it and download it again.")
+        raise ModelMissing(f"The model in {base} could not be converted ({cause}). Check that the disk has room.")

@@ -1,14 +1,13 @@
 """Where models run, and on how many threads."""
 
 import os
-import shutil
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from claimdesk.errors import Unavailable
+from claimdesk.inference.devices import choose_device
 from claimdesk.settings import Settings
 
 Item = TypeVar("Item")
@@ -19,30 +18,6 @@ GPU_CHUNK = 8192
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def gpu_count() -> int:
-    if not (Path("/dev/nvidiactl").exists() or shutil.which("nvidia-smi")):
-        return 0  # spares a CPU host the import of torch
-    import torch
-
-    return torch.cuda.device_count()
-
-
-def choose_device(wanted: str, process: int = 0) -> str:
-    """The `process`-th process of a worker takes the `process`-th GPU, unless one is named."""
-    if wanted == "cpu":
-        return wanted
-    gpus = gpu_count()
-    if wanted == "auto" and not gpus:
-        return "cpu"
-    index = int(wanted.partition(":")[2] or process % max(gpus, 1))
-    if index >= gpus:
-        raise Unavailable(
-            f"The device {wanted} was asked for, and torch finds {gpus} GPUs. "
-            "Install a CUDA build of torch, or set CLAIMDESK_DEVICE=cpu."
-        )
-    return f"cuda:{index}"
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from claimdesk.errors import ModelMissing
+from claimdesk.inference.bases import find_base
 
 SHIPPED = Path(__file__).parent.parent / "weights"
 SPEC_FILE = "model.json"
@@ -45,25 +46,11 @@ class ModelSpec(BaseModel, frozen=True):
 
     def base_folder(self, models: Path | None = None) -> Path:
         """The base model's files: under `models` if the user keeps them there, else from Hugging Face."""
-        if Path(self.base).is_absolute():
-            return Path(self.base)
-        if models is not None:
-            if not (models / self.base / "config.json").exists():
-                raise ModelMissing(
-                    f"The model {self.base} is not in {models}. "
-                    f"Put it there: hf download {self.base} --local-dir {models / self.base}"
-                )
-            return models / self.base
-        from huggingface_hub import snapshot_download
+        return Path(self.base) if self.has_own_base else find_base(self.base, self.revision, models)
 
-        files = ["config.json", "tokenizer.json", "model.safetensors"]
-        try:
-            return Path(snapshot_download(self.base, revision=self.revision, allow_patterns=files))
-        except OSError as error:
-            raise ModelMissing(
-                f"The model {self.base} could not be downloaded from huggingface.co. "
-                "Check the connection, or set CLAIMDESK_MODELS to a folder that holds it."
-            ) from error
+    @property
+    def has_own_base(self) -> bool:
+        return Path(self.base).is_absolute()
 
 
 def fingerprint(*paths: Path) -> str:

@@ -9,12 +9,14 @@ import typer
 
 from claimdesk.errors import ClaimdeskError
 from claimdesk_cli.commands import (
+    backups,
     checking,
     corpus,
     doctor,
     export,
     factchecks,
     ingest,
+    models,
     papers,
     serving,
     sources,
@@ -31,7 +33,7 @@ for panel, commands in {
     "Run the desk": (serving.demo, serving.up, ingest.ingest, status.status, export.export, factchecks.match),
     "Check without any service": (checking.check, checking.detect, checking.verify),
     "Run its parts": (serving.worker, sources.produce, serving.serve, serving.migrate),
-    "Look after it": (doctor.doctor, upkeep.retry, upkeep.recheck, upkeep.purge),
+    "Look after it": (doctor.doctor, upkeep.retry, upkeep.recheck, upkeep.purge, backups.backup, backups.restore),
 }.items():
     for command in commands:
         app.command(rich_help_panel=panel)(command)
@@ -39,6 +41,7 @@ app.add_typer(corpus.app, name="corpus", rich_help_panel="Run the desk")
 app.add_typer(sources.app, name="source", rich_help_panel="Run the desk")
 app.add_typer(factchecks.app, name="factchecks", rich_help_panel="Run the desk")
 app.add_typer(users.app, name="user", rich_help_panel="Run the desk")
+app.add_typer(models.app, name="models", rich_help_panel="Models")
 app.add_typer(training.evaluate, name="evaluate", rich_help_panel="Models")
 app.add_typer(training.train, name="train", rich_help_panel="Models")
 app.add_typer(papers.app, name="paper", rich_help_panel="Models")

@@ -1,7 +1,9 @@
 """Transactions, and the difference between an outage and a fault."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection, create_engine, event, make_url
@@ -25,8 +27,15 @@ FROZEN_SECONDS = 15
 # Connection lost, out of disk or memory, shutting down, cut off while frozen.
 # Other errors are the statement's own.
 _OUTAGES = ("08", "53", "57P", "25P03")
+_DISK_FULL = "53100"
 _DEADLOCK = "40P01"
 _NO_SUCH_TABLE_OR_COLUMN = ("42P01", "42703")
+# A process that keeps running notices this soon that another host has upgraded the database.
+REVISION_CHECK_SECONDS = 1
+# Each migration's file begins with its revision. Asking Alembic would load them all.
+KNOWN_REVISIONS = frozenset(
+    file.name.partition("_")[0] for file in Path(__file__).parent.glob("schema/migrations/versions/*.py")
+)
 
 
 class Contended(ServiceMissing):
@@ -36,6 +45,16 @@ class Contended(ServiceMissing):
 def _set_up_session(connection: Any, _: object) -> None:
     connection.execute(f"SET idle_in_transaction_session_timeout = '{FROZEN_SECONDS}s'; SET jit = off")
     connection.commit()
+
+
+def _refuse_newer(connection: Connection) -> None:
+    if connection.exec_driver_sql("SELECT to_regclass('alembic_version')").scalar():
+        found = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+        if found and found not in KNOWN_REVISIONS:
+            raise ServiceMissing(
+                f"The database belongs to a newer Claimdesk or to another program (revision {found}). "
+                "Upgrade this one, or check CLAIMDESK_DATABASE_URL."
+            )
 
 
 class Database:
@@ -51,6 +70,7 @@ class Database:
         address = address.set(drivername="postgresql+psycopg")
         self.engine = create_engine(address, connect_args=CONNECTION, pool_pre_ping=True, hide_parameters=True)
         event.listen(self.engine, "connect", _set_up_session)
+        self._check_revision_at = 0.0
 
     @classmethod
     def find(cls, settings: Settings) -> "Database":
@@ -60,12 +80,18 @@ class Database:
     def transaction(self) -> Iterator[Connection]:
         """Commits if the block succeeds."""
         try:
+            if time.monotonic() >= self._check_revision_at:
+                with self.engine.connect() as connection:
+                    _refuse_newer(connection)
+                self._check_revision_at = time.monotonic() + REVISION_CHECK_SECONDS
             with self.engine.begin() as connection:
                 yield connection
         except DBAPIError as error:
             state = getattr(error.orig, "sqlstate", None)
             if state in _NO_SUCH_TABLE_OR_COLUMN:
                 raise ServiceMissing("The database is not set up for this version. Run: claimdesk migrate") from None
+            if state == _DISK_FULL:
+                raise ServiceMissing("The database's disk is full. Free some space there.") from None
             if state == _DEADLOCK:
                 raise Contended("Two writers got in each other's way. Try again.") from None
             if state.startswith(_OUTAGES) if state else isinstance(error, OperationalError):

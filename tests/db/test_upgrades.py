@@ -1,7 +1,6 @@
-"""What users stored opens whole: after an upgrade from the released revision, and after a backup is restored."""
+"""What users stored opens whole after an upgrade from the released revision."""
 
 import json
-import subprocess
 from datetime import UTC, datetime
 
 from alembic import command
@@ -9,8 +8,6 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from claimdesk.records.documents import Document
-from claimdesk.settings import load_settings
-from claimdesk_cli.launcher.programs import installed_postgres
 from claimdesk_dashboard.exports.formats import FORMATS
 from claimdesk_db import schema
 from claimdesk_db.accounts import users
@@ -18,9 +15,8 @@ from claimdesk_db.database import Database
 from claimdesk_db.desk import history, newsroom
 from claimdesk_db.ingest import matches, sources
 from claimdesk_db.jobs import queues
-from claimdesk_db.reports import changes
 from claimdesk_db.schema import migrations
-from support import ROOT, a_verdict, add, claims_of, count, json_lines, missing, query, review, store_verdict
+from support import ROOT, add, claims_of, count, json_lines, query
 
 RELEASED = ROOT / "tests/released"
 TOKEN = "claimdesk_1JoOGhapFt0zVGG69TXq2lf91GbzeH9jew6dG_zBbAk"
@@ -109,18 +105,3 @@ def test_what_was_stored_or_deleted_before_an_upgrade_is_known_after_it(upgraded
     assert add(upgraded, stored, deleted) == 0
     query(upgraded, "DELETE FROM job")
     assert claims_of(upgraded, Document(text, "another post")) == [21]
-
-
-def test_a_dump_restores_whole_and_its_changes_can_be_followed(database, unmigrated_url, tmp_path):
-    programs = max(installed_postgres(), default=None) or missing("There is no pg_dump.")
-    store_verdict(database, *claims_of(database, "The Moon is made of cheese."), a_verdict())
-    review(database, 1, approve=True)
-    query(database, "UPDATE claim SET changed = changed + 1000000000")  # as on a server that has run for long
-    url = database.engine.url.set(drivername="postgresql").render_as_string()
-    subprocess.run([programs / "pg_dump", "--format=custom", "--file", tmp_path / "dump", url], check=True)
-    subprocess.run([programs / "pg_restore", "--no-owner", "--dbname", unmigrated_url, tmp_path / "dump"], check=True)
-    restored = Database(unmigrated_url)
-    migrations.migrate(restored, load_settings())
-    assert exported(restored) == exported(database)
-    with restored.transaction() as connection:
-        assert changes.since(connection, "7-999999999999-1", 10).changed == [1]

@@ -5,11 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from transformers import AutoModel, DebertaV2Config
 
-from claimdesk.inference import runtime as runtimes
 from claimdesk.inference.backends import TorchBackend
 from claimdesk.inference.deberta import freeze_positions, quicken_deberta
 from claimdesk.inference.model import Model, load_model
-from claimdesk.inference.runtime import Runtime, choose_device
+from claimdesk.inference.runtime import Runtime
 from claimdesk.inference.spec import SHIPPED
 from claimdesk.inference.tokens import Tokens, batches_by_length
 from claimdesk.records.evidence import Sentence
@@ -64,12 +63,6 @@ def test_batches_hold_every_input_once_within_the_budget(lengths):
     batches = list(batches_by_length([Tokens([0] * length) for length in lengths], 200))
     assert sorted(index for batch in batches for index in batch) == list(range(len(lengths)))
     assert all(len(batch) == 1 or len(batch) * max(lengths[index] for index in batch) <= 200 for batch in batches)
-
-
-def test_each_process_of_a_worker_takes_its_own_gpu(monkeypatch):
-    monkeypatch.setattr(runtimes, "gpu_count", lambda: 2)
-    assert [choose_device("auto", process) for process in range(3)] == ["cuda:0", "cuda:1", "cuda:0"]
-    assert (choose_device("cuda:1", 0), choose_device("cpu", 1)) == ("cuda:1", "cpu")
 
 
 def test_a_model_that_runs_out_of_memory_halves_its_batches():

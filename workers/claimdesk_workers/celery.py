@@ -11,7 +11,7 @@ from celery import Celery, current_app, signals
 
 from claimdesk import logs
 from claimdesk.errors import ClaimdeskError, ServiceMissing
-from claimdesk.inference.runtime import choose_device, gpu_count
+from claimdesk.inference.devices import choose_device_apart, gpu_count
 from claimdesk.settings import load_settings
 from claimdesk_db.jobs.queues import Stage
 from claimdesk_db.jobs.wakeups import TASK, broker_url
@@ -33,7 +33,7 @@ def configuration() -> dict[str, Any]:
         settings = load_settings()
         if not (redis_url := Services.find(settings).redis_url):
             raise ServiceMissing("No Redis is running. Start one with `claimdesk up`, or set CLAIMDESK_REDIS_URL.")
-        device, broker = choose_device(settings.device), broker_url(redis_url)
+        device, broker = choose_device_apart(settings.device), broker_url(redis_url)
     except ClaimdeskError as error:
         sys.exit(str(error))
     return {

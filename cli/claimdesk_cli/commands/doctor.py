@@ -1,6 +1,5 @@
 """`claimdesk doctor`: each part in turn, and for each failure its cure."""
 
-import shutil
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -38,11 +37,14 @@ def doctor(as_json: options.Json = False) -> None:
 
 
 def _disk(settings: "Settings") -> str:
+    from claimdesk_cli.launcher.home import free_bytes
+
     for folder in (settings.home, settings.cache):
-        free = shutil.disk_usage(next(place for place in (folder, *folder.parents) if place.exists())).free
-        if free < MIN_FREE_BYTES:
+        if (free := free_bytes(folder)) < MIN_FREE_BYTES:
             raise Unavailable(
-                f"{folder} has {free / 1e9:.1f} GB free. Make room, as with: claimdesk purge --older-than 30"
+                f"The disk of {folder} has {free / 1e9:.1f} GB free. Make room there: {settings.cache} and "
+                f"{settings.home / 'logs'} are safe to delete. Once the database runs, keep it from growing "
+                "with: claimdesk purge --older-than 30"
             )
     return "there is room in the home and the cache"
 

@@ -17,6 +17,7 @@ from claimdesk_cli.running import logging_settings
 from claimdesk_cli.terminal import say, show
 
 if TYPE_CHECKING:
+    from claimdesk.settings import Settings
     from claimdesk_db.database import Database
 
 SAMPLE = Path(__file__).parent.with_name("sample")
@@ -35,16 +36,23 @@ class Queue(StrEnum):
 
 def demo(port: Port = DEFAULT_PORT) -> None:
     """Run the desk on a sample corpus and sample posts, apart from your own data."""
-    from claimdesk.evidence.corpus.versions import current_version
-    from claimdesk.readers.files import InputFile
     from claimdesk.settings import load_settings
-    from claimdesk_cli.launcher.stack import running_stack
+    from claimdesk_cli.launcher.home import own_home
     from claimdesk_db.services import DEMO_FOLDER
 
     own = load_settings()
     apart = dict.fromkeys(["corpus", "database_url", "redis_url", "public_url"])
     settings = own.model_copy(update={"home": own.make_home() / DEMO_FOLDER, **apart})
-    if current_version(settings.make_home() / settings.corpus_folder) is None:
+    with own_home(settings):
+        _run_demo(settings, port)
+
+
+def _run_demo(settings: "Settings", port: int) -> None:
+    from claimdesk.evidence.corpus.versions import current_version
+    from claimdesk.readers.files import InputFile
+    from claimdesk_cli.launcher.stack import running_stack
+
+    if current_version(settings.corpus_folder) is None:
         import_pages(settings.corpus_folder, [InputFile(str(SAMPLE / "pages.jsonl"))], "sample", lead_only=False)
     with running_stack(settings, lambda: _listen(LOOPBACK, port)) as stack:
         say("Checking the sample posts.")
@@ -58,11 +66,15 @@ def demo(port: Port = DEFAULT_PORT) -> None:
 
 def up(port: Port = DEFAULT_PORT, host: Host = LOOPBACK, engine: options.Engine = None) -> None:
     """Run Postgres, Redis, both workers, the live sources and the dashboard, until Ctrl-C."""
-    from claimdesk_cli.launcher.stack import running_stack
+    from claimdesk_cli.launcher.home import own_home
 
-    with running_stack(logging_settings(engine=engine), lambda: _listen(host, port)) as stack:
-        _announce(stack.database, stack.dashboard_url)
-        stack.supervise()
+    settings = logging_settings(engine=engine)
+    with own_home(settings):  # before the slow imports, so that other commands know to wait
+        from claimdesk_cli.launcher.stack import running_stack
+
+        with running_stack(settings, lambda: _listen(host, port)) as stack:
+            _announce(stack.database, stack.dashboard_url)
+            stack.supervise()
 
 
 def worker(queue: Annotated[Queue, typer.Option("--queue", "-Q", help="The stage to work on.")]) -> None:

@@ -16,7 +16,8 @@ from urllib.parse import quote
 import psycopg
 
 from claimdesk.errors import ServiceMissing
-from claimdesk_cli.launcher.children import Child, Children
+from claimdesk_cli.launcher.children import Child, Children, stop_orphans
+from claimdesk_cli.launcher.home import full_disk
 from claimdesk_cli.launcher.programs import Account, find_postgres, find_redis, run_as
 
 ROLE = "claimdesk"
@@ -54,7 +55,9 @@ class Servers:
         command = [str(programs / "postgres"), "-D", path, *(f"--{name}={value}" for name, value in settings.items())]
         url = f"postgresql://{ROLE}@/postgres?host={quote(str(sockets))}&port=5432"
         # SIGINT is its fast shutdown. SIGTERM would wait for every client to leave.
-        postgres = Child("Postgres", command, options, self._log("postgres"), signal.SIGINT)
+        postgres = Child(
+            "Postgres", command, options, self._log("postgres"), signal.SIGINT, lambda: stop_orphans("postgres", data)
+        )
         self._children.start(postgres).wait_until(lambda: _answers(url))
         return url
 
@@ -62,8 +65,9 @@ class Servers:
         """In the home where that can be, so that clients find a restarted server at the same address."""
         folder = self._home / f"{server}-socket"
         if not _FITS_A_SOCKET.fullmatch(str(folder)):
-            folder = self._temporary_folder()
-        folder.mkdir(mode=0o700, exist_ok=True)
+            folder = self._temporary_folder() / server  # inside one that Postgres's account cannot enter
+        folder.mkdir(exist_ok=True)
+        folder.chmod(0o700)
         if account:
             os.chown(folder, account.uid, account.gid)
         return folder
@@ -74,6 +78,18 @@ class Servers:
     def _log(self, name: str) -> Path:
         (self._home / "logs").mkdir(mode=0o700, exist_ok=True)
         return self._home / "logs" / f"{name}.log"
+
+
+@contextmanager
+def own_servers(home: Path) -> Iterator[tuple[Servers, Children]]:
+    """In a home that this process holds. Whatever is started ends with the block."""
+    children = Children(home / "processes.json")
+    children.stop_leftovers()
+    with ExitStack() as cleanup:
+        try:
+            yield Servers(home, children, cleanup), children
+        finally:
+            children.stop()
 
 
 def _create(data: Path, programs: Path, account: Account | None) -> None:
@@ -95,7 +111,8 @@ def _create(data: Path, programs: Path, account: Account | None) -> None:
         ]
         created = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, **options)
     if created.returncode:
-        raise ServiceMissing(f"Postgres could not create its folder in {data.parent}. {created.stderr.strip()}")
+        cause = full_disk(data.parent) or created.stderr.strip()
+        raise ServiceMissing(f"Postgres could not create its folder in {data.parent}. {cause}")
     draft.rename(data)
 
 

@@ -7,19 +7,16 @@ import socket
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from http.client import HTTPConnection
 from typing import NoReturn
 
-from filelock import FileLock, Timeout
-
-from claimdesk.errors import BadInput
-from claimdesk.inference.runtime import choose_device
+from claimdesk.inference.devices import choose_device_apart
 from claimdesk.settings import Settings
 from claimdesk_cli.launcher.children import Child, Children
-from claimdesk_cli.launcher.servers import Servers
+from claimdesk_cli.launcher.servers import Servers, own_servers
 from claimdesk_db.database import Database
 from claimdesk_db.jobs import workers
 from claimdesk_db.jobs.queues import Stage
@@ -54,26 +51,17 @@ def address_of(listener: socket.socket) -> str:
 
 @contextmanager
 def running_stack(settings: Settings, listen: Callable[[], socket.socket]) -> Iterator[Stack]:
-    """A stop signal ends the block, and the program with status 0."""
-    choose_device(settings.device)  # fails here, in one sentence, and not in each worker
-    home = settings.make_home()
-    with ExitStack() as cleanup:
+    """In a home that this process holds. A stop signal ends the block, and the program with status 0."""
+    if settings.device != "auto":
+        choose_device_apart(settings.device)  # fails here, in one sentence, and not in each worker
+    _stop_on_signals()
+    with own_servers(settings.home) as (servers, children), listen() as listener:
         try:
-            cleanup.enter_context(FileLock(home / "up.lock", blocking=False))
-        except Timeout:
-            raise BadInput(f"Claimdesk is already running in {home}. Stop it, or set another CLAIMDESK_HOME.") from None
-        _stop_on_signals()
-        children = Children(home / "processes.json")
-        children.stop_leftovers()
-        Services.withdraw(home)
-        listener = cleanup.enter_context(listen())
-        try:
-            yield _start(settings, listener, children, Servers(home, children, cleanup))
+            yield _start(settings, listener, children, servers)
         finally:
             for number in STOP_SIGNALS:
                 signal.signal(number, signal.SIG_IGN)
-            Services.withdraw(home)
-            children.stop()
+            Services.withdraw(settings.home)
 
 
 def _stop_on_signals() -> None:

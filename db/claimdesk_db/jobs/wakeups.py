@@ -3,6 +3,7 @@
 import logging
 import time
 from typing import Any
+from urllib.parse import urlsplit
 
 from celery import Celery
 from kombu.exceptions import KombuError
@@ -25,6 +26,9 @@ def broker_url(redis_url: str) -> str:
         raise BadInput("CLAIMDESK_REDIS_URL is not valid. It looks like redis://:password@host:6379/0")
     if redis_url.startswith("unix://"):
         return redis_url.replace("unix://", "redis+socket://", 1).replace("?db=", "?virtual_host=")
+    if redis_url.startswith("rediss://") and "ssl_cert_reqs=" not in urlsplit(redis_url).query:
+        # Left to itself, Celery accepts any certificate.
+        return f"{redis_url}{'&' if '?' in redis_url else '?'}ssl_cert_reqs=required"
     return redis_url
 
 

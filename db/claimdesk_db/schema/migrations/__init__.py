@@ -6,7 +6,6 @@ from alembic import command
 from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from alembic.util import CommandError
 from sqlalchemy import Connection, func, select
 
 from claimdesk.errors import ServiceMissing
@@ -30,10 +29,7 @@ def migrate(database: Database, settings: Settings) -> None:
     with database.transaction() as connection:
         connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
         connection.execute(select(func.pg_advisory_xact_lock(LOCK)))
-        try:
-            command.upgrade(alembic_config(connection), "head")
-        except CommandError as error:
-            raise ServiceMissing(f"The database belongs to a newer Claimdesk or to another program. {error}.") from None
+        command.upgrade(alembic_config(connection), "head")
         deployment.adopt(connection, settings)
         changes.forget_other_servers(connection)
 
