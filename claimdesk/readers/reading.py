@@ -66,16 +66,16 @@ def read(
     try:
         for item in _items(file, text_field, plain_format, lambda value: unpack(value, text_field)):
             match item:
+                case Row():
+                    item.file = file
+                    if (record := converted(item)) is not None:
+                        yield record
                 case InputFile():
                     yield from read(item, convert, usual, plain, unpack)
                 case Remark():
                     log.info("%s: %s", file.label, item.text)
                 case Unreadable():
                     yield Rejected(file.label, item.line, item.cause)
-                case Row():
-                    item.file = file
-                    if (record := converted(item)) is not None:
-                        yield record
     except BadInput as error:
         yield Rejected(file.label, None, str(error))
     except UnicodeError as error:

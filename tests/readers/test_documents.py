@@ -129,7 +129,13 @@ def test_a_file_without_a_header_is_read_if_one_column_holds_its_sentences(read)
 
 
 @pytest.mark.parametrize(
-    "content", ["Mars has two moons.,Venus has no moon.\n", "no,What did you hear today\n1,Mars has two moons.\n"]
+    "content",
+    [
+        "Mars has two moons.,Venus has no moon.\n",
+        "no,What did you hear today\n1,Mars has two moons.\n",
+        "The city built ten schools, or so.\n",
+        "The city spent about 1,000 pounds.\n",
+    ],
 )
 def test_a_missing_header_is_not_guessed_at_in_doubt(read, content):
     (rejected,) = read("a.csv", content)

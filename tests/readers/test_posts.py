@@ -188,6 +188,12 @@ def test_a_feed_entry_is_its_title_and_text(tmp_path, name, encoding):
     )
 
 
+@pytest.mark.parametrize("reference", ["&#55357;", "&#x110000;", f"&#{'9' * 5000};"], ids=["half", "beyond", "long"])
+def test_a_reference_to_no_character_costs_only_itself(tmp_path, reference):
+    feed = f'<rss version="2.0"><channel><item><title>It rose {reference}&#x2019;</title></item></channel></rss>'
+    assert read(tmp_path, "a.rss", feed)[0].document.text == "It rose \ufffd’"
+
+
 def test_sentences_are_rejoined_across_cues(tmp_path):
     srt = "1\r\n00:00:01,000 --> 00:00:02,000\r\n<i>Taxes rose by</i>\r\n\r\n2\r\n00:00:02,000 --> 00:00:03,000\r\n"
     srt += "12\r\nper cent. [applause]\r\n\r\n3\r\n00:00:03,000 --> 00:00:04,000\r\n- No.\r\n-5% &amp; less.\r\n"

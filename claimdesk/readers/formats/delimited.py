@@ -79,7 +79,7 @@ def _without_header(opening: list[Line], lines: Iterator[Line], text_field: Text
 
     def sample(delimiter: str) -> list[list[str]]:
         records = _records(iter(opening), delimiter)
-        return [[cell.strip() for cell in cells] for _, _, cells in records if cells and any(map(str.strip, cells))]
+        return [cells for _, _, cells in records if cells and any(map(str.strip, cells))]
 
     def evenness(delimiter: str) -> tuple[int, bool]:
         widths = Counter(len(cells) for cells in sample(delimiter) if len(cells) > 1)

@@ -2,6 +2,7 @@
 
 import io
 import re
+import sys
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -16,6 +17,7 @@ from claimdesk.readers.rows import Row, dig, listed, post
 MAX_FEED_BYTES = 20_000_000
 
 _OPENS_A_FEED = re.compile(rb"<(?:rss|feed|rdf:RDF)[\s>]")
+_REFERENCE = re.compile(rb"&#(?:[xX]([0-9a-fA-F]{4,})|([0-9]{5,}));?")
 _HOST = re.compile(r"//(?:www\.)?([^/ ]+)")
 
 
@@ -32,10 +34,14 @@ def read(content: bytes, headers: dict[str, str] | None = None) -> Iterator[Row]
     if (stripped := content.lstrip(b"\xef\xbb\xbf \t\r\n")).startswith(b"{"):
         yield from _json_feed(stripped)
         return
-    # Given bytes and not a stream, it would try them as a file's name.
-    feed = feedparser.parse(
-        io.BytesIO(content), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
-    )
+    content = _REFERENCE.sub(_existing_character, content)
+    try:
+        # Given bytes and not a stream, it would try them as a file's name.
+        feed = feedparser.parse(
+            io.BytesIO(content), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
+        )
+    except (ValueError, OverflowError) as error:
+        raise BadInput(f"The feed is damaged ({error}).") from None
     if not feed.get("version"):
         raise BadInput("It is not an RSS, Atom or JSON feed.")
     if not feed.entries and isinstance(feed.get("bozo_exception"), SAXException):
@@ -53,6 +59,13 @@ def read(content: bytes, headers: dict[str, str] | None = None) -> Iterator[Row]
         )
         row.line = number
         yield row
+
+
+def _existing_character(reference: re.Match[bytes]) -> bytes:
+    """The parser gives up on a whole feed at a reference to no character, such as half of an emoji."""
+    digits = (reference[1] or reference[2]).lstrip(b"0")[:9] or b"0"
+    code = int(digits, 16 if reference[1] else 10)
+    return b"&#xFFFD;" if 0xD800 <= code <= 0xDFFF or code > sys.maxunicode else b"&#%d;" % code
 
 
 def json_rows(feed: dict[str, Any]) -> list[Row] | None:

@@ -1,7 +1,7 @@
 """Which row of a table names its columns. Reports put a title and notes above it."""
 
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 
 from claimdesk.errors import BadInput
 from claimdesk.readers.rows import AUTHOR_FIELDS, ID_FIELDS, URL_FIELDS, TextField, field_name
@@ -49,24 +49,26 @@ def names_without_header(rows: Sequence[Cells], text_field: TextField) -> list[s
     """Where sentences fill one column from the first row on, that is the text. Numbers in the first are the ids."""
     columns = list(zip(*rows, strict=False))
     of_sentences = [place for place, cells in enumerate(columns) if 2 * sum(map(_is_sentence, cells)) > len(cells)]
-    # A column of numbers under a word has a header, though of unknown names.
-    has_header = any(
-        len(cells) > 1 and not cells[0].isdigit() and all(map(str.isdigit, cells[1:])) for cells in columns
-    )
-    is_even = all(not any(cells[len(columns) :]) for cells in rows)
-    if (
-        text_field.named
-        or has_header
-        or not is_even
-        or len(of_sentences) != 1
-        or not _is_sentence(rows[0][of_sentences[0]])
-    ):
+    is_plain = len(of_sentences) == 1 and _is_sentence(rows[0][of_sentences[0]]) and not _is_in_doubt(rows, columns)
+    if text_field.named or not is_plain:
         raise _no_text_column(rows, text_field)
     names = [""] * len(columns)
     if all(map(str.isdigit, columns[0])) and len(set(columns[0])) == len(rows):
         names[0] = "id"
     names[of_sentences[0]] = text_field.preferred[0]
     return names
+
+
+def _is_in_doubt(rows: Sequence[Cells], columns: Sequence[Cells]) -> bool:
+    """The first row may be a header of unknown names, or the cells may be sentences that fell apart at their commas."""
+    names_numbers = any(cells[1:] and not cells[0].isdigit() and all(map(str.isdigit, cells[1:])) for cells in columns)
+    is_ragged = any(any(cells[len(columns) :]) for cells in rows)
+    runs_on = any(
+        after.startswith(" ") or (_is_sentence(cell) and cell[-1].isdigit() and after[:3].isdigit())
+        for cells in rows
+        for cell, after in pairwise(cells)
+    )
+    return names_numbers or is_ragged or runs_on
 
 
 def _no_text_column(rows: Sequence[Cells], text_field: TextField) -> BadInput:
