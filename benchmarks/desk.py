@@ -1,8 +1,10 @@
 """The dashboard and the HTTP API with a million claims: python benchmarks/desk.py DATA [CLAIMS]
 
 The claims are sentences of Wikipedia. One in 25 has been handled, and one has appeared 100,000 times.
+One in 100 was fact-checked before, and one speaker has made as many.
 """
 
+import html
 import random
 import re
 import subprocess
@@ -29,17 +31,22 @@ INSERT INTO revision (id, document_key, digest, source, text, english)
     SELECT n, md5(n::text)::uuid, md5(n::text)::uuid, 'wire', coalesce(text, 'Again.') || ' And more.', true
     FROM generate_series(1, :count + 100000) n LEFT JOIN sentence ON id = n;
 INSERT INTO claim (id, key, text, factual, checkworthy, needs_context, verdict_id, review_id, label, state, assignee_id,
-        appearances, sources, seen_at)
+        appearances, sources, seen_at, priority, topic)
     SELECT id, md5(id::text)::uuid, text, 0.9, random(), false, id, CASE WHEN id % 500 = 1 THEN id END,
         CASE WHEN a < 0.02 THEN 'REFUTED' WHEN a < 0.08 THEN 'SUPPORTED' ELSE 'UNSURE' END,
         CASE WHEN id % 500 = 1 THEN 'draft' WHEN id % 25 = 0 THEN 'dismissed' ELSE 'open' END,
         CASE WHEN id % 997 = 0 THEN 1 END, CASE WHEN id = 1 THEN 100001 ELSE 1 END,
         ARRAY[CASE WHEN b < 0.0001 THEN 'rare.csv' WHEN b < 0.03 THEN 'wire'
             WHEN b < 0.2 THEN 'mastodon' ELSE 'bluesky' END],
-        now() - (1 - id::float / :count) * interval '30 days'
+        now() - (1 - id::float / :count) * interval '30 days', random() ^ 2,
+        (ARRAY['politics', 'sport', 'business', 'health', 'elections'])[1 + floor(5 * random() ^ 3)]
     FROM (SELECT *, random() AS a, random() AS b FROM sentence) AS drawn;
-INSERT INTO appearance (revision_id, start, "end", claim_id, stance)
-    SELECT id, 0, length(text) - 10, CASE WHEN id > :count THEN 1 ELSE id END, 'asserts' FROM revision;
+INSERT INTO appearance (revision_id, start, "end", claim_id, stance, claimant)
+    SELECT id, 0, length(text) - 10, CASE WHEN id > :count THEN 1 ELSE id END, 'asserts',
+        CASE WHEN id % 101 = 0 THEN 'Mara Quill' ELSE 'author' || id % 99991 END
+    FROM revision;
+INSERT INTO factcheck (id, key, version, claim) VALUES (1, md5('')::uuid, 1, 'Checked.');
+INSERT INTO match (claim_id, factcheck_id, score) SELECT id, 1, 0.9 FROM claim WHERE random() < 0.01;
 INSERT INTO verdict (id, claim_id, label, confidence, reason, model_version, corpus_version)
     SELECT id, id, label, 0.8, CASE WHEN label = 'UNSURE' THEN 'no evidence' END, 'm', 'c' FROM claim;
 INSERT INTO evidence SELECT id, n, 'Title', left(text, 80), NULL, 0.5, 'for', '', '', 0, '{}'
@@ -81,6 +88,8 @@ def measure(client: httpx.Client, sentences: list[str], count: int, server: psut
         "verdict": ["REFUTED", "SUPPORTED", "UNSURE"],
     }
     choices |= {"source": SOURCES, "within": ["hour", "day", "week"], "assignee": ["me", "nobody"]}
+    choices |= {"topic": ["politics", "elections", "crime"], "checked": ["before", "never"]}
+    choices |= {"claimant": ["Mara Quill", "author7", "Nobody Known"]}
 
     def filters(most: int) -> dict[str, str]:
         return {
@@ -94,8 +103,16 @@ def measure(client: httpx.Client, sentences: list[str], count: int, server: psut
     def deep() -> str:
         return f"{top - chance.uniform(0, 30)}_1"
 
+    following = "/"
+
+    def next_page() -> httpx.Response:
+        nonlocal following
+        response = client.get(following)
+        following = html.unescape(re.findall(r'rel="next" href="([^"]+)"', response.text)[0])
+        return response
+
     report("queue", lambda: client.get("/"))
-    report("a later page", lambda: client.get("/", params={"after": deep()}))
+    report("each next page", next_page)
     report("filters", lambda: client.get("/", params=filters(3)), 3 * REQUESTS)
     report("search", lambda: client.get("/", params={"q": words(), **filters(2)}), 3 * REQUESTS)
     report("claim page", lambda: client.get(f"/claims/{chance.randint(1, count)}"))

@@ -20,7 +20,9 @@ from claimdesk_dashboard.views import (
     actions,
     checking,
     claim,
+    document,
     downloads,
+    emphasis,
     manage,
     overview,
     public,
@@ -70,7 +72,8 @@ def create_app(settings: Settings | None = None) -> Flask:
     access.install(app)
     errors.install(app)
     csrf = CSRFProtect(app)
-    for module in (accounts, queue, claim, actions, reviewing, checking, overview, downloads, manage, public):
+    daily = (queue, claim, actions, reviewing, checking, document)
+    for module in (accounts, *daily, overview, downloads, manage, emphasis, public):
         app.register_blueprint(module.pages)
     for module in (documents_api, claims_api, system_api):
         app.register_blueprint(csrf.exempt(module.routes))

@@ -6,6 +6,7 @@ from typing import Any
 
 from claimdesk.records.verdicts import Reason
 from claimdesk.text import is_web_address
+from claimdesk_db.desk.points import Points
 from claimdesk_db.desk.triage import State
 
 STATES = {
@@ -46,6 +47,17 @@ def percent(probability: float) -> str:
     return f"{min(probability, 0.99):.0%}"
 
 
+def tenths(number: float) -> str:
+    return f"{number:z.1f}".replace("-", "\N{MINUS SIGN}")
+
+
+def clock(seconds: float) -> str:
+    """A place in a recording, as a player shows it."""
+    minutes, second = divmod(int(seconds), 60)
+    hour, minute = divmod(minutes, 60)
+    return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
@@ -59,5 +71,8 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "day": day,
     "percent": percent,
     "counted": counted,
+    "tenths": tenths,
+    "clock": clock,
+    "points": Points.of,
     "explained": _REASONS.get,
 }

@@ -10,7 +10,7 @@ from werkzeug.exceptions import RequestEntityTooLarge
 from claimdesk_dashboard.context import desk_url
 
 # The fields that hold a person's own words.
-PROSE = ("text", "rationale", "correction", "wording", "link", "title", "quote", "note")
+PROSE = ("text", "rationale", "correction", "wording", "link", "title", "quote", "note", "passage", "speakers")
 
 _PATH_ON_THIS_SITE = re.compile(r"/(?!/)[\w/?=&%+.-]*", re.ASCII)
 

@@ -50,7 +50,7 @@ def test_a_whole_day(start, sample_corpus, browser, tmp_path):
 
     # Triage by keyboard.
     checker.reload()
-    rows = checker.locator(".claims > li:visible a")
+    rows = checker.locator(".claims > li:visible .what > a")
     before = rows.all_inner_texts()
     checker.keyboard.type("jxjxd")
     expect(checker.get_by_role("status")).to_have_text("Dismissed 2 claims.")
@@ -134,7 +134,7 @@ def test_a_whole_day(start, sample_corpus, browser, tmp_path):
     checker.get_by_label("A claim, an article or a transcript").fill("The Eiffel Tower was finished in 1925.")
     click(checker, "Check")
     expect(checker.locator(".claims > li")).to_contain_text("Fact-checked before")
-    checker.locator(".claims a").click()
+    checker.locator(".claims .what > a").click()
     expect(checker.locator(".earlier")).to_contain_text("This desk")
     click(checker, "This repeats it")
     expect(checker.get_by_text("This is a repeat of")).to_contain_text("Misleading")

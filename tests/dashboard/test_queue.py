@@ -10,7 +10,6 @@ from claimdesk_dashboard.views import queue
 from claimdesk_db.desk import queue as queries
 from claimdesk_db.desk import readings
 from numbered import numbered_claims
-from pages import signed_in, submit
 from support import a_verdict, claims_of, query, review, store_verdict
 
 
@@ -33,6 +32,14 @@ def here(page):
 
 def following(page):
     return address(page, 'rel="next" href')
+
+
+def act(client, action, *ids, page=None):
+    """On rows as `page` showed them, or else as they are now. Returns the page that follows."""
+    page = page or client.get("/?state=all")
+    form = dict(re.findall(r'name="(csrf_token|version-\d+)" value="([^"]*)"', page.text))
+    target = address(page, 'id="triage"[^>]* action')
+    return client.post(target, data=form | {"action": action, "id": list(ids)}, follow_redirects=True)
 
 
 def again(text, times):
@@ -60,7 +67,7 @@ def test_each_filter_alone_and_together(client, database, monkeypatch, most_sort
     (flat,) = claims_of(database, "The moon is flat.", source="a wire, {with} marks")
     store_verdict(database, mars, a_verdict())
     review(database, vaccine)
-    submit(client, "/triage", action="take", id=moon)
+    act(client, "take", moon)
     query(database, "UPDATE claim SET seen_at = now() - interval '2 hours' WHERE id = :id", id=moon)
     for search, expected in {
         "": {mars, moon, flat},
@@ -119,11 +126,9 @@ def test_paging_lists_each_claim_once_however_claims_rise_and_sink(client, datab
 
 def test_an_emptied_page_leads_to_the_next(client, database, short_pages):
     numbered_claims(database, 3)
-    page = client.get("/")
-    form = {"csrf_token": address(page, 'name="csrf_token" value'), "action": "dismiss"}
-    page = client.post(address(page, 'id="triage"[^>]* action'), data=form | {"id": [3, 2]}, follow_redirects=True)
+    page = act(client, "dismiss", 3, 2, page=client.get("/"))
     assert rows(page) == [1]
-    page = client.post(address(page, 'id="triage"[^>]* action'), data=form | {"id": 1}, follow_redirects=True)
+    page = act(client, "dismiss", 1, page=page)
     assert rows(page) == []
     assert "No claim is left in this list" in page.text
 
@@ -140,22 +145,21 @@ def test_a_reading_that_is_gone_or_has_other_filters_starts_from_the_top(client,
     assert query(database, "SELECT count(*) FROM reading") == [(2,)]
 
 
-def test_the_address_of_mine_shows_a_colleague_the_same_rows(app, client, database):
-    ben = signed_in(app, database, "ben")
+def test_the_address_of_mine_shows_a_colleague_the_same_rows(client, ben, database):
     anns, bens = claims_of(database, "One.", "Two.")
-    submit(client, "/triage", action="take", id=anns)
-    submit(ben, "/triage", action="take", id=bens)
+    act(client, "take", anns)
+    act(ben, "take", bens)
     mine = re.search(r'<option value="(\w+)">Mine', client.get("/").text)[1]
     for shared in (f"/?assignee={mine}", address(client.get("/?assignee=me"), "data-address")):
         assert rows(client.get(shared)) == rows(ben.get(shared)) == [anns]
         assert " selected>ann<" in ben.get(shared).text
 
 
-def test_the_queue_does_not_dismiss_what_a_colleague_has_taken(app, client, database):
+def test_the_queue_does_not_dismiss_what_a_colleague_has_taken(client, ben, database):
     bens, anns, free = claims_of(database, "One.", "Two.", "Three.")
-    submit(signed_in(app, database, "ben"), "/triage", action="take", id=bens)
-    submit(client, "/triage", action="take", id=anns)
-    answer = submit(client, "/triage", action="dismiss", id=[bens, anns, free], rows=1)
+    act(ben, "take", bens)
+    act(client, "take", anns)
+    answer = act(client, "dismiss", bens, anns, free)
     assert "Dismissed 2 claims. Left 1 claim that a colleague has taken." in answer.text
     assert listed(client) == [bens]
 
@@ -163,12 +167,65 @@ def test_the_queue_does_not_dismiss_what_a_colleague_has_taken(app, client, data
 def test_a_dismissed_or_reviewed_claim_stays_so_when_it_appears_again(client, database):
     dismissed, reviewed = claims_of(database, "One.", "Two.")
     review(database, reviewed)
-    submit(client, "/triage", action="dismiss", id=[dismissed, reviewed])
+    act(client, "dismiss", dismissed, reviewed)
     claims_of(database, Document("One.", id="again"), Document("Two.", id="again"))
     assert [listed(client, f"state={state}") for state in ("open", "dismissed", "draft")] == [
         [],
         [dismissed],
         [reviewed],
     ]
-    submit(client, "/triage", action="restore", id=[dismissed, reviewed])
+    act(client, "restore", dismissed, reviewed)
     assert listed(client) == [dismissed]
+
+
+def test_a_stale_list_leaves_alone_what_has_changed_since(client, ben, database):
+    restored, untouched = claims_of(database, "One.", "Two.")
+    stale = client.get("/")
+    act(ben, "dismiss", restored)
+    act(ben, "restore", restored)
+    page = act(client, "dismiss", restored, untouched, page=stale)
+    assert "Dismissed 1 claim. Left 1 claim that had changed meanwhile." in page.text
+    assert rows(page) == [restored]
+
+
+def test_a_claim_stays_published_while_its_correction_waits(client, database):
+    (id,) = claims_of(database, "One.")
+    review(database, id, "False", approve=True)
+    review(database, id, "True", correction="We were wrong.")
+    assert listed(client, "state=published") == listed(client, "state=draft") == [id]
+    page = client.get("/?state=published")
+    assert "Published: False" in page.text
+    assert "Correction awaits approval" in page.text
+
+
+@pytest.mark.parametrize("most", [0, 1000])
+def test_filters_by_topic_claimant_and_earlier_fact_checks(client, database, monkeypatch, most):
+    monkeypatch.setattr(queries, "MAX_SORTED", most)
+    monkeypatch.setattr(queries, "MAX_LISTED", most)
+    salt, taxes, flu = claims_of(database, "Salt cures flu.", "Taxes rose.", "Flu is harmless.")
+    for id, topic, claimant in ((salt, "health", "Mara Quill"), (taxes, "economy", "Quill"), (flu, "health", "<b>Tom")):
+        query(
+            database, "UPDATE claim SET topic = :topic, claimant = :by WHERE id = :id", id=id, topic=topic, by=claimant
+        )
+        query(database, "UPDATE appearance SET claimant = :by WHERE claim_id = :id", id=id, by=claimant)
+    query(database, "INSERT INTO factcheck (key, version, claim) VALUES (md5('')::uuid, 1, 'Flu does no harm.')")
+    query(database, "INSERT INTO match (claim_id, factcheck_id, score) VALUES (:id, 1, 0.9)", id=flu)
+    for search, expected in {
+        "topic=health": {salt, flu},
+        "claimant=mara quill": {salt, taxes},
+        "claimant=Quill&topic=health": {salt},
+        "claimant=Quill&q=tax": {taxes},
+        "claimant=%00%25": set(),
+        "checked=before": {flu},
+        "checked=before&q=salt": set(),
+        "checked=never&q=flu": {salt},
+        "topic=x&checked=x": {salt, taxes, flu},
+    }.items():
+        assert client.get(f"/?{search}").status_code == 200
+        assert set(listed(client, search)) == expected, search
+    links = re.findall(r'class="claimant" href="([^"]+)".*?<bdi>(.*?)</bdi>', client.get("/").text)
+    assert {name: set(rows(client.get(link))) for link, name in links} == {
+        "Mara Quill": {salt, taxes},
+        "Quill": {salt, taxes},
+        "&lt;b&gt;Tom": {flu},
+    }

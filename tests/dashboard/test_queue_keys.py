@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from claimdesk_dashboard.views import queue
 from numbered import numbered_claims
-from pages import signed_in, submit
+from pages import Tab, submit
 from support import a_verdict, claims_of, query, store_verdict
 
 
@@ -50,8 +50,8 @@ def test_a_key_asks_before_it_acts_on_rows_out_of_sight(page, database):
     assert dismissed(database) == {30}
 
 
-def test_no_tick_outlasts_an_action_and_a_colleagues_claim_is_left(page, app, database):
-    submit(signed_in(app, database, "ben"), "/triage", action="take", id=30)
+def test_no_tick_outlasts_an_action_and_a_colleagues_claim_is_left(page, ben, database):
+    submit(ben, "/triage", action="take", id=30)
     page.keyboard.type("jxjxa")
     says(page, "Took 1 claim. Left 1 claim that a colleague has taken.")
     expect(page.locator("#claim-30")).to_contain_text("ben")
@@ -117,15 +117,28 @@ def test_an_emptied_page_loads_the_next_and_undo_goes_back(page, monkeypatch):
     expect(page.locator("#text-29")).to_be_focused()
 
 
-def test_verdicts_and_colleagues_work_come_in_under_the_cursor(page, app, database):
+def test_verdicts_and_colleagues_work_come_in_under_the_cursor(page, ben, database):
     page.keyboard.type("jx")
     expect(page.locator("#claim-30")).to_contain_text("Checking")
     store_verdict(database, 30, a_verdict())
-    submit(signed_in(app, database, "ben"), "/triage", action="dismiss", id=29)
+    submit(ben, "/triage", action="dismiss", id=29)
     claims_of(database, "Claim that is new.")
     expect(page.locator("#claim-30")).to_contain_text("Refuted")
     expect(page.locator("#claim-29")).to_contain_text("Dismissed")
     expect(page.locator("#new")).to_have_text("1 new claim")
     expect(shown(page)).to_have_text(titles(*range(30, 0, -1)))
     expect(page.locator("#text-30")).to_be_focused()
-    expect(page.locator("#claim-30 input")).to_be_checked()
+    expect(page.locator("#claim-30 [type=checkbox]")).to_be_checked()
+
+
+def test_undo_goes_back_through_ones_own_steps_and_not_through_a_colleagues(page, ben, database):
+    page.keyboard.type("jad")
+    says(page, "Dismissed 1 claim.")
+    page.keyboard.type("uu")
+    says(page, "Released 1 claim.")
+    page.keyboard.type("d")
+    says(page, "Dismissed 1 claim.")
+    Tab(ben, "/claims/30").press("Restore").press("Dismiss")
+    page.keyboard.type("u")
+    says(page, "Left 1 claim that had changed meanwhile.")
+    assert dismissed(database) == {30}

@@ -9,6 +9,7 @@ const queue = () => element("queue").dataset;
 const rows = () => [...document.querySelectorAll(".claims > li:not([hidden])")];
 const current = () => document.activeElement.closest(".claims > li");
 const box = (row) => row.querySelector("input");
+const version = (row) => row.querySelector(".version");
 const link = (row) => row.querySelector("a");
 const selected = () => rows().filter((row) => box(row).checked);
 const say = (message) => (element("outcome").textContent = message);
@@ -57,9 +58,13 @@ function inSight(row) {
 
 // The link and the checkbox stay, and with them the focus and the tick.
 function update(row, fresh) {
+  version(row).value = version(fresh).value;
   for (const part of [".byline", ".suggested"]) {
     const [old, now] = [row, fresh].map((one) => one.querySelector(part));
-    if (old.textContent !== now.textContent) old.replaceWith(now);
+    if (old.textContent === now.textContent) continue;
+    if (old.contains(document.activeElement)) focus(row);
+    if (old.querySelector(".why[open]")) now.querySelector(".why").open = true;
+    old.replaceWith(now);
   }
 }
 
@@ -94,10 +99,16 @@ function rememberPlace(row = current()) {
   remember({ place: { here: queue().here, nearest: nearest(row), ticked: selected().map((one) => one.id) } });
 }
 
-async function send(action, ids) {
+// An action names each claim's version as its reader saw it, and is refused if someone has acted since.
+const versionsOf = (some) => Object.fromEntries(some.map((row) => [box(row).value, version(row).value]));
+
+async function send(action, versions) {
   const form = element("triage");
   const body = new URLSearchParams({ action, rows: 1, csrf_token: form.elements.csrf_token.value });
-  ids.forEach((id) => body.append("id", id));
+  for (const [id, seen] of Object.entries(versions)) {
+    body.append("id", id);
+    body.append(`version-${id}`, seen);
+  }
   const chosen = (await fetched(form.getAttribute("action"), { method: "POST", body }))?.getElementById("chosen");
   if (!chosen) {
     say("That did not work. Reload the page.");
@@ -112,16 +123,27 @@ async function send(action, ids) {
     row.hidden = fresh.hidden;
   }
   focus(places.map(element).find((row) => !row.hidden));
-  const { message, undo, changed } = chosen.dataset;
+  const { message, undo } = chosen.dataset, changed = JSON.parse(chosen.dataset.changed);
+  const now = versionsOf(changed.map((id) => chosen.querySelector(`#claim-${id}`)));
+  carryForward(now);
   say(message);
-  return { message, undo, ids: JSON.parse(changed), here: queue().here };
+  return { message, undo, versions: now, here: queue().here };
+}
+
+// The reader's own later steps do not make an earlier one too old to undo.
+function carryForward(versions) {
+  const { undoable } = recall();
+  for (const step of undoable) {
+    for (const id in step.versions) step.versions[id] = versions[id] ?? step.versions[id];
+  }
+  remember({ undoable });
 }
 
 async function act(action) {
   const chosen = selected().length ? selected() : [current()].filter(Boolean);
-  const done = await send(action, chosen.map((row) => box(row).value));
-  if (!done?.ids.length) return;
-  remember({ undoable: [...recall().undoable, done] });
+  const done = await send(action, versionsOf(chosen));
+  if (!done) return;
+  if (Object.keys(done.versions).length) remember({ undoable: [...recall().undoable, done] });
   if (rows().length) return;
   await show(queue().here); // which passes over an emptied page
   focus(rows()[0]);
@@ -137,12 +159,11 @@ async function actByKey(key, action) {
 }
 
 async function undo() {
-  const { undoable } = recall(), last = undoable.pop();
-  const undone = last && (await send(last.undo, last.ids));
+  const last = recall().undoable.at(-1), undone = last && (await send(last.undo, last.versions));
   if (!undone) return;
-  remember({ undoable });
-  if (!element(`claim-${last.ids[0]}`)) await show(last.here);
-  focus(rows().find((row) => last.ids.includes(Number(box(row).value))));
+  remember({ undoable: recall().undoable.slice(0, -1) });
+  if (!Object.keys(last.versions).some((id) => element(`claim-${id}`))) await show(last.here);
+  focus(rows().find((row) => box(row).value in last.versions));
   say(undone.message);
 }
 
@@ -193,7 +214,7 @@ const keys = {
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (target.matches(".filters :is(input:not([type=checkbox]), select)")) {
+  if (target.matches(".filters :is(input, select)")) {
     if (key !== "Escape") return;
     target.blur();
   } else if (key === "/") document.querySelector("[type=search]").focus();

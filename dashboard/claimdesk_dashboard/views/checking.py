@@ -1,24 +1,28 @@
-"""Check now: pasted text goes ahead of the backlog. And a document's page, on which its results appear."""
+"""Check now: pasted text, or the page at a pasted address, goes ahead of the backlog."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from sqlalchemy import Row
 
-from claimdesk.detect.chosen import chosen_claim
 from claimdesk.errors import BadInput
+from claimdesk.net.client import Client
+from claimdesk.readers.documents import read_documents
+from claimdesk.readers.downloads import download
+from claimdesk.readers.files import InputFile
+from claimdesk.readers.rows import Rejected
 from claimdesk.records.documents import Document
-from claimdesk.text import MAX_CLAIM_CHARACTERS
-from claimdesk_dashboard.context import ID, transaction, wake
-from claimdesk_dashboard.views.claim import back_to
-from claimdesk_db.desk import progress
-from claimdesk_db.ingest import detections, documents
-from claimdesk_db.jobs import workers
+from claimdesk.text import is_web_address
+from claimdesk_dashboard.context import desk, transaction, wake
+from claimdesk_db.ingest import documents
 from claimdesk_db.jobs.queues import Priority, Stage
 
 SOURCE = "Check now"
+# A person is waiting, and so is one of the server's threads.
+MAX_FETCH_SECONDS = 20
+ARTICLE_FORMATS = ("html", "pdf")
 
 pages = Blueprint("checking", __name__)
 
@@ -27,49 +31,33 @@ pages = Blueprint("checking", __name__)
 def paste() -> ResponseReturnValue:
     if request.method != "POST":
         return render_template("check.html")
-    text = request.form.get("text", "").replace("\r\n", "\n").strip()
     try:
-        if not text:
-            raise BadInput("Paste a claim, an article or a transcript.")
+        document = _document(request.form.get("text", "").replace("\r\n", "\n").strip())
         with transaction() as connection:
-            (key,) = documents.add(connection, [Document(text)], SOURCE, Priority.PERSON).keys
+            (key,) = documents.add(connection, [document], SOURCE, Priority.PERSON).keys
             revision_id = documents.current_revision(connection, key)
     except BadInput as problem:
         flash(str(problem), "problem")
         return render_template("check.html"), 422
     wake(*Stage)
-    return redirect(url_for("checking.document", id=revision_id), 303)
+    return redirect(url_for("document.show", id=revision_id), 303)
 
 
-@pages.get(f"/documents/{ID}")
-def document(id: int) -> ResponseReturnValue:
-    with transaction() as connection:
-        found = progress.of(connection, id) or abort(404, "There is no such document.")
-        alive = workers.alive(connection) if found.waiting else []
-    obstacles = (workers.obstacle(alive, stage) for stage in Stage if found.waiting)
-    return render_template(
-        "document.html",
-        document=found,
-        pieces=list(_pieces(found.text, found.places)),
-        obstacle=next(filter(None, obstacles), None),
-        short=len(found.text) <= MAX_CLAIM_CHARACTERS,
-    )
+def _document(pasted: str) -> Document:
+    if not pasted:
+        raise BadInput("Paste a claim, an article, a transcript or a page's address.")
+    address = f"https://{pasted}" if pasted.lower().startswith("www.") else pasted
+    return _fetched(address) if is_web_address(address) else Document(pasted)
 
 
-@pages.post(f"/documents/{ID}/claim")
-def as_one_claim(id: int) -> ResponseReturnValue:
-    with transaction() as connection:
-        (stored,) = documents.texts(connection, [id]) or abort(404, "There is no such document.")
-        claim_id = detections.store_chosen(connection, stored, chosen_claim(stored.text, (0, len(stored.text))))
-    wake(Stage.VERIFICATION)
-    return back_to(claim_id)
-
-
-def _pieces(text: str, places: Sequence[Row[Any]]) -> Iterator[tuple[str, Row[Any] | None]]:
-    """The whole text, in runs that are each one claim's or none's."""
-    done = 0
-    for place in places:
-        if place.start >= done:
-            yield text[done : place.start], None
-            yield text[place.start : (done := place.end)], place
-    yield text[done:], None
+def _fetched(address: str) -> Document:
+    """A checker pastes what strangers sent, so the address is not trusted."""
+    client = Client(trusted=False, allow_private=desk().settings.allow_private_links, max_seconds=MAX_FETCH_SECONDS)
+    with TemporaryDirectory() as folder:
+        file = download(InputFile(address), Path(folder), client)
+        if (file.format or file.path.suffix.lower().lstrip(".")) not in ARTICLE_FORMATS:
+            raise BadInput("That address is neither a web page nor a PDF. Paste its text, or add a feed as a source.")
+        row = next(read_documents(file))
+    if isinstance(row, Rejected):
+        raise BadInput(f"{row.cause} You can paste its text instead.")
+    return replace(row.document, url=file.url)

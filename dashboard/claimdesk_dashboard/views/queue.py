@@ -8,6 +8,7 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, u
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
+from claimdesk.records.claims import Topic
 from claimdesk.records.verdicts import Label
 from claimdesk_dashboard.context import as_id, me, transaction
 from claimdesk_dashboard.display import STATES, counted
@@ -22,8 +23,9 @@ from claimdesk_db.reports import status
 PAGE_SIZE = 50
 MAX_SEARCH_CHARACTERS = 300
 FILES_OFFERED = 30
-FILTERS = ("q", "state", "verdict", "source", "within", "assignee")
+FILTERS = ("q", "state", "verdict", "source", "within", "assignee", "topic", "claimant", "checked")
 WITHIN = {"hour": timedelta(hours=1), "day": timedelta(days=1), "week": timedelta(weeks=1)}
+CHECKED = {"before": True, "never": False}
 # What each action is called once done, and the action that undoes it.
 DONE = {
     "dismiss": ("Dismissed", "restore"),
@@ -31,7 +33,7 @@ DONE = {
     "take": ("Took", "release"),
     "release": ("Released", "take"),
 }
-# A colleague may have taken a claim since the list was drawn. Its own page can still dismiss it or reassign it.
+# A claim that a colleague has taken can be dismissed or reassigned only on its own page.
 SPARING_COLLEAGUES = ("dismiss", "take")
 
 pages = Blueprint("queue", __name__)
@@ -47,6 +49,9 @@ def _filters() -> Filters:
         source=arguments.get("source") or None,
         within=WITHIN.get(arguments.get("within", "")),
         assignee_id=named.get(arguments.get("assignee", ""), arguments.get("assignee", type=as_id)),
+        topic=arguments.get("topic", type=Topic),
+        claimant=arguments.get("claimant", "").strip()[:MAX_SEARCH_CHARACTERS],
+        fact_checked=CHECKED.get(arguments.get("checked", "")),
     )
 
 
@@ -78,6 +83,7 @@ def index() -> ResponseReturnValue:
             many_new=readings.MANY_NEW,
             filters=filters,
             states=STATES,
+            topics=Topic,
             kept=_kept(),
             sources=list(dict.fromkeys(filter(None, [*names, filters.source]))),
             people=[user for user in colleagues if not user.revoked or user.id == filters.assignee_id],
@@ -92,11 +98,15 @@ def act() -> ResponseReturnValue:
     """The page's script asks for the chosen rows alone, so that the list stays put under the keyboard."""
     action, ids = request.form.get("action", ""), request.form.getlist("id", as_id)
     done, undo = DONE.get(action) or abort(400, "There is no such action.")
+    versions = {id: request.form.get(f"version-{id}", 0, int) for id in ids}
     with transaction() as connection:
-        spared = queue.taken_by_others(connection, ids, me()) if action in SPARING_COLLEAGUES else set()
-        changed = triage.ACTIONS[action](connection, set(ids) - spared, me())
+        unchanged = triage.unchanged(connection, versions)
+        theirs = {one.id for one in claims.some(connection, ids) if one.assignee_id not in (None, me().id)}
+        spared = theirs if action in SPARING_COLLEAGUES else set()
+        changed = triage.ACTIONS[action](connection, set(unchanged) - spared, me())
         chosen = claims.some(connection, ids)
-    message = _outcome(done, chosen=len(set(ids)), changed=len(changed), spared=len(spared))
+    outdated = versions.keys() - unchanged - spared
+    message = _outcome(done, len(versions), changed=len(changed), spared=len(spared), outdated=len(outdated))
     if request.form.get("rows"):
         return render_template(
             "queue/triaged.html", claims=chosen, changed=changed, message=message, undo=undo, filters=_filters()
@@ -105,12 +115,14 @@ def act() -> ResponseReturnValue:
     return redirect(url_for("queue.index", **_kept([*FILTERS, "reading", "page"])), 303)
 
 
-def _outcome(done: str, chosen: int, changed: int, spared: int) -> str:
+def _outcome(done: str, chosen: int, changed: int, spared: int, outdated: int) -> str:
     if not chosen:
         return "Select a claim first."
     sentences = [f"{done} {counted(changed, 'claim')}."] if changed else []
     if spared:
         sentences.append(f"Left {counted(spared, 'claim')} that a colleague has taken.")
-    if others := chosen - changed - spared:
+    if outdated:
+        sentences.append(f"Left {counted(outdated, 'claim')} that had changed meanwhile.")
+    if others := chosen - changed - spared - outdated:
         sentences.append(f"{counted(others, 'claim')} could not be changed that way.")
     return " ".join(sentences)

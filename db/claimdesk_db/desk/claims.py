@@ -37,6 +37,12 @@ class StoredClaim:
     text: str
     factual: float
     checkworthy: float
+    priority: float
+    topic: str | None
+    topic_weight: float
+    watched: bool
+    claimant: str | None
+    time: datetime | None
     needs_context: bool
     created_at: datetime
     seen_at: datetime

@@ -53,15 +53,16 @@ def page(connection: Connection, reading_id: int, filters: Filters, number: int,
 
 def _page(connection: Connection, held: Row[Any], filters: Filters, number: int, size: int) -> Page:
     ids, arrived = list(held.claim_ids), claim.c.id > held.newest_claim_id
+    selection = queue.selection_of(connection, filters)
     reached = max(len(ids) - 1, 0) // size + 1
     for current in count(min(number, reached)):
         end = current * size
         if len(ids) <= end:  # one more than the page shows whether another follows
-            ids += queue.best(connection, filters, end + 1 - len(ids), ~arrived, ~one_of(claim.c.id, ids))
+            ids += queue.best(connection, selection.narrowed(~arrived, ~one_of(claim.c.id, ids)), end + 1 - len(ids))
         listed = claims.some(connection, ids[end - size : end])
         if len(ids) <= end or any(filters.has_state_of(one) for one in listed):
             break
     if ids != held.claim_ids:
         connection.execute(update(reading).where(reading.c.id == held.id).values(claim_ids=ids))
-    new = queue.count_after(connection, filters, held.newest_claim_id, MANY_NEW)
+    new = queue.count(connection, selection.narrowed(arrived), MANY_NEW)
     return Page(held.id, current, listed, has_next=len(ids) > end, new=new)

@@ -36,7 +36,7 @@ def weigh_topics(connection: Connection, weights: Mapping[Topic, float]) -> None
     """Set these topics' weights, and rank their claims anew. A weight multiplies a claim's priority."""
     if not all(0 <= weight <= MAX_WEIGHT for weight in weights.values()):
         raise BadInput(f"A topic's weight is a number from 0 to {MAX_WEIGHT:g}.")
-    connection.execute(select(func.pg_advisory_xact_lock(_LOCK)))
+    lock(connection)
     connection.execute(delete(topic_weight).where(one_of(topic_weight.c.topic, weights)))
     if weights:
         connection.execute(insert(topic_weight), [{"topic": topic, "weight": weights[topic]} for topic in weights])
@@ -49,7 +49,7 @@ def watch(connection: Connection, names: Iterable[str]) -> None:
     wanted = {name for written in names if (name := canonical(storable(written)))}
     if len(wanted) > MAX_SPEAKERS or any(len(name) > MAX_NAME_CHARACTERS for name in wanted):
         raise BadInput(f"The list may have {MAX_SPEAKERS} speakers, each of up to {MAX_NAME_CHARACTERS} characters.")
-    connection.execute(select(func.pg_advisory_xact_lock(_LOCK)))
+    lock(connection)
     connection.execute(delete(watched_speaker))
     if wanted:
         connection.execute(insert(watched_speaker), [{"name": name} for name in wanted])
@@ -61,6 +61,11 @@ def watch(connection: Connection, names: Iterable[str]) -> None:
 def said_by(name: str) -> ColumnElement[bool]:
     """Whether a claim, or a repeat of it, has an appearance with this claimant."""
     return claim.c.id.in_(_claims_of(_is_speaker(canonical(storable(name)))))
+
+
+def lock(connection: Connection) -> None:
+    """Keep other editors' changes, and new claims, out until this transaction ends."""
+    connection.execute(select(func.pg_advisory_xact_lock(_LOCK)))
 
 
 def hold(connection: Connection) -> None:

@@ -73,6 +73,7 @@ claim = Table(
     Index("claim_rank_idx", "rank", "id", "state", "label", "seen_at", "topic"),
     Index("claim_handled_idx", "state", "rank", "id", "label", "seen_at", postgresql_where=text("state <> 'open'")),
     Index("claim_assigned_idx", "assignee_id", "rank", "id", postgresql_where=text("assignee_id IS NOT NULL")),
+    Index("claim_published_idx", "rank", "id", postgresql_where=text("published_id IS NOT NULL")),
     Index("claim_repeats_idx", "repeat_of", postgresql_where=text("repeat_of IS NOT NULL")),
     Index("claim_changed_idx", "changed", "id"),
     Index("claim_words_idx", "words", "sources", postgresql_using="gin"),

@@ -46,6 +46,7 @@ def upgrade() -> None:
     op.drop_column("claim", "words")  # and with it its index
     op.add_column("claim", sa.Column("words", TSVECTOR(), sa.Computed(WORDS, persisted=True), nullable=False))
     op.create_index("claim_words_idx", "claim", ["words", "sources"], postgresql_using="gin")
+    op.create_index("claim_published_idx", "claim", ["rank", "id"], postgresql_where="published_id IS NOT NULL")
 
     op.create_table(
         "reading",
