@@ -4,6 +4,7 @@ import json
 import threading
 import time
 from contextlib import suppress
+from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 from xml.sax.saxutils import escape
@@ -108,11 +109,17 @@ class Stream:
 
 
 class Jetstream(Stream):
+    """`floor` is the sequence number of the oldest event that it keeps."""
+
     def __init__(self, protocol):
         super().__init__()
-        self.protocol, self.floor, self.positions = protocol, 0, []
+        self.protocol, self.floor, self.times, self.now = protocol, 0, [], 1_780_000_000_000_000
         path = "/subscribe" if protocol == 1 else "/xrpc/network.bsky.jetstream.subscribeEvents"
         self.arguments = ["bluesky", self.socket_url + path]
+
+    def rebuild(self):
+        """Its sequence begins again, and time goes on."""
+        self.messages, self.times = [], []
 
     def publish(self, id, text):
         record = {"record": {"text": text, "createdAt": "2026-01-02T12:00:00Z"}}
@@ -123,10 +130,12 @@ class Jetstream(Stream):
 
     def event(self, kind, body, did="did:plc:a"):
         seq = len(self.messages) + 1
-        self.positions.append(position := seq if self.protocol == 2 else 1_780_000_000_000_000 + seq * 100_000)
-        flat = {"$type": f"network.bsky.jetstream.subscribeEvents#{kind}", "seq": seq, "did": did}
+        self.now += 100_000
+        self.times.append(self.now)
+        time = datetime.fromtimestamp(self.now / 1e6, UTC).isoformat()
+        flat = {"$type": f"network.bsky.jetstream.subscribeEvents#{kind}", "seq": seq, "did": did, "time": time}
         flat |= body if kind == "commit" else {kind: body}
-        nested = {"did": did, "time_us": position, "kind": kind, kind: body}
+        nested = {"did": did, "time_us": self.now, "kind": kind, kind: body}
         self.messages.append(nested if self.protocol == 1 else {"$type": "message", "payload": flat})
 
     def refusal(self, request):
@@ -136,10 +145,10 @@ class Jetstream(Stream):
         return (400, '{"error": "CursorTooOld"}') if int(asked.get("cursor", self.floor)) < self.floor else None
 
     def start_of(self, path):
-        if (cursor := int(parameters(path).get("cursor", 0))) == 0:
-            return len(self.messages)
-        wanted = self.floor if self.protocol == 2 and cursor >= 10**15 else cursor
-        return sum(position < wanted for position in self.positions)
+        cursor = int(parameters(path).get("cursor", 0))
+        if cursor >= 10**15:
+            return max(sum(time < cursor for time in self.times), self.floor - 1)
+        return min(cursor - 1, len(self.messages)) if cursor else len(self.messages)
 
 
 class Mastodon(Stream):

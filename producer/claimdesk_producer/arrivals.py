@@ -7,7 +7,7 @@ from typing import Any
 from claimdesk.errors import BadInput
 from claimdesk.readers.documents import DocumentRow, as_change
 from claimdesk.readers.rows import Row
-from claimdesk.records.documents import Deletion, Document
+from claimdesk.records.documents import AccountChange, Deletion, Document
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +32,7 @@ class Arrival:
     cursor: Any
     documents: list[Document] = field(default_factory=list)
     deletions: list[Deletion] = field(default_factory=list)
-    deleted_accounts: list[str] = field(default_factory=list)
+    account_changes: list[AccountChange] = field(default_factory=list)
     aliases: dict[str | None, Deletion] = field(default_factory=dict)
     gap: str | None = None
 

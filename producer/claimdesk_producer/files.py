@@ -12,9 +12,9 @@ from claimdesk.readers.batching import timely_batches
 from claimdesk.readers.documents import DocumentRow, read_changes
 from claimdesk.readers.files import InputFile
 from claimdesk.readers.rows import Rejected
-from claimdesk.records.documents import Deletion, Document
+from claimdesk.records.documents import AccountChange, Deletion, Document
 from claimdesk_db.database import Contended, Database
-from claimdesk_db.ingest import documents, erasure
+from claimdesk_db.ingest import account_changes, documents, erasure
 from claimdesk_db.jobs.queues import Priority, Stage
 from claimdesk_db.jobs.wakeups import Waker
 from claimdesk_producer.backlog import Backlog
@@ -44,12 +44,15 @@ class FileProducer:
     def enqueue(self, file: InputFile) -> Iterator[Enqueued]:
         for rows in timely_batches(read_changes(file), BATCH_CHARACTERS, _weight):
             batch = [row.document for row in rows if isinstance(row, DocumentRow)]
-            accepted = self._store(batch, [row for row in rows if isinstance(row, Deletion)], file)
+            deletions = [row for row in rows if isinstance(row, Deletion)]
+            accepted = self._store(batch, deletions, [row for row in rows if isinstance(row, AccountChange)], file)
             if accepted:
                 self._waker.wake(Stage.DETECTION)
             yield Enqueued(accepted, len(batch) - accepted, [row for row in rows if isinstance(row, Rejected)])
 
-    def _store(self, batch: list[Document], deletions: list[Deletion], file: InputFile) -> int:
+    def _store(
+        self, batch: list[Document], deletions: list[Deletion], accounts: list[AccountChange], file: InputFile
+    ) -> int:
         """A file can be read again after an outage. A pipe cannot, so its rows wait for the database."""
         name = urlsplit(file.url or "").hostname or Path(file.label).name
         while True:
@@ -59,6 +62,7 @@ class FileProducer:
                 with self._database.transaction() as connection:
                     added = documents.add(connection, batch, name, Priority.STREAM)
                     erasure.mark_deleted(connection, erasure.keys_of(connection, deletions))
+                    account_changes.apply(connection, accounts)
                 return added.new
             except ServiceMissing as outage:
                 if file.size is not None and not isinstance(outage, Contended):

@@ -17,7 +17,7 @@ from claimdesk.net.addresses import without_secrets
 from claimdesk.net.failures import TryLater
 from claimdesk.settings import Settings
 from claimdesk_db.database import Database
-from claimdesk_db.ingest import documents, erasure, identity, sources
+from claimdesk_db.ingest import account_changes, documents, erasure, identity, sources
 from claimdesk_db.ingest.sources import Held, NoLongerHeld
 from claimdesk_db.jobs.queues import Priority, Stage
 from claimdesk_db.jobs.wakeups import Waker
@@ -115,17 +115,7 @@ class Follower(threading.Thread):
                     return
 
     def _store(self, arrival: Arrival) -> None:
-        if (
-            arrival.deletions or arrival.deleted_accounts
-        ):  # first, so that a post deleted within the arrival is never stored
-            with self._database.transaction() as connection:
-                keys = erasure.keys_of(connection, arrival.deletions) | erasure.keys_by(
-                    connection, arrival.deleted_accounts
-                )
-                erasure.mark_deleted(connection, keys)
-        kept = [
-            d for d in arrival.documents if self._wanted.search(d.text) and d.author not in arrival.deleted_accounts
-        ]
+        kept = [document for document in arrival.documents if self._wanted.search(document.text)]
         state: dict[str, Any] = {"cursor": arrival.cursor, "problem": None}
         if arrival.gap:
             log.warning("The source %s has a gap. %s", self.name, arrival.gap)
@@ -134,6 +124,8 @@ class Follower(threading.Thread):
             added = documents.add(connection, kept, self.name, Priority.STREAM)
             aliases = ((arrival.aliases.get(document.id), key) for document, key in zip(kept, added.keys, strict=True))
             documents.add_aliases(connection, {identity.platform_key(a.platform, a.id): key for a, key in aliases if a})
+            erasure.mark_deleted(connection, erasure.keys_of(connection, arrival.deletions))
+            account_changes.apply(connection, arrival.account_changes)
             sources.save(connection, self.held, _lease(self._settings), **state)
         if added.new:
             self._waker.wake(Stage.DETECTION)

@@ -2,11 +2,13 @@
 
 import json
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 from urllib.parse import quote
 
 import httpx
 
+from claimdesk.errors import ClaimdeskError
 from claimdesk.net.client import Client
 from claimdesk.net.failures import FetchFailed
 from claimdesk.net.guard import public_addresses
@@ -19,10 +21,18 @@ from claimdesk_producer.sockets import Quiet, batches, open_socket
 PAGE = 40
 # A hashtag may well be quiet, so this is no error. Connecting again finds whatever a stalled stream withheld.
 QUIET_SECONDS = 120
+ORIGINS = ("local", "remote")
 
 
 def follow(options: Options, cursor: str | None, allow_private: bool) -> Arrivals:
     server = _Server(options, allow_private)
+    feed, closed = "hashtag" if options.hashtag else "public", server.closed_feeds()
+    # A moderator's token may still read a closed feed.
+    if len(closed) == len(ORIGINS) and not server.timeline(None):
+        cure = "another server" if options.hashtag else "a --hashtag, or another server"
+        raise ClaimdeskError(f"The server has closed its {feed} feed. Remove this source, and follow {cure}.")
+    if len(closed) == 1:
+        yield Arrival(cursor, gap=f"The server has closed its {feed} feed of {closed[0]} posts, so those are missed.")
     # The stream is opened first, so that nothing falls between the timeline's end and its start.
     with open_socket(server.stream_url(), additional_headers=server.authorization) as socket, suppress(Quiet):
         while statuses := server.timeline(cursor):
@@ -49,11 +59,21 @@ class _Server:
         self._url, self._hashtag, self._allow_private = httpx.URL(options.url), options.hashtag, allow_private
         self.authorization = {"Authorization": f"Bearer {options.token}"}
 
+    @cached_property
+    def _configuration(self) -> Any:
+        with suppress(FetchFailed):  # older servers have none
+            return dig(self._get("/api/v2/instance"), "configuration", of=dict)
+        return None
+
+    def closed_feeds(self) -> list[str]:
+        """Which of `local` and `remote` posts the server withholds. It then sends nothing, and no error either."""
+        feeds = "hashtag_feeds" if self._hashtag else "live_feeds"
+        access = dig(self._configuration, "timelines_access", feeds, of=dict)
+        return [origin for origin in ORIGINS if dig(access, origin) == "disabled"]
+
     def stream_url(self) -> str:
         """Large servers stream from another host."""
-        url = self._url
-        with suppress(FetchFailed):
-            url = httpx.URL(dig(self._get("/api/v2/instance"), "configuration", "urls", "streaming") or url)
+        url = httpx.URL(dig(self._configuration, "urls", "streaming") or self._url)
         if url.host != self._url.host and not self._allow_private:
             public_addresses(url.raw_host.decode())
         scheme = "wss" if self._url.scheme == "https" or url.scheme == "wss" else "ws"

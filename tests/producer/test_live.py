@@ -12,6 +12,7 @@ from claimdesk.net import retries
 from claimdesk.settings import load_settings
 from claimdesk_db.jobs.wakeups import Waker
 from claimdesk_producer import jetstream, live
+from claimdesk_producer.arrivals import Options
 from services import Feed, Jetstream, Mastodon, Web
 from support import count, detect_whole_texts, eventually, json_lines, query, real_input, run
 
@@ -107,7 +108,7 @@ def test_a_deleted_bluesky_account_takes_its_posts_along(database, source, produ
     eventually(lambda: service.connected)
     service.publish(0, "Mine.")
     service.event("account", {"active": False, "status": "deactivated"})
-    eventually(lambda: texts(database))
+    eventually(lambda: count(database, "document WHERE hidden_at IS NOT NULL"))
     service.event("account", {"active": False, "status": "deleted"})
     eventually(lambda: not texts(database))
 
@@ -121,6 +122,55 @@ def test_a_cursor_that_is_too_old_resumes_at_the_oldest_event_and_says_so(databa
     produce()
     eventually(lambda: texts(database) == ["Post 4", "Post 5"])
     assert "some posts were missed" in run("status").stdout
+
+
+def test_a_rebuilt_jetstream_loses_no_post(database, source, produce):
+    service = source("jetstream 2")
+    for n in range(9):
+        service.publish(n, "From before.")
+    with closing(jetstream.follow(Options(service.arguments[1]), 1, False)) as arrivals:
+        cursor = next(arrival.cursor for arrival in arrivals if arrival.documents)
+    query(database, f"UPDATE source SET cursor = '{cursor}'")
+    service.rebuild()
+    service.publish(9, "While the producer was away.")
+    produce()
+    eventually(lambda: texts(database) == ["While the producer was away."])
+
+
+def test_a_sequence_number_from_before_a_rebuild_shows_a_gap_and_is_dropped(database, source, produce):
+    service = source("jetstream 2")
+    query(database, "UPDATE source SET cursor = '5000'")
+    produce()
+    eventually(lambda: service.connected)
+    service.publish(0, "New.")
+    eventually(lambda: texts(database))
+    ((cursor, gap),) = query(database, "SELECT cursor, gap FROM source")
+    assert (cursor, "rebuilt" in gap) == (service.now, True)
+
+
+@pytest.mark.parametrize(("protocol", "said"), [(1, "resumed 60 minutes after"), (2, "older than Jetstream keeps")])
+def test_a_time_that_jetstream_no_longer_has_shows_a_gap(database, source, produce, protocol, said):
+    service = source(f"jetstream {protocol}")
+    query(database, f"UPDATE source SET cursor = '{service.now - 3_600_000_000}'")
+    if protocol == 2:
+        notice = {"$type": "network.bsky.jetstream.subscribeEvents#info", "name": "OutdatedCursor"}
+        service.messages.append({"$type": "message", "payload": notice})
+    service.publish(0, "The oldest.")
+    produce()
+    eventually(lambda: texts(database))
+    assert said in query(database, "SELECT gap FROM source")[0][0]
+
+
+@pytest.mark.parametrize(
+    ("remote", "column", "said"), [("disabled", "problem", "--hashtag"), ("authenticated", "gap", "of local posts")]
+)
+def test_a_mastodon_server_that_has_closed_its_feed_is_reported(database, source, produce, remote, column, said):
+    service = source("mastodon")
+    access = {"live_feeds": {"local": "disabled", "remote": remote}, "hashtag_feeds": {"local": "public"}}
+    configuration = {"urls": {"streaming": service.socket_url}, "timelines_access": access}
+    service.web.page("/api/v2/instance", json.dumps({"configuration": configuration}).encode())
+    produce()
+    assert said in eventually(lambda: query(database, f"SELECT {column} FROM source")[0][0])
 
 
 def test_a_recorded_jetstream_is_stored_as_its_file_would_be(database, source, produce):

@@ -32,19 +32,9 @@ def purge(
     older_than: Annotated[int, typer.Option(min=0, max=36_500, metavar="DAYS", help="The age since arrival.")],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count them.")] = False,
 ) -> None:
-    """Erase old documents, and the claims that only they held. What is reviewed, assigned or still queued stays."""
-    from claimdesk_db.ingest import erasure
+    """Erase old documents, and the claims that only they held. What is reviewed, cited, assigned or queued stays."""
+    from claimdesk_db.ingest import purging
 
-    database, before = connect(), datetime.now(UTC) - timedelta(days=older_than)
-    count = last = 0
     with progress("Purging", None):
-        while True:
-            with database.transaction() as connection:
-                if not (old := erasure.purgeable(connection, before, last)):
-                    break
-                keys, last = {row.document_key for row in old}, old[-1].id
-                count += len(keys) if dry_run else erasure.purge(connection, keys)
-    if not dry_run:
-        with database.transaction() as connection:
-            erasure.purge_markers(connection, before)
+        count = purging.purge(connect(), datetime.now(UTC) - timedelta(days=older_than), dry_run=dry_run)
     show(f"{'Would erase' if dry_run else 'Erased'} {counted(count, 'document')}.")

@@ -31,7 +31,7 @@ class Attribution:
 def suggest(connection: Connection, claim_id: int) -> Attribution:
     """From the earliest assertion that still stands at its source. To deny or question a claim is not to make it."""
     seen = claims.appearances(connection, claim_id, APPEARANCES_READ, margin=0)
-    made = [one for one in seen if one.stance == Stance.ASSERTS and one.current and not one.deleted]
+    made = [one for one in seen if one.stance == Stance.ASSERTS and one.current and not (one.deleted or one.hidden)]
     if not made:
         return Attribution()
     made.sort(key=lambda one: one.time or one.received_at)

@@ -185,6 +185,7 @@ def appearances(connection: Connection, id: int, limit: int, margin: int, after:
     start, end, text = seen.c.start, seen.c.end, revision.c.text
     opening = func.greatest(start - margin, 0)
     deleted = exists().where(document.c.key == revision.c.document_key, document.c.deleted_at.is_not(None))
+    hidden = exists().where(document.c.key == revision.c.document_key, document.c.hidden_at.is_not(None))
     query = select(
         *revision.c["id", "source", "author", "time", "written_time", "url", "received_at"],
         *seen.c["claim_id", "start", "end", "stance", "claimant", "as_written", "quotation"],
@@ -195,5 +196,6 @@ def appearances(connection: Connection, id: int, limit: int, margin: int, after:
         (func.length(text) > end + margin).label("more_after"),
         is_current.label("current"),
         deleted.label("deleted"),
+        hidden.label("hidden"),
     ).join_from(seen, revision, revision.c.id == seen.c.revision_id)
     return list(connection.execute(query.order_by(revision.c.id, start)))

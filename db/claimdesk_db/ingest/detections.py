@@ -9,7 +9,7 @@ from sqlalchemy import Connection, exists, select, update
 
 from claimdesk.records.claims import DetectedClaim, Detection, Stance
 from claimdesk_db.bulk import as_table, insert_all, one_of
-from claimdesk_db.ingest import appearance_counts, emphasis, identity
+from claimdesk_db.ingest import appearance_counts, dismissals, emphasis, identity
 from claimdesk_db.ingest.documents import StoredText, texts
 from claimdesk_db.jobs import queues
 from claimdesk_db.jobs.queues import Priority, Stage
@@ -54,6 +54,7 @@ def _store_appearances(
             rows[key] = _claim_row(detected) | {"time": stored.time, "claimant": claimant}
         seen[key].append(stored.source)
     ids, new = _insert_claims(connection, rows, seen)
+    dismissals.reapply(connection, new)
     # A claim's job is locked before the claim, as when its verdict is stored.
     queues.add(connection, Stage.VERIFICATION, dict.fromkeys(ids.values(), 1), priority)
     appearances = [

@@ -1,23 +1,23 @@
-"""Posts deleted at their source, and old documents. Nothing that a review rests on is ever erased."""
+"""Erasing documents, and the claims that only they held. Reviewed claims stay, with the words that reviews cite."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable
 from datetime import UTC, datetime
-from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, delete, exists, func, or_, select, text, update
+from sqlalchemy import ColumnElement, Connection, delete, exists, func, select, update
 
 from claimdesk.records.documents import Deletion
-from claimdesk_db.bulk import insert_all, locked, one_of
-from claimdesk_db.desk import repeats, triage
-from claimdesk_db.ingest import appearance_counts, identity
+from claimdesk_db.bulk import as_table, insert_all, locked, one_of
+from claimdesk_db.desk import repeats
+from claimdesk_db.ingest import appearance_counts, cited_posts, dismissals, identity
+from claimdesk_db.ingest.documents import is_current
 from claimdesk_db.jobs import queues
 from claimdesk_db.jobs.queues import CLAIM_STAGES, Stage
 from claimdesk_db.schema.claims import appearance, claim, erased_claim
 from claimdesk_db.schema.documents import alias, document, revision
-from claimdesk_db.schema.jobs import job
-from claimdesk_db.schema.reviews import review
 
-PURGE_BATCH = 2000
+# To count a claim's appearances anew means to read them all. With more than this, what it lost is subtracted instead.
+MAX_RECOUNTED = 1000
 
 
 def keys_of(connection: Connection, deletions: Iterable[Deletion]) -> set[str]:
@@ -27,90 +27,89 @@ def keys_of(connection: Connection, deletions: Iterable[Deletion]) -> set[str]:
     return {known.get(key, key) for key in keys}
 
 
-def keys_by(connection: Connection, accounts: Collection[str]) -> set[str]:
-    """Every post of these Bluesky accounts."""
-    indexed = text("author LIKE 'did:%' AND length(author) < 300")
-    posts = select(revision.c.document_key).where(one_of(revision.c.author, accounts), indexed)
-    return set(connection.scalars(posts)) if accounts else set()
-
-
 def mark_deleted(connection: Connection, keys: Collection[str]) -> None:
-    """Each leaves a marker, so that a replay does not bring it back."""
-    if keys:
-        deleted = {"deleted_at": datetime.now(UTC)}
-        markers = insert_all(document, [{"key": key, **deleted} for key in sorted(keys)])
-        connection.execute(markers.on_conflict_do_update(index_elements=["key"], set_=deleted))
-        erased = _erase(connection, keys)
-        connection.execute(update(document).where(one_of(document.c.key, erased)).values(digest=None))
+    """Erase posts that were deleted at their source. Each leaves a marker, so that a replay does not bring it back."""
+    if not keys:
+        return
+    deleted = {"deleted_at": datetime.now(UTC)}
+    markers = insert_all(document, [{"key": key, **deleted} for key in sorted(keys)])
+    connection.execute(markers.on_conflict_do_update(index_elements=["key"], set_=deleted))
+    _erase_deleted(connection, keys)
 
 
-def purgeable(connection: Connection, before: datetime, after_id: int = 0) -> Sequence[Any]:
-    """The next revisions that are old, as is the rest of their document, and that no job or review needs."""
-    other = revision.alias()
-    renewed = exists().where(other.c.document_key == revision.c.document_key, other.c.received_at >= before)
-    queued = exists().where(job.c.stage == Stage.DETECTION, job.c.subject == revision.c.id, job.c.due.is_not(None))
-    old = select(revision.c.id, revision.c.document_key).where(
-        revision.c.id > after_id, revision.c.received_at < before
-    )
-    wanted = _holds(or_(_reviewed(), _assigned()))
-    return connection.execute(old.where(~renewed, ~queued, ~wanted).order_by(revision.c.id).limit(PURGE_BATCH)).all()
+def finish_deletions(connection: Connection) -> None:
+    """After an upgrade from revision 0002, which kept a deleted post whole if it held any reviewed claim."""
+    kept = select(document.c.key).where(document.c.deleted_at.is_not(None), document.c.digest.is_not(None))
+    _erase_deleted(connection, connection.scalars(kept).all())
 
 
-def purge(connection: Connection, keys: Collection[str]) -> int:
-    """Returns how many documents went."""
-    held = select(document.c.key).where(one_of(document.c.key, keys)).order_by(document.c.key).with_for_update()
-    erased = _erase(connection, connection.scalars(held).all())
-    return connection.execute(delete(document).where(one_of(document.c.key, erased))).rowcount
+def _erase_deleted(connection: Connection, keys: Collection[str]) -> None:
+    if revisions := connection.scalars(select(revision.c.id).where(one_of(revision.c.document_key, keys))).all():
+        claims = hold(connection, revisions)
+        cited = cited_posts.among(connection, revisions)
+        counted = count_appearances(connection, revisions)
+        losers = connection.scalars(select(appearance.c.claim_id).where(one_of(appearance.c.revision_id, revisions)))
+        emptied = one_of(claim.c.id, losers) & ~exists().where(appearance.c.claim_id == claim.c.id)
+        for revision_id, claim_ids in cited.items():
+            cited_posts.cut_down(connection, revision_id, claim_ids)
+        erase_revisions(connection, set(revisions).difference(cited))
+        erase_claims(connection, claims, emptied | is_unseen())
+        lower_counts(connection, claims, counted - count_appearances(connection, cited))
+    has_revision = exists().where(revision.c.document_key == document.c.key)
+    connection.execute(update(document).where(one_of(document.c.key, keys), ~has_revision).values(digest=None))
 
 
-def purge_markers(connection: Connection, before: datetime) -> None:
-    connection.execute(delete(document).where(document.c.deleted_at < before, document.c.digest.is_(None)))
-    connection.execute(delete(erased_claim).where(erased_claim.c.created_at < before))
-
-
-def _reviewed() -> ColumnElement[bool]:
-    return exists().where(review.c.claim_id.in_([claim.c.id, claim.c.repeat_of]))
-
-
-def _assigned() -> ColumnElement[bool]:
-    original = claim.alias()
-    either = original.c.id.in_([claim.c.id, claim.c.repeat_of])
-    return exists().where(either, original.c.assignee_id.is_not(None), original.c.state == triage.State.OPEN)
-
-
-def _holds(condition: ColumnElement[bool]) -> ColumnElement[bool]:
-    return exists().where(appearance.c.revision_id == revision.c.id, claim.c.id == appearance.c.claim_id, condition)
-
-
-def _erase(connection: Connection, keys: Collection[str]) -> list[str]:
-    """These documents' revisions, and the claims that only they held. Returns the keys of those that went."""
-    of_documents = one_of(revision.c.document_key, keys)
-    if not (revisions := connection.scalars(select(revision.c.id).where(of_documents)).all()):
-        return list(keys)
-    queues.hold(connection, Stage.DETECTION, revisions)
-    held = select(*claim.c["id", "repeat_of"]).join(appearance).where(one_of(appearance.c.revision_id, revisions))
+def hold(connection: Connection, revision_ids: Collection[int]) -> set[int]:
+    """Keep workers and people off these revisions' claims and the claims that those repeat. Returns all their ids."""
+    queues.hold(connection, Stage.DETECTION, revision_ids)
+    held = select(*claim.c["id", "repeat_of"]).join(appearance).where(one_of(appearance.c.revision_id, revision_ids))
     claims = {id for pair in connection.execute(held) for id in pair if id}
     for stage in CLAIM_STAGES:
         queues.hold(connection, stage, claims)
     connection.execute(select(claim.c.id).where(locked(claim.c.id, one_of(claim.c.id, claims))))
+    return claims
 
-    kept = connection.scalars(select(revision.c.document_key).where(of_documents, _holds(_reviewed()))).all()
-    going = delete(revision).where(of_documents, ~one_of(revision.c.document_key, kept))
-    losing = select(appearance.c.claim_id).join(revision).where(of_documents, ~one_of(revision.c.document_key, kept))
-    losers = connection.scalars(losing).all()
-    queues.cancel(connection, Stage.DETECTION, connection.scalars(going.returning(revision.c.id)).all())
 
-    unseen = ~exists().where(appearance.c.claim_id == claim.c.id)
-    # A person's wording has no appearance of its own. It goes with the last of its repeats.
-    all_unseen = ~exists().where(appearance.c.claim_id == func.any(appearance_counts.family(claim.c.id)))
-    orphaned = (one_of(claim.c.id, losers) & unseen) | all_unseen
-    orphaned_now = select(claim.c.id).where(one_of(claim.c.id, claims), orphaned, ~_reviewed())
+def erase_revisions(connection: Connection, ids: Collection[int]) -> None:
+    queues.cancel(connection, Stage.DETECTION, ids)
+    connection.execute(delete(revision).where(one_of(revision.c.id, ids)))
+
+
+def is_unseen() -> ColumnElement[bool]:
+    """Neither the claim nor a repeat appears anywhere. A person's wording so goes with the last of its repeats."""
+    return ~exists().where(appearance.c.claim_id == func.any(appearance_counts.family(claim.c.id)))
+
+
+def erase_claims(connection: Connection, ids: Collection[int], orphaned: ColumnElement[bool]) -> None:
+    """Those among `ids` that are `orphaned` and have no review."""
+    orphaned_now = select(claim.c.id).where(one_of(claim.c.id, ids), claim.c.review_id.is_(None), orphaned)
     connection.execute(orphaned_now.with_for_update())  # waits for a worker that is giving one a new appearance
-    orphans = connection.scalars(orphaned_now).all()
-    for stage in CLAIM_STAGES:
-        queues.cancel(connection, stage, orphans)
-    repeats.outlive(connection, orphans)
-    if gone := connection.scalars(delete(claim).where(one_of(claim.c.id, orphans)).returning(claim.c.id)).all():
-        connection.execute(insert_all(erased_claim, [{"id": id} for id in gone]))
-    appearance_counts.recount(connection, claims.difference(gone))
-    return list(set(keys).difference(kept))
+    if orphans := connection.scalars(orphaned_now).all():
+        for stage in CLAIM_STAGES:
+            queues.cancel(connection, stage, orphans)
+        dismissals.remember(connection, orphans)
+        repeats.outlive(connection, orphans)
+        connection.execute(delete(claim).where(one_of(claim.c.id, orphans)))
+        connection.execute(insert_all(erased_claim, [{"id": id} for id in orphans]))
+
+
+def count_appearances(connection: Connection, revision_ids: Collection[int]) -> Counter[int]:
+    """What these revisions add to each claim's count."""
+    holders = select(*claim.c["id", "repeat_of"]).select_from(claim.join(appearance).join(revision))
+    rows = connection.execute(holders.where(one_of(revision.c.id, revision_ids), is_current))
+    return Counter(id for pair in rows for id in pair if id)
+
+
+def lower_counts(connection: Connection, ids: Collection[int], lost: Counter[int]) -> set[int]:
+    """Returns the claims that were not counted anew. Their number is right, and their sources may not be."""
+    original = claim.alias()
+    with_original = select(claim.c.id).join(original, original.c.id == func.coalesce(claim.c.repeat_of, claim.c.id))
+    if lost:
+        fewer = as_table(claim, [{"id": id, "appearances": count} for id, count in lost.items()])
+        lowered = func.greatest(claim.c.appearances - fewer.c.appearances, 0)
+        connection.execute(update(claim).where(claim.c.id == fewer.c.id).values(appearances=lowered))
+    viral = set(
+        connection.scalars(with_original.where(one_of(claim.c.id, ids), original.c.appearances > MAX_RECOUNTED))
+    )
+    appearance_counts.recount(connection, set(ids) - viral)
+    return viral

@@ -15,13 +15,19 @@ from sqlalchemy.dialects.postgresql import JSONB
 
 from claimdesk_db.schema.columns import Hash, Time, id_column, metadata, required, time_of_insert
 
+# A Bluesky post's id is at://ACCOUNT/COLLECTION/KEY. Its author may be a handle, which can change.
+BLUESKY_ACCOUNT = "split_part(given_id, '/', 3)"
+IS_BLUESKY_POST = "given_id LIKE 'at://did:%' AND length(given_id) < 600"
+
 # `digest` names the current revision. A deleted document stays as a marker, so a replay does not bring it back.
+# A hidden one is of an account that was taken down or deactivated, and may come back.
 document = Table(
     "document",
     metadata,
     Column("key", Hash, primary_key=True),
     Column("digest", Hash),
     Column("deleted_at", Time),
+    Column("hidden_at", Time),
 )
 
 # Another name for a document, by which its source will announce its deletion.
@@ -50,7 +56,16 @@ revision = Table(
     time_of_insert("received_at"),
     UniqueConstraint("document_key", "digest"),
     Index("revision_not_english_idx", "id", postgresql_where=text("NOT english")),
-    Index("revision_account_idx", "author", postgresql_where=text("author LIKE 'did:%' AND length(author) < 300")),
+    Index("revision_account_idx", text(BLUESKY_ACCOUNT), postgresql_where=text(IS_BLUESKY_POST)),
+)
+
+# All that stays of a dismissed claim once its documents are erased: its key, and who dismissed it when.
+dismissal = Table(
+    "dismissal",
+    metadata,
+    Column("key", Hash, primary_key=True),
+    required("user_id", BigInteger, ForeignKey("desk_user.id")),
+    required("created_at", Time),
 )
 
 # Where documents come from. A live source has a `kind`, and is run by the producer that holds it.

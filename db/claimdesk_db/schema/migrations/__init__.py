@@ -11,6 +11,7 @@ from sqlalchemy import Connection, func, select
 from claimdesk.errors import ServiceMissing
 from claimdesk.settings import Settings
 from claimdesk_db.database import Database
+from claimdesk_db.ingest import erasure
 from claimdesk_db.jobs import deployment
 from claimdesk_db.reports import changes
 
@@ -29,7 +30,10 @@ def migrate(database: Database, settings: Settings) -> None:
     with database.transaction() as connection:
         connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
         connection.execute(select(func.pg_advisory_xact_lock(LOCK)))
+        before = MigrationContext.configure(connection).get_current_revision()
         command.upgrade(alembic_config(connection), "head")
+        if before == "0002":
+            erasure.finish_deletions(connection)
         deployment.adopt(connection, settings)
         changes.forget_other_servers(connection)
 

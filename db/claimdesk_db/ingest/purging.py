@@ -1,0 +1,90 @@
+"""Erasing old documents, a batch at a time. What a review cites, what is assigned and what is still queued stays."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from datetime import datetime
+from itertools import chain
+
+from sqlalchemy import Connection, delete, exists, select
+
+from claimdesk_db.bulk import one_of
+from claimdesk_db.database import Database
+from claimdesk_db.desk.triage import State
+from claimdesk_db.ingest import appearance_counts, cited_posts, erasure
+from claimdesk_db.jobs.queues import Stage
+from claimdesk_db.schema.claims import appearance, claim, erased_claim
+from claimdesk_db.schema.documents import document, revision
+from claimdesk_db.schema.jobs import job
+
+BATCH = 2000
+
+
+def purge(database: Database, before: datetime, *, dry_run: bool = False) -> int:
+    """Returns how many documents went, or would go."""
+    count = last_id = 0
+    to_recount: set[int] = set()
+    while True:
+        with database.transaction() as connection:
+            if not (old := _old(connection, before, last_id)):
+                break
+            last_id = max(old)
+            keys = set(old.values())
+            if dry_run:
+                count += len(_uncited(connection, keys))
+            else:
+                erased, viral = _erase(connection, keys)
+                count += erased
+                to_recount |= viral
+    if not dry_run:
+        for id in to_recount:
+            with database.transaction() as connection:
+                appearance_counts.recount(connection, [id])
+        with database.transaction() as connection:
+            connection.execute(delete(document).where(document.c.deleted_at < before, document.c.digest.is_(None)))
+            connection.execute(delete(erased_claim).where(erased_claim.c.created_at < before))
+    return count
+
+
+def _old(connection: Connection, before: datetime, after_id: int) -> dict[int, str]:
+    """The next revisions that are old, as is the rest of their document, with their documents' keys."""
+    other, original = revision.alias(), claim.alias()
+    renewed = exists().where(other.c.document_key == revision.c.document_key, other.c.received_at >= before)
+    queued = exists().where(job.c.stage == Stage.DETECTION, job.c.subject == revision.c.id, job.c.due.is_not(None))
+    taken = original.c.assignee_id.is_not(None) & (original.c.state == State.OPEN)
+    assigned = exists().where(
+        appearance.c.revision_id == revision.c.id,
+        claim.c.id == appearance.c.claim_id,
+        original.c.id.in_([claim.c.id, claim.c.repeat_of]),
+        taken,
+    )
+    old = select(*revision.c["id", "document_key"]).where(revision.c.id > after_id, revision.c.received_at < before)
+    return dict(connection.execute(old.where(~renewed, ~queued, ~assigned).order_by(revision.c.id).limit(BATCH)).all())
+
+
+def _uncited(connection: Connection, keys: Collection[str]) -> dict[str, list[int]]:
+    """Those documents that no review cites, with their revisions."""
+    revisions = defaultdict(list)
+    for key, id in connection.execute(
+        select(*revision.c["document_key", "id"]).where(one_of(revision.c.document_key, keys))
+    ):
+        revisions[key].append(id)
+    cited = cited_posts.among(connection, list(chain.from_iterable(revisions.values())))
+    return {key: ids for key, ids in revisions.items() if cited.keys().isdisjoint(ids)}
+
+
+def _erase(connection: Connection, keys: Collection[str]) -> tuple[int, set[int]]:
+    """Returns how many documents went, and the claims that are still to be counted anew."""
+    in_order = select(document.c.key).where(one_of(document.c.key, keys)).order_by(document.c.key)
+    connection.execute(in_order.with_for_update())
+    of_documents = select(revision.c.id).where(one_of(revision.c.document_key, keys))
+    claims = erasure.hold(connection, connection.scalars(of_documents).all())
+    going = _uncited(connection, keys)
+    revisions = list(chain.from_iterable(going.values()))
+    lost = erasure.count_appearances(connection, revisions)
+    erasure.erase_revisions(connection, revisions)
+    connection.execute(delete(document).where(one_of(document.c.key, going)))
+    original = claim.alias()
+    # Its mark stays, so that when these words come again they find the review.
+    repeats_a_review = exists().where(original.c.id == claim.c.repeat_of, original.c.review_id.is_not(None))
+    erasure.erase_claims(connection, claims, erasure.is_unseen() & ~repeats_a_review)
+    return len(going), erasure.lower_counts(connection, claims, lost)
