@@ -17,6 +17,10 @@ JSON_FILES = ("config.json", "tokenizer.json")
 _FETCH = "claimdesk models fetch"
 
 
+class NotDownloaded(ModelMissing):
+    pass
+
+
 def find_base(name: str, revision: str | None, models: Path | None) -> Path:
     """Under `models` if the user keeps them there, where nothing is downloaded unasked."""
     if models is None:
@@ -59,8 +63,8 @@ def _snapshot(name: str, revision: str | None, **options: Any) -> Path:
     return Path(snapshot_download(name, revision=revision, allow_patterns=[*JSON_FILES, WEIGHTS_FILE], **options))
 
 
-def _not_downloaded(name: str, cause: str) -> ModelMissing:
-    return ModelMissing(
+def _not_downloaded(name: str, cause: str) -> NotDownloaded:
+    return NotDownloaded(
         f"The model {name} could not be downloaded from huggingface.co ({cause}): check the connection "
         f"and any proxy, or set CLAIMDESK_MODELS to a folder filled on another machine by `{_FETCH}`."
     )

@@ -54,7 +54,9 @@ def _events(url: str, cursor: int | None) -> Arrivals:
                 if time := _time_of(event):
                     if resumed_from:
                         arrival.gap = _gap(resumed_from, time, dig(event, "seq", of=int))
-                    arrival.cursor, resumed_from = time, None
+                    resumed_from = None
+                    if not 0 <= (arrival.cursor or 0) - time <= REWIND_MICROSECONDS:  # else it was replayed
+                        arrival.cursor = time
                 arrival.take(bluesky.rows(message) or [])
                 if change := bluesky.account_change(event):
                     arrival.account_changes.append(change)

@@ -8,6 +8,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from claimdesk.records.documents import Document
+from claimdesk.settings import load_settings
 from claimdesk_dashboard.exports.formats import FORMATS
 from claimdesk_db import schema
 from claimdesk_db.accounts import users
@@ -105,3 +106,18 @@ def test_what_was_stored_or_deleted_before_an_upgrade_is_known_after_it(upgraded
     assert add(upgraded, stored, deleted) == 0
     query(upgraded, "DELETE FROM job")
     assert claims_of(upgraded, Document(text, "another post")) == [21]
+
+
+def test_an_upgrade_takes_the_key_out_of_a_feeds_name(released_url):
+    database, name = Database(released_url), "news.example/private/f00dfacef00d"
+    address = json.dumps({"url": f"https://{name}"})
+    query(
+        database, "UPDATE source SET name = :name, options = :address WHERE kind = 'feed'", name=name, address=address
+    )
+    query(database, "UPDATE revision SET source = :name WHERE source = 'Harbour news'", name=name)
+    query(database, "UPDATE claim SET sources = ARRAY[:name] WHERE id = 15", name=name)
+    migrations.migrate(database, load_settings())
+    everywhere = (
+        "SELECT name FROM source UNION ALL SELECT source FROM revision UNION ALL SELECT unnest(sources) FROM claim"
+    )
+    assert [name for (name,) in query(database, everywhere) if "private" in name] == ["news.example/private/***"] * 3

@@ -3,6 +3,7 @@
 import random
 import shutil
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import timedelta
@@ -12,6 +13,7 @@ import pytest
 from claimdesk import Page, edit_corpus
 from claimdesk.detect.detector import Detector
 from claimdesk.errors import ModelMissing, ServiceMissing
+from claimdesk.inference.bases import NotDownloaded
 from claimdesk.inference.runtime import Runtime
 from claimdesk.records.documents import Document
 from claimdesk.settings import load_settings
@@ -144,6 +146,20 @@ def test_a_missing_matching_model_holds_up_no_verdict(database, sample_corpus):
     drain_all(database, models=Offline)
     assert (count(database, "verdict"), query(database, "SELECT stage, attempts FROM job")) == (1, [("matching", 0)])
     assert query(database, "SELECT stage FROM worker WHERE problem IS NOT NULL") == [("matching",)]
+
+
+def test_a_download_that_is_slow_to_fail_is_not_tried_for_every_wake_up(database):
+    tries = []
+
+    class Offline(Models):
+        def matcher(self, database):
+            tries.append(time.sleep(1))
+            raise NotDownloaded("It could not be downloaded.")
+
+    drain = a_drain(database, Stage.MATCHING, models=Offline)
+    for _ in range(3):
+        drain.run(NEVER)
+    assert (len(tries), query(database, "SELECT problem FROM worker")) == (1, [("It could not be downloaded.",)])
 
 
 def test_without_a_corpus_the_work_waits_and_the_worker_says_why(database):

@@ -10,6 +10,7 @@ from datetime import timedelta
 from sqlalchemy import Connection
 
 from claimdesk.errors import ServiceMissing, Unavailable
+from claimdesk.inference.bases import NotDownloaded
 from claimdesk.text import storable
 from claimdesk_db.database import Database
 from claimdesk_db.jobs import queues
@@ -26,6 +27,8 @@ RENEWALS_PER_LEASE = 3
 URGENT_POLL_SECONDS = 0.2
 # A batch that takes longer has hung. Its lease is left to run out, so that another worker takes it.
 MAX_BATCH_SECONDS = 900
+# A download can take long to fail, and the process's other stages wait meanwhile. The next try waits this much longer.
+REST_PER_FAILED_SECOND = 20
 
 
 class Drain:
@@ -40,23 +43,28 @@ class Drain:
         self._duration = timedelta(seconds=lease_seconds)
         self._unfinished: Lease | None = None
         self._last_problem: str | None = None
+        self._resting_until = 0.0
 
     def run(self, stopping: threading.Event, least: Priority = Priority.RECHECK) -> bool:
         """Take the jobs of at least this priority. Returns whether some may still be due."""
-        deadline = time.monotonic() + SLICE_SECONDS
+        began = time.monotonic()
+        if began < self._resting_until:
+            self._hold_off()
+            return False
+        deadline = began + SLICE_SECONDS
         try:
-            while not stopping.is_set() and time.monotonic() < deadline:
+            while not stopping.is_set() and (began := time.monotonic()) < deadline:
                 if not self._batch(least):
                     return False
         except Exception as error:
+            if isinstance(error, NotDownloaded):
+                self._resting_until = began + REST_PER_FAILED_SECOND * (time.monotonic() - began)
             foreseen = isinstance(error, Unavailable)
             problem = storable(str(error) if foreseen else f"{type(error).__name__}: {error}")
             if problem != self._last_problem:
                 log.warning("Taking no %s work. %s", self.stage, problem, exc_info=not foreseen)
             self._last_problem = problem
-            with suppress(ServiceMissing), self._database.transaction() as connection:
-                self._give_back(connection)
-                self._heartbeat.report(connection, self.stage, busy=False, problem=problem)
+            self._hold_off()
             return False
         return True
 
@@ -66,6 +74,11 @@ class Drain:
             waiting = queues.has_urgent(connection, self.stage)
         if waiting and not self._last_problem:
             self.run(stopping, Priority.PERSON)
+
+    def _hold_off(self) -> None:
+        with suppress(ServiceMissing), self._database.transaction() as connection:
+            self._give_back(connection)
+            self._heartbeat.report(connection, self.stage, busy=False, problem=self._last_problem)
 
     def _lease(self, connection: Connection, least: Priority) -> Lease | None:
         return queues.lease(connection, self.stage, self._work.budget, self._duration, least, self._work.retries)

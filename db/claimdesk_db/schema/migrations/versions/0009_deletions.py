@@ -1,13 +1,27 @@
-"""Posts can be hidden at their source, an account's posts are found by their ids, and dismissals outlive a purge."""
+"""Posts can be hidden at their source, an account's posts are found by their ids, and dismissals outlive a purge.
+
+A feed that was named after an address with a key in it gets a name without the key.
+"""
+
+from urllib.parse import urlsplit
 
 import sqlalchemy as sa
 from alembic import op
 
+from claimdesk.net.addresses import without_secrets
+
 revision = "0009"
 down_revision = "0008"
 
+RENAMING = (
+    "UPDATE source SET name = :new WHERE name = :old",
+    "UPDATE revision SET source = :new WHERE source = :old",
+    "UPDATE claim SET sources = array_replace(sources, :old, :new), changed = DEFAULT WHERE :old = ANY(sources)",
+)
+
 
 def upgrade() -> None:
+    _rename_feeds()
     op.add_column("document", sa.Column("hidden_at", sa.DateTime(timezone=True)))
     op.drop_index("revision_account_idx")
     op.create_index(
@@ -22,3 +36,22 @@ def upgrade() -> None:
         sa.Column("user_id", sa.BigInteger, sa.ForeignKey("desk_user.id"), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
     )
+
+
+def _rename_feeds() -> None:
+    urls: dict[str, str | None] = dict(
+        op.get_bind().execute(sa.text("SELECT name, options ->> 'url' FROM source")).all()
+    )
+    taken = set(urls)
+    for old, url in urls.items():
+        if url and old == _default_name(url) and old != (new := _default_name(without_secrets(url))):
+            while new in taken:
+                new += "*"
+            taken.add(new)
+            for statement in RENAMING:
+                op.get_bind().execute(sa.text(statement), {"old": old, "new": new})
+
+
+def _default_name(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.hostname}{parts.path.rstrip('/')}"[:200]
