@@ -142,3 +142,11 @@ def test_undo_goes_back_through_ones_own_steps_and_not_through_a_colleagues(page
     page.keyboard.type("u")
     says(page, "Left 1 claim that had changed meanwhile.")
     assert dismissed(database) == {30}
+
+
+def test_a_row_whose_claim_was_erased_leaves_when_it_is_acted_on(page, database):
+    query(database, "DELETE FROM claim WHERE id = 30")
+    page.keyboard.type("jd")
+    says(page, "Left 1 claim that had changed meanwhile.")
+    expect(page.locator("#text-29")).to_be_focused()
+    expect(page.locator("#claim-30")).to_be_hidden()

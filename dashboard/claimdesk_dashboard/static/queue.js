@@ -116,11 +116,10 @@ async function send(action, versions) {
   }
   const places = nearest(current());
   selectAll(false);
-  for (const fresh of chosen.children) {
-    const row = element(fresh.id);
-    if (!row) continue;
-    update(row, fresh);
-    row.hidden = fresh.hidden;
+  for (const id in versions) {
+    const row = element(`claim-${id}`), fresh = chosen.querySelector(`#claim-${id}`);
+    if (row && fresh) update(row, fresh);
+    if (row) row.hidden = !fresh || fresh.hidden; // an erased claim has no fresh row
   }
   focus(places.map(element).find((row) => !row.hidden));
   const { message, undo } = chosen.dataset, changed = JSON.parse(chosen.dataset.changed);
@@ -175,17 +174,16 @@ function open(row) {
 
 // Verdicts, colleagues' work and the count of new claims come in without a reload.
 async function refresh() {
-  const begun = stepsBegun, page = await fetched(queue().here);
-  const overtaken = begun !== stepsBegun || begun !== stepsDone;
-  if (overtaken || page?.getElementById("queue")?.dataset.reading !== queue().reading) return;
-  const samePage = page.getElementById("queue").dataset.here === queue().here;
-  for (const fresh of samePage ? page.querySelectorAll(".claims > li") : []) {
-    if (element(fresh.id)) update(element(fresh.id), fresh);
-    else document.querySelector(".claims").append(fresh);
+  const begun = stepsBegun, wasBusy = begun !== stepsDone;
+  const fresh = (await fetched(queue().here))?.getElementById("queue");
+  // An answer that crossed with one of the reader's own steps may be older than the page.
+  if (wasBusy || begun !== stepsBegun || fresh?.dataset.here !== queue().here) return;
+  for (const row of fresh.querySelectorAll(".claims > li")) {
+    if (element(row.id)) update(element(row.id), row);
+    else document.querySelector(".claims").append(row);
   }
-  for (const id of samePage ? ["new", "next"] : ["new"]) {
-    const fresh = page.getElementById(id);
-    if (fresh.innerHTML !== element(id).innerHTML) element(id).replaceWith(fresh);
+  for (const part of fresh.querySelectorAll("#new, #next")) {
+    if (part.innerHTML !== element(part.id).innerHTML) element(part.id).replaceWith(part);
   }
 }
 
