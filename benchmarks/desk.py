@@ -46,7 +46,7 @@ INSERT INTO appearance (revision_id, start, "end", claim_id, stance, claimant)
         CASE WHEN id % 101 = 0 THEN 'Mara Quill' ELSE 'author' || id % 99991 END
     FROM revision;
 INSERT INTO factcheck (id, key, version, claim) VALUES (1, md5('')::uuid, 1, 'Checked.');
-INSERT INTO match (claim_id, factcheck_id, score) SELECT id, 1, 0.9 FROM claim WHERE random() < 0.01;
+INSERT INTO match SELECT id, 1, 0.9, 'same' FROM claim WHERE random() < 0.01;
 INSERT INTO verdict (id, claim_id, label, confidence, reason, model_version, corpus_version)
     SELECT id, id, label, 0.8, CASE WHEN label = 'UNSURE' THEN 'no evidence' END, 'm', 'c' FROM claim;
 INSERT INTO evidence SELECT id, n, 'Title', left(text, 80), NULL, 0.5, 'for', '', '', 0, '{}'

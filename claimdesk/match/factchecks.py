@@ -3,7 +3,7 @@
 import math
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean
 
@@ -14,7 +14,9 @@ from tantivy import Document, Index, Occur, Query, SchemaBuilder
 from claimdesk.inference.runtime import Runtime
 from claimdesk.language.terms import terms
 from claimdesk.match.embedding import STORED_WIDTH, Embedder, Vectors, cosines_with, highest, spelt_out
+from claimdesk.match.relations import RelationJudge
 from claimdesk.records.documents import FactCheck
+from claimdesk.records.matches import Relation
 
 MAX_MATCHES = 5
 MAX_SHOWN = 3
@@ -42,11 +44,19 @@ _SCHEMA = (
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    """`shown` says whether it is close enough to put before a person."""
+    """`shown` says whether it is close enough to put before a person. Only then is its `relation` judged."""
 
     id: int
     score: float
     shown: bool
+    relation: Relation | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class _Entry:
+    id: int
+    claim: str
+    wording: str
 
 
 @dataclass(slots=True)
@@ -73,19 +83,20 @@ class FactCheckIndex:
         self._runtime = runtime
         self._words = Index(_SCHEMA)
         self._rows: dict[int, int] = {}
-        self._entries: list[tuple[int, str]] = []
+        self._entries: list[_Entry] = []
         self._vectors = np.empty((0, STORED_WIDTH), np.float32)
         self._careful_vectors: LRUCache[str, Vectors] = LRUCache(CAREFUL_VECTORS_KEPT)
         self._using_kept = threading.Lock()
 
-    def add(self, ids: Sequence[int], wordings: Sequence[str], vectors: Vectors) -> None:
+    def add(self, ids: Sequence[int], factchecks: Sequence[FactCheck], vectors: Vectors) -> None:
         """A known id is replaced."""
         writer = self._words.writer(num_threads=1)
-        for id, text in zip(ids, wordings, strict=True):
+        for id, factcheck in zip(ids, factchecks, strict=True):
+            text = wording(factcheck)
             row = self._rows.setdefault(id, len(self._rows))
             if row < len(self._entries):
                 writer.delete_documents_by_query(Query.term_query(_SCHEMA, "row", row))
-            self._entries[row : row + 1] = [(id, text)]
+            self._entries[row : row + 1] = [_Entry(id, factcheck.claim, text)]
             writer.add_document(Document.from_dict({"terms": " ".join(terms(text)), "row": row}, _SCHEMA))
         writer.commit()
         writer.wait_merging_threads()
@@ -100,7 +111,8 @@ class FactCheckIndex:
         rows = cosines_with(self._vectors, vectors)
         found = {text: self._candidates(text, row) for text, row in zip(texts, rows, strict=True)}
         self._read_carefully({text: _near_best(some) for text, some in found.items() if some[0].quick >= close})
-        return [self._matches(found[text]) for text in texts]
+        matches = self._with_relations({text: self._matches(some) for text, some in found.items()})
+        return [matches[text] for text in texts]
 
     def _candidates(self, text: str, cosines: Vectors) -> list[_Candidate]:
         searcher, words = self._words.searcher(), np.zeros_like(cosines)
@@ -113,7 +125,7 @@ class FactCheckIndex:
         return [_Candidate(row, float(words[row]), float(cosines[row] + words[row])) for row in best]
 
     def _read_carefully(self, close: dict[str, list[_Candidate]]) -> None:
-        wanted = {self._entries[candidate.row][1] for some in close.values() for candidate in some}
+        wanted = {self._entries[candidate.row].wording for some in close.values() for candidate in some}
         with self._using_kept:
             known = {text: self._careful_vectors[text] for text in wanted if text in self._careful_vectors}
         if texts := [*close, *(wanted - known.keys())]:
@@ -122,7 +134,7 @@ class FactCheckIndex:
                 self._careful_vectors.update({text: known[text].copy() for text in wanted})
         for text, some in close.items():
             for candidate in some:
-                candidate.careful = candidate.words + float(known[text] @ known[self._entries[candidate.row][1]])
+                candidate.careful = candidate.words + float(known[text] @ known[self._entries[candidate.row].wording])
 
     def _matches(self, candidates: list[_Candidate]) -> list[Match]:
         least = LEAST_CROWD if len(self._entries) < LARGE_COLLECTION else 0
@@ -131,12 +143,24 @@ class FactCheckIndex:
         ranked = sorted(candidates, key=lambda c: (c.careful is not None, c.careful or c.quick), reverse=True)
         return [
             Match(
-                self._entries[candidate.row][0],
+                self._entries[candidate.row].id,
                 round(candidate.careful or candidate.quick, 4),
                 shown=rank < MAX_SHOWN and (candidate.careful or 0) >= bar,
             )
             for rank, candidate in enumerate(ranked[:MAX_MATCHES])
         ]
+
+    def _with_relations(self, nearest: dict[str, list[Match]]) -> dict[str, list[Match]]:
+        shown = [(text, match.id) for text, some in nearest.items() for match in some if match.shown]
+        pairs = [(text, self._entries[self._rows[id]].claim) for text, id in shown]
+        relations = dict(zip(shown, self._judge.relate(pairs), strict=True)) if shown else {}
+        return {
+            text: [replace(m, relation=relations.get((text, m.id))) for m in some] for text, some in nearest.items()
+        }
+
+    @cached_property
+    def _judge(self) -> RelationJudge:
+        return RelationJudge(self._runtime)
 
     @cached_property
     def _careful(self) -> Embedder:

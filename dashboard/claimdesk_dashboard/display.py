@@ -24,6 +24,11 @@ _REASONS = {
     Reason.CONFLICTING_EVIDENCE: "Pages of the corpus disagree about this claim.",
     Reason.PARTLY_SUPPORTED: "The corpus supports one part of this claim, and does not settle the rest.",
     Reason.NEEDS_CONTEXT: "This claim leans on its document for who, where or when, so it was not judged.",
+    Reason.ONLY_ALLEGED: "The evidence reports that someone said, asked or planned this, and not that it is so.",
+    Reason.OUTDATED_EVIDENCE: "The evidence is too old for this claim. Things may have changed since.",
+    Reason.OTHER_PERIOD: "The evidence is about another time than the claim.",
+    Reason.CLOSE: "The evidence's figure is near the claim's, or too rough to settle it.",
+    Reason.UNSUPPORTED_LANGUAGE: "This claim is in a language that the models do not read, so it was not judged.",
 }
 
 

@@ -1,10 +1,12 @@
 import re
 from dataclasses import replace
+from datetime import UTC, date, datetime
 
 import pytest
 
-from claimdesk.records.documents import Document
-from claimdesk.records.verdicts import Label
+from claimdesk.records.documents import Document, FactCheck
+from claimdesk.records.verdicts import Label, Reason
+from claimdesk_db.ingest import factchecks, matches
 from pages import Tab, submit
 from support import a_verdict, add, claims_of, count, detect_whole_texts, query, store_verdict
 
@@ -112,3 +114,48 @@ def test_a_repeat_is_marked_by_number_or_address_and_bad_ones_are_named(client, 
 @pytest.mark.parametrize("action", ["dismiss", "assignee", "wording", "original", "separation", "evidence", "links"])
 def test_an_action_on_a_claim_that_has_been_erased_is_a_404(client, action):
     assert submit(client, f"/claims/9/{action}").status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("relation", "shown"),
+    [
+        ("same", "The same claim was rated Myth by"),
+        ("opposite", "The opposite claim was rated Myth by"),
+        ("related", "Related"),
+    ],
+)
+def test_an_earlier_rating_stands_only_beside_the_same_claim_or_its_opposite(client, database, claim, relation, shown):
+    with database.transaction() as connection:
+        factchecks.add(connection, [FactCheck("The Moon is made of rock.", rating="Myth", publisher="A desk")], [b""])
+        matches.store(connection, {1: matches.Found(b"", {}, {1: (1.2, relation)})}, factchecks_version=1)
+    page = Tab(client, "/claims/1").text()
+    assert f"{shown} A desk" in page
+    assert ("Myth" in page) == bool(Tab(client, "/").page.find_class("known")) == (relation != "related")
+
+
+def test_matches_from_before_an_upgrade_show_no_rating_until_they_are_read_again(upgraded):
+    assert (22, "related") in query(upgraded, "SELECT claim_id, relation FROM match")
+    assert count(upgraded, "job WHERE stage = 'matching' AND subject = 22") == 1
+    with upgraded.transaction() as connection:
+        assert [claim.id for claim in matches.unmatched(connection, [22], factchecks_version=1)] == [22]
+
+
+def test_the_claim_shows_its_time_and_each_sentence_its_date(client, database):
+    claims_of(database, Document("It cost £4m.", time=datetime(2026, 3, 1, 9, tzinfo=UTC)))
+    claims_of(database, "It has no date.")
+    verdict = a_verdict()
+    dated = replace(verdict.evidence[0], date=date(2015, 6, 2))
+    store_verdict(database, 1, replace(verdict, evidence=(dated,), working="“£4bn” does not fit “£4m”."))
+    tab = Tab(client, "/claims/1")
+    assert all(shown in tab.text() for shown in ("Made 1 Mar 2026", "Moon 2 Jun 2015", "“£4bn” does not fit “£4m”."))
+    assert "Moon (2 Jun 2015)" in tab.fill(rating="False").press("Save review").text("saved-review")
+    assert "Made 1 Mar 2026" in tab.fill(wording="The bridge cost £4m.").press("Check again").text()
+    assert "Undated, so judged as of today" in Tab(client, "/claims/2").text()
+
+
+@pytest.mark.parametrize("reason", Reason)
+def test_each_reason_is_explained_and_no_confidence_is_shown(client, database, claim, reason):
+    store_verdict(database, 1, replace(a_verdict(Label.UNSURE), reason=reason))
+    shown = Tab(client, "/claims/1").text("machine")
+    assert re.search(rf"{reason.capitalize()}\. (The|This|Pages) ", shown)
+    assert "%" not in shown

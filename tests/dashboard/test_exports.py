@@ -9,7 +9,7 @@ from claimdesk.training.labelled import read_gold, read_sentences
 from claimdesk_dashboard.exports.formats import FORMATS
 from claimdesk_db.desk import triage
 from claimdesk_db.reports import exports
-from support import a_verdict, claims_of, review, store_verdict, user
+from support import a_verdict, claims_of, json_lines, review, store_verdict, user
 
 
 def exported(database, name):
@@ -51,14 +51,18 @@ def test_claimreview_has_only_what_was_approved_and_reads_back(database, tmp_pat
 
 
 def test_reviews_read_back_as_labelled_sets(database, tmp_path):
-    false, misleading, dismissed, _ = claims_of(database, "False.", "Misleading.", "Dismissed.", "Open.")
+    false, misleading, dismissed, taken, _ = claims_of(
+        database, "False.", "Misleading.", "Dismissed.", "Taken.", "Open."
+    )
     store_verdict(database, false, a_verdict())
     review(database, false, approve=True)
     review(database, misleading, "Misleading", approve=True)
     ann = user(database)
     with database.transaction() as connection:
+        triage.take(connection, [dismissed, taken], ann)
         triage.dismiss(connection, [dismissed], ann)
     (gold,) = read_gold(saved(database, "verdict-labels", tmp_path))
     assert (gold.claim, gold.label, len(gold.groups)) == ("False.", Label.REFUTED, 1)
     worthy = {row.text: row.checkworthy for row in read_sentences(saved(database, "claim-labels", tmp_path))}
-    assert worthy == {"False.": True, "Misleading.": True, "Dismissed.": False}
+    assert worthy == {"False.": True, "Misleading.": True, "Dismissed.": False, "Taken.": True}
+    assert {row["text"]: row["priority"] for row in json_lines(exported(database, "claim-labels"))} == worthy

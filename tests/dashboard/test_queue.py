@@ -209,7 +209,7 @@ def test_filters_by_topic_claimant_and_earlier_fact_checks(client, database, mon
         )
         query(database, "UPDATE appearance SET claimant = :by WHERE claim_id = :id", id=id, by=claimant)
     query(database, "INSERT INTO factcheck (key, version, claim) VALUES (md5('')::uuid, 1, 'Flu does no harm.')")
-    query(database, "INSERT INTO match (claim_id, factcheck_id, score) VALUES (:id, 1, 0.9)", id=flu)
+    query(database, "INSERT INTO match VALUES (:id, 1, 0.9, 'same')", id=flu)
     for search, expected in {
         "topic=health": {salt, flu},
         "claimant=mara quill": {salt, taxes},

@@ -33,12 +33,13 @@ class StoredFactChecks:
                 rows = factchecks.since(connection, self.version, self._last_id, FACTCHECKS_PER_READ)
             if not rows:
                 return
-            wordings = {row.id: wording(factchecks.as_record(row)) for row in rows}
+            records = {row.id: factchecks.as_record(row) for row in rows}
             bare = [row.id for row in rows if row.vector is None]
-            fresh = dict(zip(bare, map(packed, self.embedder.embed([wordings[id] for id in bare])), strict=True))
+            vectors = self.embedder.embed([wording(records[id]) for id in bare])
+            fresh = dict(zip(bare, map(packed, vectors), strict=True))
             with self._database.transaction() as connection:
                 factchecks.set_vectors(connection, fresh)
-            self.index.add(list(wordings), list(wordings.values()), unpacked(r.vector or fresh[r.id] for r in rows))
+            self.index.add(list(records), list(records.values()), unpacked(r.vector or fresh[r.id] for r in rows))
             self.own |= {row.id: row.claim_id for row in rows if row.claim_id}
             self.version, self._last_id = rows[-1].version, rows[-1].id
 
@@ -71,7 +72,8 @@ class Matcher:
             alike = dict(zip(new, self._recent.alike(list(new), unpacked(fresh.values())), strict=True))
         nearest = self._factchecks.index.match([claim.text for claim in claims], unpacked(vectors.values()))
         own = self._factchecks.own
-        return {
-            id: Found(vector, alike.get(id, {}), {m.id: m.score for m in near if m.shown and own.get(m.id) != id})
-            for (id, vector), near in zip(vectors.items(), nearest, strict=True)
-        }
+        found = {}
+        for (id, vector), near in zip(vectors.items(), nearest, strict=True):
+            shown = {m.id: (m.score, m.relation) for m in near if m.relation and own.get(m.id) != id}
+            found[id] = Found(vector, alike.get(id, {}), shown)
+        return found

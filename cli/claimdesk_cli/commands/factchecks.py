@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
+from claimdesk.records.matches import Relation
 from claimdesk_cli import options
 from claimdesk_cli.running import connect, wake
 from claimdesk_cli.terminal import counted, progress, say, show_counts
@@ -87,13 +88,12 @@ def match(
         with database.transaction() as connection:
             found = factchecks.by_id(connection, (one.id for some in nearest for one in some))
         named = {id: asdict(one) | {"id": one.id or one.url or str(id)} for id, one in found.items()}
-        return [[named[one.id] | {"score": one.score, "shown": one.shown} for one in some] for some in nearest]
+        return [[asdict(one) | named[one.id] for one in some] for some in nearest]
 
     def describe(row: "DocumentRow", matches: list[dict[str, Any]]) -> dict[str, Any] | str:
         if as_json:
             return {"id": row.id, "matches": matches}
-        shown = [filter(None, (m["rating"], m["claim"], m["publisher"], m["url"])) for m in matches if m["shown"]]
-        lines = ["  " + " | ".join(parts) for parts in shown] or ["  No fact-check is close."]
+        lines = [f"  {_in_one_line(one)}" for one in matches if one["shown"]] or ["  No fact-check is close."]
         return "\n".join([" ".join(row.document.text[:200].split()), *lines])
 
     rows = document_rows(names, text, format, encoding, text_field)
@@ -103,3 +103,8 @@ def match(
     if not stored.version:
         raise Unavailable("There are no fact-checks to match against. Import some: claimdesk factchecks add FILE")
     rows.answer(find, describe, runtime, as_json=as_json)
+
+
+def _in_one_line(match: dict[str, Any]) -> str:
+    rating = None if match["relation"] is Relation.RELATED else match["rating"]
+    return " | ".join(filter(None, (match["relation"], rating, match["claim"], match["publisher"], match["url"])))

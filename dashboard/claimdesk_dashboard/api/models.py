@@ -5,7 +5,9 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 
+from claimdesk.records.claims import Topic
 from claimdesk.records.evidence import Evidence
+from claimdesk.records.matches import Relation
 from claimdesk.records.verdicts import Label, Reason
 from claimdesk.text import MAX_DOCUMENT_CHARACTERS, storable
 from claimdesk_dashboard.context import MAX_ID
@@ -68,12 +70,17 @@ class Claim(BaseModel):
     verdict: Label | None = Field(description="The machine's suggestion, once there is one.")
     confidence: float | None
     reason: Reason | None
+    working: str | None = Field(description="The arithmetic that the verdict rests on, if any.")
     evidence: list[Evidence]
     model_version: str | None
     corpus_version: str | None
     error: str | None
     factual: float
     checkworthy: float
+    priority: float = Field(description="From 0 to 1: how much it would matter if it were false.")
+    topic: Topic | None
+    time: datetime | None = Field(description="That of its first appearance.")
+    claimant: str | None = Field(description="Who asserts it in its first appearance. Only a review's is published.")
     needs_context: bool
     appearances: int
     sources: list[str]
@@ -106,6 +113,7 @@ class FactCheck(BaseModel, from_attributes=True):
     publisher: str | None
     date: str | None
     score: float
+    relation: Relation = Field(description="What its claim is to this one. A related one's rating does not apply.")
 
 
 class ClaimInFull(Claim):

@@ -7,12 +7,14 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
+from claimdesk.records.evidence import Evidence
 from claimdesk_db.reports.exports import Record
 
 COLUMNS = (
     *("id", "claim", "checkworthy", "appearances", "verdict", "confidence", "reason", "evidence"),
     *("rating", "rationale", "reviewer", "reviewed_at", "model_version", "corpus_version"),
     *("state", "assignee", "repeat_of", "published_rating"),
+    *("priority", "topic", "time", "claimant", "working"),
 )
 # A spreadsheet would run a cell that begins with one of these.
 _FORMULA = tuple("=+-@＝＋－＠")
@@ -23,10 +25,15 @@ def header() -> bytes:
 
 
 def row(record: Record) -> bytes:
-    cited = (f"[{e.bearing}] {e.title}: {e.text} {e.url or ''}".strip() for e in record["evidence"])
+    cited = map(_cited, record["evidence"])
     flat = (asdict(record["review"]) if record["review"] else {}) | record | {"evidence": "\n".join(cited)}
     flat["published_rating"] = record["published"] and record["published"].rating
     return _line(flat.get(name) for name in COLUMNS)
+
+
+def _cited(evidence: Evidence) -> str:
+    dated = f" ({evidence.date})" if evidence.date else ""
+    return f"[{evidence.bearing}] {evidence.title}{dated}: {evidence.text} {evidence.url or ''}".strip()
 
 
 def _line(cells: Iterable[Any]) -> bytes:

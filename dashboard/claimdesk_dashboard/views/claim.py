@@ -5,10 +5,11 @@ from typing import Any
 from apiflask import APIBlueprint
 from flask import Blueprint, abort, flash, make_response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Row
 
 from claimdesk.errors import BadInput, ClaimdeskError, CorpusMissing
-from claimdesk.match.differences import differences
+from claimdesk.match.differences import differences, differing_words
+from claimdesk.records.matches import Relation
 from claimdesk_dashboard.context import ID, as_id, desk, desk_url, me, stored_claim, transaction
 from claimdesk_dashboard.errors import status_of
 from claimdesk_dashboard.exports import claimreview
@@ -44,8 +45,8 @@ def show(id: int) -> str:
             "note": history.note_on(events, stored.review_id) if stored.state == State.RETURNED else None,
             "original": stored.repeat_of and claims.get(connection, stored.repeat_of),
             "repeats": claims.repeats(connection, id, REPEATS_SHOWN),
-            "alike": [(other, differences(stored.text, other.text)) for other in alike],
-            "factchecks": [(f, differences(stored.text, f.claim)) for f in matches.factchecks_for(connection, id)],
+            "alike": [(other, differing_words(stored.text, other.text)) for other in alike],
+            "factchecks": [(found, _differences(stored, found)) for found in matches.factchecks_for(connection, id)],
             "appearances": claims.appearances(connection, id, APPEARANCES_SHOWN, CHARACTERS_AROUND_CLAIM),
             "earliest": attribution.suggest(connection, id),
             "suggested": [(Citation.of(found, stored.corpus_version), found.frames) for found in evidence],
@@ -108,6 +109,11 @@ def _existing(connection: Connection, id: int) -> StoredClaim:
     if stored is None and (own := drafts.of(connection, me(), id)):
         abort(make_response(render_template("erased.html", id=id, drafts=own), 404))
     return stored or abort(404, "There is no such claim.")
+
+
+def _differences(stored: StoredClaim, factcheck: Row[Any]) -> list[str]:
+    compare = differing_words if factcheck.relation == Relation.RELATED else differences
+    return compare(stored.text, factcheck.claim)
 
 
 def _publishing(connection: Connection, stored: StoredClaim) -> dict[str, Any]:

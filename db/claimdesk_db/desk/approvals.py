@@ -13,7 +13,8 @@ from claimdesk_db.desk.history import BESIDE_THE_REVIEW, Kind
 from claimdesk_db.desk.reviews import MAX_NOTE_CHARACTERS
 from claimdesk_db.desk.triage import State
 from claimdesk_db.ingest import factchecks, matches
-from claimdesk_db.jobs import rechecks
+from claimdesk_db.jobs import queues
+from claimdesk_db.jobs.queues import Priority, Stage
 from claimdesk_db.refusals import ChangedMeanwhile, EditorsOnly
 from claimdesk_db.schema.claims import claim
 
@@ -27,7 +28,8 @@ def approve(
     seen_publisher: str | None = None,
 ) -> None:
     """Publish the review that the editor read, under the publisher's name that they saw."""
-    rechecks.queue(connection, matches.alike_ids(connection, claim_id))  # jobs are locked before claims
+    alike = dict.fromkeys(matches.alike_ids(connection, claim_id), 1)
+    queues.add(connection, Stage.MATCHING, alike, Priority.RECHECK)  # jobs are locked before claims
     stored = _locked_for(connection, claim_id, user)
     if history.just_did(connection, claim_id, user, Kind.APPROVED, review=review_id):
         return

@@ -12,6 +12,7 @@ from sqlalchemy import ColumnElement, Connection, Row, exists, func, select, tru
 
 from claimdesk.errors import BadInput
 from claimdesk.records.evidence import Bearing, Evidence
+from claimdesk.records.matches import Relation
 from claimdesk_db.bulk import one_of
 from claimdesk_db.desk.citations import Citation
 from claimdesk_db.ingest import appearance_counts
@@ -60,6 +61,7 @@ class StoredClaim:
     label: str | None
     confidence: float | None
     reason: str | None
+    working: str | None
     model_version: str | None
     corpus_version: str | None
     verified_at: datetime | None
@@ -94,7 +96,7 @@ class Review:
     reviewed_at: datetime
 
 
-FACT_CHECKED = exists().where(match.c.claim_id == claim.c.id)
+FACT_CHECKED = exists().where(match.c.claim_id == claim.c.id, match.c.relation != Relation.RELATED)
 
 _REVIEW = TypeAdapter(Review)
 _ERROR = select(job.c.error).where(job.c.stage == Stage.VERIFICATION, job.c.subject == claim.c.id, job.c.due.is_(None))
@@ -105,7 +107,7 @@ _SUMMARIES = select(
     desk_user.c.name.label("assignee"),
     FACT_CHECKED.label("fact_checked"),
     _ERROR.scalar_subquery().label("error"),
-    *verdict.c["confidence", "reason", "model_version", "corpus_version"],
+    *verdict.c["confidence", "reason", "working", "model_version", "corpus_version"],
     verdict.c.created_at.label("verified_at"),
     _LAST_EVENT.scalar_subquery().label("version"),
     review.c.rating,
@@ -188,7 +190,7 @@ def appearances(connection: Connection, id: int, limit: int, margin: int, after:
     hidden = exists().where(document.c.key == revision.c.document_key, document.c.hidden_at.is_not(None))
     query = select(
         *revision.c["id", "source", "author", "time", "written_time", "url", "received_at"],
-        *seen.c["claim_id", "start", "end", "stance", "claimant", "as_written", "quotation"],
+        *seen.c["claim_id", "start", "end", "stance", "claimant", "as_written", "quotation", "cue_seconds"],
         func.substr(text, opening + 1, start - opening).label("before"),
         func.substr(text, start + 1, end - start).label("marked"),
         func.substr(text, end + 1, margin).label("after"),

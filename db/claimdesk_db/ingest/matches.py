@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, delete, func, select, union
 
+from claimdesk.records.matches import Relation
 from claimdesk_db.bulk import bytea, insert_all, one_of
 from claimdesk_db.reports.changes import SETTLED
 from claimdesk_db.schema.claims import claim
@@ -16,11 +17,11 @@ MAX_ALIKE_SHOWN = 6
 
 @dataclass(frozen=True, slots=True)
 class Found:
-    """Scores by the other claim's id, and by the fact-check's."""
+    """`alike` has a score by the other claim's id, and `factchecks` a score and a relation by the fact-check's."""
 
     vector: bytes
     alike: dict[int, float]
-    factchecks: dict[int, float]
+    factchecks: dict[int, tuple[float, Relation]]
 
 
 def unmatched(connection: Connection, ids: Iterable[int], factchecks_version: int) -> list[Row[Any]]:
@@ -46,17 +47,22 @@ def store(connection: Connection, found: Mapping[int, Found], factchecks_version
         connection.execute(insert_all(suggested_repeat, rows).on_conflict_do_nothing())
     if factchecks_version:
         connection.execute(delete(match).where(one_of(match.c.claim_id, found)))
-    if rows := [
-        {"claim_id": id, "factcheck_id": o, "score": s} for id, f in found.items() for o, s in f.factchecks.items()
-    ]:
-        connection.execute(insert_all(match, rows))
+    matched = [
+        {"claim_id": id, "factcheck_id": other, "score": score, "relation": relation}
+        for id, one in found.items()
+        for other, (score, relation) in one.factchecks.items()
+    ]
+    if matched:
+        connection.execute(insert_all(match, matched))
 
 
 def factchecks_for(connection: Connection, claim_id: int) -> list[Row[Any]]:
-    """Best first. The desk's own have a `claim_id`."""
+    """Those whose rating counts come first, then the best. The desk's own have a `claim_id`."""
     columns = factcheck.c["claim", "title", "url", "rating", "publisher", "claimant", "date", "claim_id"]
-    query = select(*columns, match.c.score).join_from(match, factcheck).where(match.c.claim_id == claim_id)
-    return list(connection.execute(query.order_by(match.c.score.desc())))
+    query = (
+        select(*columns, *match.c["score", "relation"]).join_from(match, factcheck).where(match.c.claim_id == claim_id)
+    )
+    return list(connection.execute(query.order_by(match.c.relation == Relation.RELATED, match.c.score.desc())))
 
 
 def alike(connection: Connection, claim_id: int) -> list[int]:

@@ -18,6 +18,7 @@ PAGE = 1000
 _AS_STORED = (
     *("confidence", "reason", "appearances", "factual", "checkworthy", "needs_context", "model_version"),
     *("corpus_version", "error", "state", "assignee", "repeat_of", "sources", "seen_at"),
+    *("working", "priority", "topic", "time", "claimant"),
 )
 
 _DECIDING: dict[str, Bearing] = {Label.SUPPORTED: Bearing.FOR, Label.REFUTED: Bearing.AGAINST}
@@ -70,16 +71,18 @@ def verdict_labels(database: Database) -> Iterator[list[Record]]:
 
 
 def claim_labels(database: Database) -> Iterator[list[Record]]:
-    """A reviewed claim was worth checking, and a dismissed one was not."""
+    """A claim that was reviewed or taken was worth checking, and a dismissed one was not."""
 
     def labelled(_: Connection, page: list[StoredClaim]) -> list[Record]:
-        return [
-            {"id": stored.id, "text": stored.text, "checkworthy": bool(stored.review_id)}
-            | ({"factual": True} if stored.review_id else {})
-            for stored in page
-        ]
+        rows = []
+        for stored in page:
+            worthy = stored.state != State.DISMISSED
+            labels = {"checkworthy": worthy, "priority": int(worthy)} | ({"factual": True} if stored.review_id else {})
+            rows.append({"id": stored.id, "text": stored.text, **labels})
+        return rows
 
-    return _pages(database, labelled, claim.c.state.not_in([State.OPEN, State.REPEAT]))
+    decided = (claim.c.state != State.OPEN) | claim.c.assignee_id.is_not(None)
+    return _pages(database, labelled, decided, claim.c.state != State.REPEAT)
 
 
 def _pages(

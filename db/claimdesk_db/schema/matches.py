@@ -40,6 +40,7 @@ match = Table(
     part_of("claim", primary_key=True),
     part_of("factcheck", primary_key=True),
     required("score", Double),
+    required("relation", Text, server_default="related"),
 )
 
 # A suggested repeat, found when `claim_id` arrived. The other claim may have been erased since.
