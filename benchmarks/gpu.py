@@ -18,7 +18,7 @@ from transformers import pipeline
 from transformers.utils import logging
 
 from claimdesk import Checker
-from claimdesk.detect.detector import SENTENCES_PER_CHUNK
+from claimdesk.detect.scoring import SENTENCES_PER_CHUNK
 from claimdesk.inference.model import Model, load_model
 from claimdesk.inference.runtime import Runtime
 from claimdesk.inference.spec import SHIPPED

@@ -55,7 +55,9 @@ class Checker:
         ]
         verdicts = iter(self._verifier.verify(claims, evidence) if claims else [])
         return [
-            CheckedDocument(found.english, tuple(CheckedClaim(claim, next(verdicts)) for claim in found.claims))
+            CheckedDocument(
+                found.english, tuple(CheckedClaim(claim, next(verdicts)) for claim in found.claims), found.language
+            )
             for found in detections
         ]
 

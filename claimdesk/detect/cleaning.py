@@ -4,30 +4,59 @@ import re
 from collections.abc import Iterator
 
 from claimdesk.language.sentences import Span, sentence_spans
+from claimdesk.language.wording import EMOJI
+from claimdesk.language.words import (
+    AUXILIARIES,
+    CONJUNCTIONS,
+    DETERMINERS,
+    IRREGULAR_PASTS,
+    PREPOSITIONS,
+    THIRD_PERSON_VERBS,
+    WORD,
+    any_of,
+    is_verb,
+    words,
+)
 from claimdesk.text import MAX_CLAIM_CHARACTERS, canonical
 
+MAX_HEADING_WORDS = 4
+
 _LINK = r"(?:https?://|www\.|pic\.twitter\.com/)\S+"
-_EMOJI = "[\U0001f000-\U0001faff\u2600-\u27bf\u2b00-\u2bff\u23e9-\u23fa\u203c\ufe0f\u200d\u20e3\U000e0020-\U000e007f]"
-_ALARM = r"(?i:breaking(?: news)?|just in|update|exclusive|icymi|alert|urgent|watch|reminder|fun fact|fact|new)"
-# A lone mention before a verb is the subject, and stays.
-_ADDRESSEE = r"@\w+:?(?=\s)(?!\s+(?:is|was|has|had|says|said|[a-z]+ed)\b)"
+_ALARMS = "breaking(?: news)?|just in|update|exclusive|icymi|alert|urgent|watch|reminder|(?:fun )?fact|new|warning|psa"
+_ALARM = f"(?i:{_ALARMS})"
+# A mention before a verb is the subject, and stays. Before "is it" or "did you" it is someone being asked.
+_VERB = rf"(?:{any_of(AUXILIARIES, IRREGULAR_PASTS, THIRD_PERSON_VERBS)}|[a-z]+ed)(?:n['’]t)?\b"
+_PREDICATE = rf"(?:(?:and|&amp;|&) @\w+ )?(?:just |now |never |also )?{_VERB}(?! (?:it|you|u|this|that|there|anyone) )"
+_ADDRESSEE = rf"@\w+(?:[:,](?=\s)|(?=\s)(?!\s+{_PREDICATE}))"
+# Words that only tie a sentence to the one before.
+_FILLERS = "so|well|now|look|however|meanwhile|also|in fact|by the way|you know|i mean|yes|no|okay|frankly|of course"
+_CONNECTIVE = rf"(?:(?:And|But|Yet),?|(?i:{_FILLERS}),)(?= (?!so\b))"
 
 _LEADING = re.compile(
-    rf"""(?>(?:\s|{_EMOJI}|{_LINK}|RT\s+@\w+:?|\.?{_ADDRESSEE}|\#?{_ALARM}\s?(?:[:|]|[-–—]\s)|\#?BREAKING\b
+    rf"""(?>(?:\s|{EMOJI}|{_LINK}|RT\s+@\w+:?|\.?(?-x:{_ADDRESSEE})|(?-x:{_CONNECTIVE})
+         |\#?{_ALARM}\s?(?:[:|]|[-–—]\s)|\#?BREAKING\b
          |[•·▪►→]|[-–—*>](?=\s+\D)|\d{{1,2}}[.)/](?=\s))*)""",
     re.VERBOSE,
 )
-_TRAILING_WORD = re.compile(rf"{_LINK}|(?:{_EMOJI})+|[#@][^\W\d]\w*")
-_INSIDE = re.compile(rf"{_LINK}|{_EMOJI}")
+_TRAILING_WORD = re.compile(rf"{_LINK}|(?:{EMOJI})+|[#@][^\W\d]\w*")
+_INSIDE = re.compile(rf"{_LINK}|{EMOJI}")
 # Colour codes, soft hyphens, zero-width spaces and marks of direction.
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _HASH = re.compile(r"(?<!\w)#(?=[^\W\d])")
 _ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
 _ENTITY = re.compile("|".join(_ENTITIES))
 # After these words a hashtag or mention is part of the sentence.
-_NEEDS_MORE = frozenset("a an the of in on at to for from by with and or is are was were than cause causes".split())
+_NEEDS_MORE = PREPOSITIONS | CONJUNCTIONS | AUXILIARIES | (DETERMINERS - words("this that these those her"))
+_NEEDS_MORE |= {
+    form
+    for verb in "cause cure prevent stop kill spread contain ban fund own say".split()
+    for form in (verb, f"{verb}s")
+}
+_NEEDS_MORE |= words(
+    "said wrote claims beat invaded attacked bombed banned caused funded joined left visited blamed sued"
+)
 # Posts use a link or an emoji as a full stop. A flag is more often part of a name.
-_STOP = re.compile(rf"(?<=[a-z0-9:]) ?(?:{_LINK}|(?![\U0001f1e6-\U0001f1ff])(?>{_EMOJI}+)) ++(?=[A-Z])")
+_STOP = re.compile(rf"(?<=[a-z0-9:]) ?(?:{_LINK}|(?![\U0001f1e6-\U0001f1ff])(?>{EMOJI}+)) ++(?=[A-Z])")
 
 
 def statement_spans(text: str) -> Iterator[Span]:
@@ -43,8 +72,8 @@ def statement_spans(text: str) -> Iterator[Span]:
 def _trimmed(text: str, start: int, end: int) -> Span:
     start = _LEADING.match(text, start, end).end()  # type: ignore[union-attr]
     kept = text[start:end].rstrip()
-    while (words := kept.rsplit(maxsplit=2)) and _TRAILING_WORD.fullmatch(last := words[-1]):
-        if last[0] in "#@" and len(words) > 1 and words[-2].lower() in _NEEDS_MORE:
+    while (ending := kept.rsplit(maxsplit=2)) and _TRAILING_WORD.fullmatch(last := ending[-1]):
+        if last[0] in "#@" and len(ending) > 1 and ending[-2].lower() in _NEEDS_MORE:
             break
         kept = kept.removesuffix(last).rstrip()
     return start, start + len(kept)
@@ -60,3 +89,15 @@ def clean(statement: str) -> str:
         if len(cleaned) <= MAX_CLAIM_CHARACTERS
         else canonical("".join(canonical(c)[:1] or c for c in statement))
     )
+
+
+def is_fragment(statement: str) -> bool:
+    """Whether it is a heading or a few loose words, which state nothing."""
+    found = WORD.findall(statement.lower())
+    if len(found) < 2 or (len(found) == 2 and not is_verb(found[1])):
+        return True
+    unfinished = (
+        len(found) <= MAX_HEADING_WORDS and not re.search(r"[^.][.!]$", statement) and not re.search(r"\d", statement)
+    )
+    # An unknown verb after the subject may end in "s".
+    return unfinished and not any(is_verb(word) for word in found[1:]) and not any(w.endswith("s") for w in found[:-1])

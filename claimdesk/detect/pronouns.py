@@ -1,91 +1,156 @@
-"""Put a name in place of a leading pronoun, where the document leaves no doubt. A wrong name is worse than none."""
+"""What "he", "she", "it" and "the company" stand for, where the document leaves no doubt.
 
-import calendar
+A wrong name is worse than none.
+"""
+
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
+
+from claimdesk.detect.claimants import Cast
+from claimdesk.language.names import is_organisation, is_place, names_in, without_titles
+from claimdesk.language.words import is_verb
 
 # How many sentences back a name may be.
 REACH = 4
 
-_LEADING = re.compile(r"(He|She|It|His|Her|Its)(?= [a-z0-9])")
-_NAME = re.compile(r"(?<![\w'’-])[A-ZÀ-Þ@][\w'’.-]*(?: (?:(?:of|de|da|van|von|bin|al) )?[A-ZÀ-Þ][\w'’.-]*)*")
-_NOT_NAMES = frozenset(
-    [
-        *calendar.month_name,
-        *calendar.day_name,
-        *"I I'm I’m He She It His Her Its We They The A An In On At By For From After".split(),
-        *"Before When But And This That Today Yesterday Later Now Then Just Been Born Meet Reading Remember".split(),
-    ]
-)
-_TITLES = {"Mr": "He", "Sir": "He", "Lord": "He", "Mrs": "She", "Ms": "She", "Dame": "She", "Lady": "She"}
-_PRONOUNS = {"He": re.compile(r"\b(?:[Hh]e|[Hh]is|him)\b"), "She": re.compile(r"\b(?:[Ss]he|[Hh]er)\b")}
+_LEADING = re.compile(r"(?i:(he|she|it)|(his|her|its))(?= [a-z0-9])")
+_PRONOUNS = {"he": re.compile(r"\b(?:[Hh]e|[Hh]is|him)\b"), "she": re.compile(r"\b(?:[Ss]he|[Hh]er)\b")}
 # Someone else whom "he" or "she" could mean.
 _ANOTHER_PERSON = re.compile(
     r"\b(?:\w*(?:man|men|father|mother|friend)|wife|husband|sons?|daughters?|brother|sister|uncle|aunt|cousin|boy|girl"
     r"|child|baby|mum|mom|dad|boss|chief|head|aide|rival|partner|victim|suspect|judge|coach|king|queen|someone|who"
     r"|(?:a|an|the|his|her|my|our|their|whose|['’]s) (?:[a-z-]+ ){0,2}[a-z]+(?:er|or|ist|ian|ent|ant|ess|ary|ive|ee))\b"
 )
-_NOT_A_PERSON = re.compile(
-    r"\b(?:of|New|North|South|East|West|United|City|Party|Bank|Group|Inc|Ltd|Corp|News|Times|Post|House|Street|Court"
-    r"|University|Council|Office|Police|Airways|Airlines|Hospital|School|League|Cup|Union|[A-Z]{2,})\b|['’]s\b"
-)
 _IS = r" (?:is|was) "
 # "It is clear that", "It was raining" and the like point at nothing.
 _EMPTY_IT = re.compile(
     r"\b(?:that|to|whether|who|when|how|if|because)\b|^It (?:is |was |has been )?(?:rain|snow|time|\d)"
 )
+# What only an organisation does, where "it" follows "X said".
+_DEED = re.compile(
+    r"it (?:(?:ha[sd]|would|will|is|was|did|does) (?:not |also |now |already )?)?(?:to )?"
+    r"(?:cut|sold|sell|bought|buy|hire|plan|expect|agree|sign|clos|invest|receiv|launch|lost|paid|pay|appeal|earn|recall)"
+)
+_KINDS = "company|firm|retailer|airline|carmaker|bank|manufacturer|charity|broadcaster|insurer|supermarket|drugmaker"
+_THE_COMPANY = re.compile(rf"[Tt]he (?:{_KINDS})(?=['’]s |,? (?!of|that|which|whose|behind)([a-z]+))")
+_SOME_COMPANY = rf"(?:{_KINDS}|group|giant|maker|business|rival|subsidiary|unit|partner|owner)s?\b"
+_ANOTHER_COMPANY = re.compile(rf"\b(?:an?|another|one|its|other) (?:[\w-]+ ){{0,3}}{_SOME_COMPANY}")
+# As in "Carmaker Fiat" and "Dutch oil giant Shell".
+_DESCRIPTION = re.compile(rf"(?:[\w-]+ (?:[a-z-]+ ){{0,2}}(?:{_KINDS}|group|giant|maker)|(?i:{_KINDS})) (?=[A-Z])")
 
 
-def resolved(claim: str, earlier: Sequence[str]) -> str | None:
-    """`earlier` has the document's sentences before this one."""
-    if not (pronoun := _LEADING.match(claim)) or not earlier:
-        return None
-    if pronoun[0].startswith("It"):
-        name = None if _EMPTY_IT.search(claim) else _only_thing(earlier[-1])
+@dataclass(frozen=True, slots=True)
+class Earlier:
+    """A sentence before the one in hand. If it reports someone, `source` has its words for them."""
+
+    text: str
+    source: str | None = None
+    claimant: str | None = None
+
+
+def with_antecedent(claim: str, earlier: Sequence[Earlier], cast: Cast) -> str:
+    """The claim with a name in place of its leading pronoun or "the company", if there is one that it must mean."""
+    if not earlier:
+        return claim
+    if (company := _THE_COMPANY.match(claim)) and (not company[1] or is_verb(company[1]) or company[1] == "also"):
+        return _named(claim, company.end(), only_company(earlier))
+    if not (pronoun := _LEADING.match(claim)):
+        return claim
+    word = pronoun[0].lower()
+    if word.startswith("it"):
+        name = None if _EMPTY_IT.search(claim) else _only_thing(earlier[-1].text)
     else:
-        name = _only_person(earlier[-REACH:], "He" if pronoun[0] in ("He", "His") else "She")
-    possessive = "'s" if pronoun[0] in ("His", "Her", "Its") else ""
-    return name and f"{name}{possessive}{claim[pronoun.end() :]}"
+        name = _only_person([one.text for one in earlier], "he" if word in ("he", "his") else "she", cast)
+    return _named(claim, pronoun.end(), name and (f"{name}'s" if pronoun[2] else name))
 
 
-def _names(sentence: str) -> list[tuple[str, str]]:
-    """Each name, with the word before it."""
-    names = []
-    for found in _NAME.finditer(sentence):
-        before, words = sentence[: found.start()].lower().split()[-1:], found[0].rstrip(".").split()
-        while words and words[0] in _NOT_NAMES:
-            before = [words.pop(0).lower()]
-        if words:
-            names.append((" ".join(words), "".join(before)))
-    return names
+def with_claimant(claim: str, claimant: str, earlier: Sequence[Earlier], cast: Cast) -> str:
+    """In "Quill said that she resigned", the claimant's name in place of the pronoun, if nobody else is in view."""
+    if not (pronoun := _LEADING.match(claim)) or pronoun[2]:
+        return claim
+    if (word := pronoun[0].lower()) == "it":
+        itself = _DEED.match(claim) and not cast.is_person(claimant) and not _others(earlier[-1:], claimant, cast)
+    else:
+        alone = not any(cast.is_person(name) for name in _others(earlier[-2:], claimant, cast))
+        itself = cast.may_be(claimant, word) and alone and not any(_ANOTHER_PERSON.search(e.text) for e in earlier[-1:])
+    return _named(claim, pronoun.end(), claimant if itself else None)
 
 
-def _only_person(sentences: Sequence[str], pronoun: str) -> str | None:
-    names = [pair for sentence in sentences for pair in _names(sentence) if pair[1] not in ("in", "at", "near")]
+def speaker_meant(pronoun: str, earlier: Sequence[Earlier], cast: Cast) -> str | None:
+    """Who "he" or "she" is in "he said": the last to be reported, or the subject of the sentence before."""
+    for sentence in reversed(earlier):
+        if sentence.source or sentence.claimant:
+            same = (sentence.source or "").lower() not in _PRONOUNS.keys() - {pronoun}
+            return sentence.claimant if sentence.claimant and same and cast.may_be(sentence.claimant, pronoun) else None
+        people = [(start, name) for start, name in names_in(sentence.text) if cast.is_person(name)]
+        if people:
+            (start, name), *others = people
+            is_subject = start == 0 and not sentence.text.startswith(("'s", "’s"), len(name))
+            sure = is_subject and not others and cast.may_be(name, pronoun)
+            return cast.in_full(without_titles(name)) if sure else None
+        if not re.match(rf"(?i){pronoun} ", sentence.text):
+            break
+    return None
+
+
+def only_company(earlier: Sequence[Earlier]) -> str | None:
+    """The organisation that the last sentence to name one is about, if no other is in view."""
+    for sentence in reversed(earlier):
+        if _ANOTHER_COMPANY.search(sentence.text):
+            return None
+        description = _DESCRIPTION.match(sentence.text)
+        text = sentence.text[description.end() :] if description else sentence.text
+        names = [(start, name) for start, name in names_in(text) if not is_place(name)]
+        if not names and _THE_COMPANY.match(text):
+            continue
+        if len(names) != 1 or names[0][0] != 0:
+            return None
+        name = names[0][1]
+        after = text[len(name) :].split()
+        is_company = description or is_organisation(name) or "its" in after
+        is_public_body = name.endswith(("Court", "Government", "Police", "Council", "Commission", "Authority"))
+        return name if is_company and not is_public_body and after and is_verb(after[0]) else None
+    return None
+
+
+def _named(claim: str, end: int, name: str | None) -> str:
+    return f"{name}{claim[end:]}" if name else claim
+
+
+def _others(earlier: Sequence[Earlier], claimant: str, cast: Cast) -> list[str]:
+    """The names in these sentences that are neither the claimant's nor a place's."""
+    names = (name for sentence in earlier for _, name in names_in(sentence.text))
+    return [name for name in names if not is_place(name) and name.split()[-1] not in claimant.split()]
+
+
+def _only_person(sentences: Sequence[str], pronoun: str, cast: Cast) -> str | None:
+    text = " ".join(sentences)
+    names = [(start, name) for start, name in names_in(text) if not text[:start].endswith((" in ", " at ", " near "))]
     if not names:
         return None
-    name, before = max(names, key=lambda pair: len(pair[0]))
-    first, *others = name.split()
+    start, name = max(names, key=lambda pair: len(pair[1]))
     # What the person is called after "is" or "was" is no second person.
-    described = re.compile(rf"(?:{re.escape(name)}|^{pronoun}){_IS}an? (?:[\w-]+ ){{0,2}}[\w-]+")
-    text = " ".join(described.sub("", sentence) for sentence in sentences)
+    described = re.compile(rf"(?:{re.escape(name)}|(?i:\b{pronoun})){_IS}an? (?:[\w-]+ ){{0,2}}[\w-]+")
     doubts = (
-        any(other not in (name, *others[-1:]) for other, _ in names),
-        not 1 <= len(others) <= 2 or before == "the" or _NOT_A_PERSON.search(name),
-        _TITLES.get(first.rstrip("."), pronoun) != pronoun,
-        _PRONOUNS["She" if pronoun == "He" else "He"].search(text),
-        _ANOTHER_PERSON.search(text),
+        any(other not in (name, name.rpartition(" ")[2]) for _, other in names),
+        not cast.may_be(name, pronoun)
+        or text[:start].lower().endswith("the ")
+        or f"{name}'s" in text.replace("’", "'"),
+        # A pronoun that comes before the name means someone who was in view already.
+        _PRONOUNS[pronoun].search(text, 0, names[0][0]),
+        _PRONOUNS["she" if pronoun == "he" else "he"].search(text),
+        _ANOTHER_PERSON.search(described.sub("", text)),
     )
-    return None if any(doubts) else name
+    return None if any(doubts) else cast.in_full(without_titles(name))
 
 
 def _only_thing(sentence: str) -> str | None:
     """The subject of "X is a Y", where X and Y are the same thing and nothing else is named."""
-    subject = re.match(rf"({_NAME.pattern}){_IS}an? [a-z -]+\.?$", sentence)
-    if (
-        not subject
-        or len(_names(sentence)) != 1
-        or re.search(r"\b(?:of|with|about|in|on|for|that|which)\b", sentence[subject.end(1) :])
-    ):
+    names = list(names_in(sentence))
+    if len(names) != 1 or names[0][0] != 0:
         return None
-    return subject[1]
+    name = names[0][1]
+    rest = sentence[len(name) :]
+    is_definition = re.fullmatch(rf"{_IS}an? [a-z -]+\.?", rest)
+    return name if is_definition and not re.search(r"\b(?:of|with|about|in|on|for|that|which)\b", rest) else None

@@ -1,6 +1,24 @@
-"""Whether a claim can be understood without its document."""
+"""Whether a claim can be understood without its document: whether it says whom, where and when it is about."""
 
 import re
+
+from claimdesk.language.names import is_place
+from claimdesk.language.words import (
+    ADVERBS,
+    AUXILIARIES,
+    CONJUNCTIONS,
+    DETERMINERS,
+    FUNCTION_WORDS,
+    MONTHS,
+    NUMBERS,
+    PREPOSITIONS,
+    WEEKDAYS,
+    WORD,
+    any_of,
+    is_past,
+    is_verb,
+    words,
+)
 
 _PARTS_OF_TIME = (
     "week|weekend|month|year|night|morning|evening|summer|winter|spring|autumn|season|quarter|[A-Z][a-z]+day"
@@ -13,7 +31,7 @@ _OFFICES = (
 
 def _word(words: str) -> str:
     """In lower case, or opening the claim; never inside a title such as "We Are Young"."""
-    return rf"(?:\b(?:{words})\b(?!-)|^(?i:{words})\b(?![ -][A-Z0-9]))"
+    return rf"(?:\b(?:{words})\b(?!-)|^(?i:{words})\b(?!(?:['’]s an?| of)?[ -][A-Z0-9]))"
 
 
 _ALWAYS = re.compile(
@@ -25,6 +43,8 @@ _ALWAYS = re.compile(
             rf"(?<!the )(?<!his )(?<!her )(?<!its )\b(?:[Ll]ast|[Nn]ext|[Tt]his) (?:{_PARTS_OF_TIME})\b",
             r"\b(?:hours?|days?|weeks?|months?) ago\b",
             r"^(?i:says)\b",
+            r"^(?:[A-Z][a-z]{3,}ing|Born|In|On|At) [^,]+, (?:he|she)\b",
+            r"\b(?:that|this)\W*$",
         ]
     )
 )
@@ -33,27 +53,127 @@ _UNLESS_NAMED = re.compile(
     "|".join(
         [
             _word("he|she|him|his|her|this|these|here"),
-            rf"\b[Tt]he (?:{_OFFICES})\b(?! of| [A-Z])",
+            rf"\b[Tt]he (?:{_OFFICES})\b(?! of|,? [A-Z])",
         ]
     )
 )
 # These may point back at any noun.
-_UNLESS_PRECEDED = re.compile(_word("it|its|they|their|them") + "|^(?i:that|those|both)\\b(?! [A-Z])")
-_FUNCTION_WORDS = frozenset(
-    "a an the and but so yet or if when while after before since as in on at by for of now then also however "
-    "meanwhile still well yes no all some most many because that there is was".split()
+_UNLESS_PRECEDED = re.compile(_word("it|its|they|their|them") + "|^(?i:that|those|both)\\b(?!(?: of)? [A-Z])")
+# "In her youth, Ann Lee sang" names her in time.
+_NAMED_NEXT = re.compile(rf"(?i:{any_of(PREPOSITIONS)}) (?:his|her|its|their) [^,]+, [A-Z]")
+# The object of "Quill signed it" cannot be Quill.
+_LOOSE_OBJECT = re.compile(
+    rf"(?:[A-Z][\w.'’-]* )+(?:{any_of(AUXILIARIES, ADVERBS)}(?:n['’]t)? )*[a-z]+ (?:{any_of(PREPOSITIONS)} )?"
+    r"(?:(?:him|them|it|these|those)\b(?!-| to\b)|her\W*$)"
 )
-_WORD = re.compile(r"[^\W\d_]+")
+_NOT_CONTENT = words(
+    "a an the and but so yet or if when while after before since as in on at by for of now then also however "
+    "meanwhile still well yes no all some most many because that there is was"
+)
+
+# What is measured of some place or body, and means nothing until that is named.
+_MEASURES = words(
+    """unemployment employment joblessness inflation growth gdp economy output production productivity exports imports
+    deficit debt borrowing spending budget funding investment tax taxes wages wage pay salaries income incomes earnings
+    profit profits revenue revenues sales turnover losses shares stock stocks dividend margins costs prices price rents
+    rent bills fares fees rates rate crime murders murder homicides burglaries shootings violence arrests immigration
+    migration crossings applications population poverty homelessness turnout attendance enrolment enrollment cases
+    deaths infections admissions casualties toll waiting emissions demand orders jobs vacancies numbers number figure
+    figures total index support approval ratings confidence expectancy temperatures rainfall traffic premiums"""
+)
+_CHANGES = words(
+    """up down higher lower highest lowest record rising falling growing soaring rise rises risen fall falls fallen
+    grown doubled tripled high low percent"""
+)
+# "The deal" is some deal that the document has told of.
+_PARTICULARS = words(
+    """deal move plan plans proposal proposals decision announcement agreement contract offer bid merger scheme project
+    programme program policy measure measures changes case trial court inquiry investigation survey poll results attack
+    incident accident crash fire blast explosion strike protest meeting talks vote election campaign match game team
+    group party bank agency board committee department ministry hospital school factory plant site area region town
+    man woman boy girl pair couple driver money service system device product problem issue dispute"""
+)
+# There is only one of each, so they place a claim as a name does.
+_UNIQUE = words(
+    """earth moon sun world worldwide global globally planet universe human humans humanity mankind pandemic covid
+    coronavirus holocaust internet dinosaurs"""
+)
+_MODIFIERS = words(
+    """net gross annual quarterly monthly average overall operating pre-tax underlying like-for-like retail consumer
+    house home food fuel energy gas petrol interest youth child violent knife gun real public private national local
+    new life death last next other"""
+)
+_COMMON = FUNCTION_WORDS | NUMBERS | _MEASURES | _PARTICULARS | _MODIFIERS
+_COMMON |= words(
+    """more most many several all nearly almost fewer less people police officials officers ministers workers staff
+    voters children women men families students patients doctors nurses teachers analysts hospitals schools businesses
+    companies firms protesters troops soldiers residents housing earlier later meanwhile however everyone nobody maybe
+    first well"""
+)
+_NO_NAMES = frozenset([*MONTHS, *WEEKDAYS, *"I GDP GMT CEO TV Q1 Q2 Q3 Q4 CPI VAT ICU MPs".split()])
 
 
 def needs_context(claim: str) -> bool:
-    """True for "He won", "We cut taxes", "It rained yesterday" and "The president lied"."""
-    if _ALWAYS.search(claim):
+    """True for "He won", "We cut taxes", "It rained yesterday", "The president lied" and "Unemployment is 4%"."""
+    return _points_outside(claim) or _is_unplaced(claim)
+
+
+def _points_outside(claim: str) -> bool:
+    if _ALWAYS.search(claim) or _LOOSE_OBJECT.match(claim):
         return True
-    if (found := _UNLESS_NAMED.search(claim)) and not any(w[0].isupper() for w in _before(claim, found)):
+    if _NAMED_NEXT.match(claim):
+        return False
+    if (found := _UNLESS_NAMED.search(claim)) and not _has_antecedent(claim, found):
         return True
     return bool((found := _UNLESS_PRECEDED.search(claim)) and not _before(claim, found))
 
 
+def _has_antecedent(claim: str, found: re.Match[str]) -> bool:
+    earlier = _before(claim, found)
+    names = (word for word in earlier if word[0].isupper() and not (claim.startswith(word) and _is_common(word)))
+    return "who" in earlier or any(names)
+
+
 def _before(claim: str, found: re.Match[str]) -> list[str]:
-    return [word for word in _WORD.findall(claim, 0, found.start()) if word.lower() not in _FUNCTION_WORDS]
+    earlier = WORD.findall(claim, 0, found.start())
+    return [word for word in earlier if word.lower() not in _NOT_CONTENT and not word[0].isdigit()]
+
+
+def _is_unplaced(claim: str) -> bool:
+    """Whether it tells of a particular event or figure, and names nothing. "Smoking causes cancer" needs no name."""
+    found = WORD.findall(claim.lower() if claim.isupper() else claim)
+    if not found or _names_something(found):
+        return False
+    found = [word.lower() for word in found]
+    verb = next((place for place, word in enumerate(found) if place and _is_finite(word, found[place - 1])), len(found))
+    subject, predicate = found[:verb], found[verb:]
+    has_figure = any(word in NUMBERS or word[0].isdigit() for word in found)
+    happened = any(is_past(word) or word in ("was", "were", "had", "will") for word in predicate[:1]) or (
+        predicate[:1] in (["has"], ["have"]) and any(is_past(word) or word == "been" for word in predicate[1:3])
+    )
+    if not _MEASURES.isdisjoint(subject) and (has_figure or happened or not _CHANGES.isdisjoint(found)):
+        return True
+    if subject[0] == "the" and not _PARTICULARS.isdisjoint(subject[1:3]):
+        return True
+    return happened and (has_figure or subject[0] not in DETERMINERS | PREPOSITIONS | CONJUNCTIONS)
+
+
+def _is_finite(word: str, before: str) -> bool:
+    return word in AUXILIARIES or (is_verb(word) and word not in _MEASURES and before not in DETERMINERS | PREPOSITIONS)
+
+
+def _is_common(word: str) -> bool:
+    stem = re.split("['’]", word)[0]
+    is_acronym = stem in ("US", "WHO")
+    return not is_acronym and (stem.lower() in _COMMON or word[0].isdigit() or word.endswith(("ally", "ntly", "tely")))
+
+
+def _names_something(found: list[str]) -> bool:
+    """A first word that is not known to be a common one may be a name."""
+    first, second = (*found, "")[:2]
+    # Films and shows take common words for their titles: "Always premiered in 1989".
+    is_title = first.lower() in ADVERBS | _MODIFIERS and (second in AUXILIARIES or is_past(second))
+    if is_title or not _is_common(first):
+        return True
+    capitalised = any(not word.islower() and word[0].isalpha() and word not in _NO_NAMES for word in found[1:])
+    return capitalised or any(word.lower() in _UNIQUE or (word != "us" and is_place(word)) for word in found)

@@ -1,4 +1,4 @@
-"""Whether text is English. Short posts are easy to misjudge, so doubt counts as English."""
+"""The language of a text. Short posts are easy to misjudge, so doubt counts as English."""
 
 import re
 from functools import cache
@@ -19,17 +19,25 @@ NAMES_MARGIN = 30
 
 
 def is_english(text: str) -> bool:
+    return language_of(text) == "en"
+
+
+def language_of(text: str) -> str:
+    """An ISO 639-1 code."""
     words = _WORD.findall(_LINK.sub(" ", text[:SAMPLE_CHARACTERS]))
     if sum(word.lower() in _MARKERS for word in words) >= MARKED_SHARE * len(words):
-        return True
+        return "en"
     # Names are spelt alike in every language, and mislead the model.
     common = [word for word in words if not word.istitle()]
     sample, margin = (common, MARGIN) if len(common) > 1 else (words, NAMES_MARGIN)
     identifier, text = load_identifier(), " ".join(sample).lower()
     if identifier.classify(text)[0] == "en":  # twice as quick as ranking every language
-        return True
+        return "en"
     scores = dict(identifier.rank(text))
-    return bool(max(scores.values()) - scores["en"] < margin)
+    if max(scores.values()) - scores["en"] < margin:
+        return "en"
+    # The model also knows regional languages, which short texts in their neighbours are mistaken for.
+    return str(max((code for code in scores if len(code) == 2 and code != "en"), key=scores.__getitem__))
 
 
 @cache

@@ -57,3 +57,4 @@ class CheckedClaim:
 class CheckedDocument:
     english: bool
     claims: tuple[CheckedClaim, ...]
+    language: str = "en"

@@ -1,40 +1,50 @@
-"""Training of the claim detector: one pass gives `factual` and `checkworthy`."""
+"""Training of the claim detector, in two rounds.
 
+The first learns what a claim is, mostly from public sets. The second adds priority and topics from the project's own
+examples, and is also how a desk teaches the shipped detector its labels.
+"""
+
+import hashlib
 import math
 import random
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 
 import torch
 from safetensors.torch import load_file, save_file
+from sklearn.linear_model import LogisticRegression
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.functional import binary_cross_entropy_with_logits, normalize
 
-from claimdesk.detect.detector import SCORES
+from claimdesk.detect.scoring import CLAIM_LABELS, LABELS
 from claimdesk.inference.backends import TorchBackend
 from claimdesk.inference.model import Model
 from claimdesk.inference.spec import ADAPTER_FILE, SHIPPED, ModelSpec
 from claimdesk.inference.tokens import Tokens, Vocabulary
 from claimdesk.language.sentences import split_sentences
 from claimdesk.readers.files import InputFile
+from claimdesk.records.claims import Topic
 from claimdesk.training.datasets import Datasets
-from claimdesk.training.labelled import read_sentences
 from claimdesk.training.linear import minimise
 from claimdesk.training.loop import Recipe, fit
-from claimdesk.training.metrics import LabelledSentence
+from claimdesk.training.sentences import LabelledSentence, read_sentences
 
 DETECTOR = Recipe(
     ModelSpec(
         base="sentence-transformers/all-MiniLM-L6-v2",
         revision="1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
-        labels=SCORES,
+        labels=CLAIM_LABELS,
     ),
     rank=32,
     learning_rate=1e-3,
     batch_size=64,
     epochs=2,
+)
+SECOND_ROUND = replace(
+    DETECTOR, spec=DETECTOR.spec.model_copy(update={"labels": LABELS}), learning_rate=1e-3, batch_size=32, epochs=1
 )
 EXAMPLES = Path(__file__).with_name("examples")
 FEVER_CLAIMS = 3500
@@ -52,63 +62,133 @@ OWN_EXAMPLES = {
     "campaigns": WRITTEN_WEIGHT,
     "posts": WRITTEN_WEIGHT,
 }
+# A rumour that is passed over is the costliest miss.
+RUMOUR_WEIGHT = 4
+# These have priorities and topics.
+RANKED_EXAMPLES = {"rumours": RUMOUR_WEIGHT, "debates": SPOKEN_WEIGHT, "reports": WRITTEN_WEIGHT, "chatter": 1}
+RANKED_EXAMPLE_REPEATS = 3
+# So many sentences of each kind return in the second round.
+REHEARSED_OWN, REHEARSED_DEBATES, REHEARSED_ENCYCLOPEDIA = 3000, 1500, 800
+# The priority of what is no claim, and of a fact that nobody would check.
+LEAST_PRIORITY, LOW_PRIORITY = 0.05, 0.15
 # One sentence in this many is kept back, to calibrate the scores.
 KEPT_BACK = 16
 MIN_CALIBRATION_LABELS = 200
 # A user's file may be small, and is then seen more often.
-MIN_EXAMPLES_SEEN, MAX_EPOCHS = 4000, 10
+MIN_EXAMPLES_SEEN, MIN_EPOCHS, MAX_EPOCHS = 4000, 2, 10
+
+# Beside a claim's other scores. The loss of a graded label is small, and that of one topic in fourteen is large.
+PRIORITY_WEIGHT, TOPIC_WEIGHT = 3, 0.7
+# The inverse strength of regularisation, on vectors of length 1.
+TOPIC_FREEDOM = 30
+
+_FIRST_TOPIC = len(LABELS) - len(Topic)
+_HEAD = ("mean_head.weight", "mean_head.bias")
 
 
 @dataclass(frozen=True, slots=True)
 class Example:
+    """`labels` has a target from 0 to 1, or None, for each of the model's scores."""
+
     tokens: Tokens
-    labels: tuple[bool | None, bool | None]
+    labels: tuple[float | None, ...]
     yes_weight: float = 1
 
 
-def shipped_sentences(data: Datasets) -> list[LabelledSentence]:
+def train_detector(data: Datasets, extra: Sequence[LabelledSentence], base: Path, folder: Path) -> None:
+    """Train both rounds, as the shipped detector was. `extra` sentences join both."""
+    sentences = [*extra, *first_round_sentences(data)]
+    first = folder / f"first-round-{hashlib.sha256(repr(sentences).encode()).hexdigest()[:12]}"
+    if not first.exists():
+        draft = first.with_suffix(".draft")
+        train, kept_back = _keep_back(sentences)
+        fit(DETECTOR, base, _examples(train, DETECTOR.spec, base), _loss, draft)
+        _calibrate(kept_back, base, draft)
+        draft.rename(first)
+    second_round(first, data, extra, base, folder)
+    shutil.rmtree(first)
+
+
+def second_round(first: Path, data: Datasets, extra: Sequence[LabelledSentence], base: Path, folder: Path) -> None:
+    """Add priority and topics to the detector in `first`."""
+    ranked = [sentence for name, weight in RANKED_EXAMPLES.items() for sentence in _own_examples(name, weight)]
+    sentences = [*ranked, *extra, *_rehearsed(data)]
+    examples = _examples([_least_if_no_claim(sentence) for sentence in sentences], SECOND_ROUND.spec, base)
+    examples = _with_guessed_topics(_holding_scores(examples, base, first), base)
+    examples += examples[: len(ranked)] * (RANKED_EXAMPLE_REPEATS - 1)
+    start = folder / "start"
+    start.mkdir(parents=True, exist_ok=True)
+    save_file(_with_blank_scores(load_file(first / ADAPTER_FILE)), start / ADAPTER_FILE)
+    fit(replace(SECOND_ROUND, start=start), base, examples, _loss, folder)
+    shutil.rmtree(start)
+
+
+def teach_detector(sentences: Sequence[LabelledSentence], base: Path, folder: Path) -> None:
+    """Carry on from the shipped detector, which is what a small file needs."""
+    start = SHIPPED / "detector"
+    epochs = min(max(math.ceil(MIN_EXAMPLES_SEEN / len(sentences)), MIN_EPOCHS), MAX_EPOCHS)
+    recipe = replace(SECOND_ROUND, start=start, learning_rate=5e-4, batch_size=16, epochs=epochs)
+    train, kept_back = _keep_back(sentences)
+    fit(recipe, base, _holding_scores(_examples(train, recipe.spec, base), base, start), _loss, folder)
+    _calibrate(kept_back, base, folder)
+
+
+def first_round_sentences(data: Datasets) -> list[LabelledSentence]:
     chance = random.Random(DETECTOR.seed)
     debates = data.rows("detection/claimbuster_train")
     claims = chance.sample([row["claim"] for row in data.rows("fever/train")], FEVER_CLAIMS)
-    articles = islice(data.rows("wikipedia/articles-*"), 0, 10_000, 10)
-    prose = [sentence for row in articles for sentence in split_sentences(row["text"])[1:4] if 50 < len(sentence) < 220]
-    own = [
-        replace(row, yes_weight=weight)
-        for name, weight in OWN_EXAMPLES.items()
-        for row in read_sentences(InputFile(str(EXAMPLES / f"{name}.tsv")))
-    ]
+    own = [sentence for name, weight in OWN_EXAMPLES.items() for sentence in _own_examples(name, weight)]
     return [
         *(LabelledSentence(row["text"], row["factual"], row["checkworthy"], SPOKEN_WEIGHT) for row in debates),
         *(
             LabelledSentence(text, True, None, WRITTEN_WEIGHT)
-            for text in claims + chance.sample(prose, ENCYCLOPEDIA_SENTENCES)
+            for text in claims + chance.sample(_encyclopedia(data), ENCYCLOPEDIA_SENTENCES)
         ),
         *own * OWN_EXAMPLE_REPEATS,
     ]
 
 
-def train_detector(sentences: Sequence[LabelledSentence], base: Path, folder: Path, *, from_shipped: bool) -> None:
-    """`from_shipped` carries on from the shipped detector, which is what a small file needs."""
+def _rehearsed(data: Datasets) -> list[LabelledSentence]:
+    """Sentences like the first round's, to keep the scores that they had. Some have a priority by their kind."""
+    chance = random.Random(DETECTOR.seed)
+    own = [(row.text, row.factual, row.checkworthy) for name in OWN_EXAMPLES for row in _own_examples(name, 1)]
+    debates = [(row["text"], row["factual"], row["checkworthy"]) for row in data.rows("detection/claimbuster_train")]
+    labelled = chance.sample(own, REHEARSED_OWN) + chance.sample(debates, min(REHEARSED_DEBATES, len(debates)))
+    prose = _encyclopedia(data)
+    return [
+        *(
+            LabelledSentence(text, None, None, priority=None if worthy else LOW_PRIORITY if factual else LEAST_PRIORITY)
+            for text, factual, worthy in labelled
+        ),
+        *(
+            LabelledSentence(text, None, None, priority=LOW_PRIORITY)
+            for text in chance.sample(prose, min(REHEARSED_ENCYCLOPEDIA, len(prose)))
+        ),
+    ]
+
+
+def _encyclopedia(data: Datasets) -> list[str]:
+    articles = islice(data.rows("wikipedia/articles-*"), 0, 10_000, 10)
+    return [sentence for row in articles for sentence in split_sentences(row["text"])[1:4] if 50 < len(sentence) < 220]
+
+
+def _least_if_no_claim(sentence: LabelledSentence) -> LabelledSentence:
+    return replace(sentence, priority=LEAST_PRIORITY) if sentence.factual is False else sentence
+
+
+def _own_examples(name: str, yes_weight: float) -> list[LabelledSentence]:
+    return [replace(row, yes_weight=yes_weight) for row in read_sentences(InputFile(str(EXAMPLES / f"{name}.tsv")))]
+
+
+def _examples(sentences: Sequence[LabelledSentence], spec: ModelSpec, base: Path) -> list[Example]:
     chance, vocabulary = random.Random(DETECTOR.seed), Vocabulary(base / "tokenizer.json")
-    distinct = list(dict.fromkeys(sentence.text for sentence in sentences))
-    enough = len(distinct) >= KEPT_BACK * MIN_CALIBRATION_LABELS
-    kept_back = set(chance.sample(distinct, len(distinct) // KEPT_BACK) if enough else ())
-    train, calibration = (
-        [
-            Example(
-                vocabulary.each_alone([_either_ending(s.text, chance)])[0], (s.factual, s.checkworthy), s.yes_weight
-            )
-            for s in sentences
-            if (s.text in kept_back) is held
-        ]
-        for held in (False, True)
-    )
-    recipe = DETECTOR
-    if from_shipped:
-        epochs = min(max(math.ceil(MIN_EXAMPLES_SEEN / len(train)), recipe.epochs), MAX_EPOCHS)
-        recipe = replace(recipe, start=SHIPPED / "detector", learning_rate=5e-4, batch_size=16, epochs=epochs)
-    fit(recipe, base, train, _loss, folder)
-    _calibrate(calibration, base, folder)
+    inputs = vocabulary.each_alone([_either_ending(sentence.text, chance) for sentence in sentences])
+    examples = []
+    for tokens, sentence in zip(inputs, sentences, strict=True):
+        topics = (None if sentence.topic is None else sentence.topic is topic for topic in Topic)
+        labels = (sentence.factual, sentence.checkworthy, sentence.priority, *topics)
+        examples.append(Example(tokens, labels[: len(spec.labels)], sentence.yes_weight))
+    return examples
 
 
 def _either_ending(text: str, chance: random.Random) -> str:
@@ -118,25 +198,74 @@ def _either_ending(text: str, chance: random.Random) -> str:
     return text.rstrip(".") if chance.random() < 0.3 else text
 
 
+def _holding_scores(examples: Sequence[Example], base: Path, folder: Path) -> list[Example]:
+    """Give each unknown label the score that the model in `folder` has now, so that training does not move it."""
+    held = []
+    logits = _logits(examples, base, folder)
+    now = torch.cat([logits[:, :_FIRST_TOPIC].sigmoid(), logits[:, _FIRST_TOPIC:].softmax(1)], dim=1)
+    for example, scores in zip(examples, now.tolist(), strict=True):
+        labels = tuple(score if label is None else label for label, score in zip_longest(example.labels, scores))
+        held.append(replace(example, labels=labels))
+    return held
+
+
+def _with_guessed_topics(examples: Sequence[Example], base: Path) -> list[Example]:
+    """The first round blurs what a sentence is about. The base model knows, so it labels the examples with no topic."""
+    vectors = normalize(_logits(examples, base, SHIPPED / "quick-matcher")).numpy()
+    known = [number for number, example in enumerate(examples) if example.labels[-1] is not None]
+    topics = [examples[number].labels[_FIRST_TOPIC:].index(True) for number in known]
+    guesses = LogisticRegression(C=TOPIC_FREEDOM, max_iter=1000).fit(vectors[known], topics).predict_proba(vectors)
+    return [
+        replace(example, labels=(*example.labels[:_FIRST_TOPIC], *guess)) if example.labels[-1] is None else example
+        for example, guess in zip(examples, guesses.tolist(), strict=True)
+    ]
+
+
+def _with_blank_scores(adapter: dict[str, Tensor]) -> dict[str, Tensor]:
+    """A first round's adapter, with rows of zeros in its head for the scores that the second adds."""
+    added = len(LABELS) - len(CLAIM_LABELS)
+    return adapter | {
+        key: torch.cat([adapter[key], adapter[key].new_zeros(added, *adapter[key].shape[1:])]) for key in _HEAD
+    }
+
+
 def _loss(outputs: tuple[Tensor, ...], examples: Sequence[Example]) -> Tensor:
     (logits,) = outputs
-    wanted = logits.new_tensor([[bool(label) for label in example.labels] for example in examples])
+    wanted = logits.new_tensor([[label or 0 for label in example.labels] for example in examples])
     weights = logits.new_tensor(
-        [[e.yes_weight if label else label is not None for label in e.labels] for e in examples]
+        [[e.yes_weight if label is True else label is not None for label in e.labels] for e in examples]
     )
-    return binary_cross_entropy_with_logits(logits, wanted, weight=weights, reduction="sum")
+    scores, topics = slice(_FIRST_TOPIC), slice(_FIRST_TOPIC, None)
+    loss = binary_cross_entropy_with_logits(logits[:, scores], wanted[:, scores], weights[:, scores], reduction="none")
+    topic_loss = -(wanted[:, topics] * logits[:, topics].log_softmax(1)).sum()
+    return loss.sum() + (PRIORITY_WEIGHT - 1) * loss[:, len(CLAIM_LABELS) :].sum() + TOPIC_WEIGHT * topic_loss
 
 
-def _calibrate(examples: Sequence[Example], base: Path, folder: Path) -> None:
-    """Platt scaling, folded into the head."""
-    if not examples:
-        return
+def _logits(examples: Sequence[Example], base: Path, folder: Path) -> Tensor:
     backend = TorchBackend(folder, base, "cpu")
     backend.batch_tokens = 1024
-    outputs = Model(DETECTOR.spec, backend).run([example.tokens for example in examples])
-    logits = torch.stack([torch.from_numpy(logits) for logits, *_ in outputs])
+    outputs = Model(ModelSpec.read(folder), backend).run([example.tokens for example in examples])
+    return torch.stack([torch.from_numpy(logits) for logits, *_ in outputs])
+
+
+def _keep_back(sentences: Sequence[LabelledSentence]) -> tuple[list[LabelledSentence], list[LabelledSentence]]:
+    """The sentences to train on and, where there are enough, those to calibrate on."""
+    distinct = list(dict.fromkeys(sentence.text for sentence in sentences))
+    enough = len(distinct) >= KEPT_BACK * MIN_CALIBRATION_LABELS
+    kept_back = set(random.Random(DETECTOR.seed).sample(distinct, len(distinct) // KEPT_BACK) if enough else ())
+    return [s for s in sentences if s.text not in kept_back], [s for s in sentences if s.text in kept_back]
+
+
+def _calibrate(sentences: Sequence[LabelledSentence], base: Path, folder: Path) -> None:
+    """Platt scaling, folded into the head."""
+    if not sentences:
+        return
+    examples = _examples(sentences, ModelSpec.read(folder), base)
+    logits = _logits(examples, base, folder)
     # Fitted as a change to the scores, so that a score with no labels stays as it is.
-    stretch, shift = minimise(lambda w: _loss((logits * (1 + w[0]) + w[1],), examples) / len(examples), 2, len(SCORES))
+    stretch, shift = minimise(
+        lambda w: _loss((logits * (1 + w[0]) + w[1],), examples) / len(examples), 2, logits.shape[1]
+    )
     adapter = load_file(folder / ADAPTER_FILE)
     adapter["mean_head.weight"] = (adapter["mean_head.weight"] * (1 + stretch[:, None])).half()
     adapter["mean_head.bias"] = (adapter["mean_head.bias"] * (1 + stretch) + shift).half()

@@ -1,30 +1,24 @@
-"""Labelled files: sentences for the detector, and claims and predictions in this project's form or FEVER's own."""
+"""Labelled files: claims and predictions, in this project's form or FEVER's own."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from claimdesk.errors import BadInput
 from claimdesk.readers.claims import CLAIM, sentences_in
-from claimdesk.readers.documents import OTHER_TEXT_FIELDS
 from claimdesk.readers.files import InputFile
 from claimdesk.readers.formats import fever
 from claimdesk.readers.reading import read
-from claimdesk.readers.rows import Rejected, Row, TextField
+from claimdesk.readers.rows import Row, TextField
 from claimdesk.records.evidence import Sentence
 from claimdesk.records.verdicts import Label, Verdict
-from claimdesk.text import claim_text, document_text
-from claimdesk.training.metrics import Gold, LabelledSentence, Prediction, SentenceKey, sentence_keys, text_key
+from claimdesk.text import claim_text
+from claimdesk.training.metrics import Gold, Prediction, SentenceKey, sentence_keys, text_key
+from claimdesk.training.sentences import all_or_error
 
 _LABELS = {"SUPPORTS": Label.SUPPORTED, "REFUTES": Label.REFUTED, "NOT ENOUGH INFO": Label.UNSURE} | {
     label.value: label for label in Label
 }
-
-_SENTENCE = TextField(("text", "sentence", "claim"), ("sentences", *OTHER_TEXT_FIELDS))
-_ANSWERS = dict.fromkeys(("1", "1.0", "true", "yes", "claim"), True) | dict.fromkeys(
-    ("0", "0.0", "false", "no", "non-claim"), False
-)
-_GRADES = {"none": (False, False), "fact": (True, False), "worthy": (True, True)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,30 +26,6 @@ class LabelledClaim:
     text: str
     label: Label
     evidence: tuple[Sentence, ...] = ()
-
-
-def read_sentences(source: InputFile) -> list[LabelledSentence]:
-    return list(all_or_error(read(source, _sentence, _SENTENCE, plain="lines")))
-
-
-def _sentence(row: Row, text_field: TextField) -> LabelledSentence:
-    text, column = document_text(row.text(text_field)), text_field.among(row.fields)
-    factual = row.first(
-        [name for name in ("factual", "label", "labels", "is_claim", "claim", "class") if name != column]
-    )
-    if grade := _GRADES.get((factual or "").lower()):
-        return LabelledSentence(text, *grade)
-    if factual is None and row.first(["checkworthy"]) is None:
-        raise BadInput('It has no "factual", "checkworthy" or "label".')
-    return LabelledSentence(text, _answer(factual), _answer(row.first(["checkworthy"])))
-
-
-def _answer(written: str | None) -> bool | None:
-    if written is not None and written.lower() not in _ANSWERS:
-        raise BadInput(
-            f"Its label is {written!r}. Use yes or no, true or false, 1 or 0, or one of {', '.join(_GRADES)}."
-        )
-    return None if written is None else _ANSWERS[written.lower()]
 
 
 def read_gold(source: InputFile) -> list[Gold]:
@@ -76,14 +46,6 @@ def read_predictions(source: InputFile) -> list[Prediction]:
 
 def as_prediction(verdict: Verdict) -> Prediction:
     return Prediction(verdict.label, tuple(map(sentence_keys, verdict.evidence)), verdict.confidence)
-
-
-def all_or_error(records: Iterable[Any]) -> Iterator[Any]:
-    """A score over the rows that happened to be readable would mislead."""
-    for record in records:
-        if isinstance(record, Rejected):
-            raise BadInput(str(record))
-        yield record
 
 
 def _label(written: str | None) -> Label:

@@ -7,6 +7,7 @@ from statistics import fmean
 from claimdesk.records.claims import Detection
 from claimdesk.records.evidence import Evidence, Sentence
 from claimdesk.records.verdicts import Label
+from claimdesk.training.sentences import LabelledSentence
 
 MAX_EVIDENCE = 5
 CALIBRATION_BINS = 10
@@ -31,16 +32,6 @@ class Prediction:
     label: Label
     evidence: tuple[frozenset[SentenceKey], ...]
     confidence: float | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class LabelledSentence:
-    """A label of None is unknown. In training, a yes counts `yes_weight` times."""
-
-    text: str
-    factual: bool | None
-    checkworthy: bool | None
-    yes_weight: float = 1
 
 
 def binary_scores(pairs: Sequence[tuple[bool, bool]]) -> dict[str, float | None]:

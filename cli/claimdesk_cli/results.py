@@ -27,9 +27,9 @@ def verdict_json(verdict: Verdict) -> dict[str, Any]:
 
 
 def worded(claim: DetectedClaim) -> str:
-    """Says so where the document does not itself assert the claim."""
-    notes = [f"attributed to {claim.claimant}"] if claim.claimant else []
-    notes += {Stance.DENIES: ["denied"], Stance.QUESTIONS: ["asked"]}.get(claim.stance, [])
+    """The claim, with whose it is, any stance but assertion, and its wording before it was resolved."""
+    notes = [f"{'attributed to' if claim.quotation else 'from'} {claim.claimant}"] if claim.claimant else []
+    notes += {Stance.DENIES: ["denied"], Stance.QUESTIONS: ["asked"], Stance.QUOTES: ["quoted"]}.get(claim.stance, [])
     notes += [f"written as: {claim.as_written}"] if claim.as_written else []
     return f"{claim.text} [{', '.join(notes)}]" if notes else claim.text
 

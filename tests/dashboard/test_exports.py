@@ -5,7 +5,8 @@ import json
 from claimdesk.readers.factchecks import read_factchecks
 from claimdesk.readers.files import InputFile
 from claimdesk.records.verdicts import Label
-from claimdesk.training.labelled import read_gold, read_sentences
+from claimdesk.training.labelled import read_gold
+from claimdesk.training.sentences import read_sentences
 from claimdesk_dashboard.exports.formats import FORMATS
 from claimdesk_db.desk import triage
 from claimdesk_db.reports import exports

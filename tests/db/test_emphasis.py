@@ -7,7 +7,7 @@ from claimdesk.detect.chosen import chosen_claim
 from claimdesk.errors import BadInput
 from claimdesk.records.claims import DetectedClaim, Detection, Stance, Topic
 from claimdesk.records.documents import Deletion, Document
-from claimdesk_db.desk import triage
+from claimdesk_db.desk import repeats, rewording
 from claimdesk_db.ingest import detections, documents, emphasis, erasure
 from claimdesk_db.jobs import queues
 from claimdesk_db.reports import tallies
@@ -84,7 +84,7 @@ def test_a_claim_is_watched_while_a_watched_speaker_makes_it_or_a_repeat(databas
     say(database, "repeat", claimant="Quill")
     with database.transaction() as connection:
         emphasis.watch(connection, ["Quill"])
-        triage.mark_repeat(connection, 2, 1, ann)
+        repeats.mark(connection, 2, 1, ann)
     assert watched(database) == {"original", "repeat"}
     delete(database, "2")
     assert watched(database) == set()
@@ -107,7 +107,7 @@ def test_a_rewording_keeps_the_priority_topic_time_and_claimant(database):
     ann = user(database)
     say(database, "text", MARCH, claimant="Quill", priority=0.2, topic=Topic.CRIME)
     with database.transaction() as connection:
-        triage.reword(connection, 1, ann, chosen_claim("Other words"))
+        rewording.reword(connection, 1, ann, chosen_claim("Other words"))
     assert query(database, "SELECT priority, topic, time, claimant FROM claim") == [(0.2, "crime", MARCH, "Quill")] * 2
 
 
@@ -119,3 +119,25 @@ def test_a_chosen_passage_is_counted_as_a_claim_and_not_as_a_document(database, 
         (stored,) = documents.texts(connection, [1])
         detections.store_chosen(connection, stored, chosen_claim(stored.text, (0, 11)))
     assert tallied == [{"claims": 1}]
+
+
+def test_an_old_post_that_arrives_today_is_no_news(database):
+    old = datetime(2023, 5, 1, tzinfo=UTC)
+    say(database, "stale", old, priority=1)
+    say(database, "fresh", MARCH, priority=0)
+    say(database, "fresh", old)
+    assert query(database, "SELECT text, seen_at FROM claim ORDER BY rank") == [("stale", old), ("fresh", MARCH)]
+    delete(database, "2")
+    assert query(database, "SELECT DISTINCT seen_at FROM claim") == [(old,)]
+
+
+def test_a_post_dated_in_the_future_is_no_newer_than_now(database):
+    say(database, "early", datetime(2999, 1, 1, tzinfo=UTC))
+    assert query(database, "SELECT seen_at < now() + interval '1 minute' FROM claim") == [(True,)]
+
+
+def test_a_recordings_cues_are_stored_with_its_text(database):
+    add(database, Document("One. Two.", cues=((0, 1.5), (5, 62.0))), Document("No cues."))
+    with database.transaction() as connection:
+        stored = {text.text: text.document.cues for text in documents.texts(connection, [1, 2])}
+    assert stored == {"One. Two.": ((0, 1.5), (5, 62.0)), "No cues.": ()}

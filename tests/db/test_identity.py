@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from claimdesk.records.claims import DetectedClaim
+from claimdesk.records.claims import Claim, DetectedClaim
 from claimdesk.records.documents import Document
 from claimdesk_db.ingest import identity, verdicts
 from support import a_verdict, add, count, detect_whole_texts, query, store_verdict
@@ -148,8 +148,8 @@ def test_a_claim_is_verified_again_only_under_another_corpus_or_model(database):
     store_verdict(database, 1, a_verdict(corpus="c1"))
     with database.transaction() as connection:
         assert verdicts.unverified(connection, [1], "m1", "c1") == {}
-        assert verdicts.unverified(connection, [1], "m1", "c2") == {1: POST.text}
-        assert verdicts.unverified(connection, [1], "m2", "c1") == {1: POST.text}
+        assert verdicts.unverified(connection, [1], "m1", "c2") == {1: Claim(POST.text)}
+        assert verdicts.unverified(connection, [1], "m2", "c1") == {1: Claim(POST.text)}
     store_verdict(database, 1, a_verdict(corpus="c2"))
     assert query(database, "SELECT corpus_version FROM verdict ORDER BY id") == [("c1",), ("c2",)]
     assert query(database, "SELECT verdict_id FROM claim") == [(2,)]
@@ -162,3 +162,11 @@ def test_text_that_postgres_refuses_is_replaced_one_for_one(database):
 
 def test_a_text_that_was_saved_with_other_spacing_is_the_same_row(database):
     assert add(database, "One.\n\nTwo words.\n", "One. \r\n\r\nTwo\xa0words.") == 1
+
+
+def test_a_claim_is_verified_as_of_its_documents_time(database):
+    written = datetime(2024, 5, 1, tzinfo=UTC)
+    add(database, replace(POST, time=written))
+    detect_whole_texts(database)
+    with database.transaction() as connection:
+        assert verdicts.unverified(connection, [1], "m1", "c1") == {1: Claim(POST.text, written)}

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from claimdesk import Stance
 from claimdesk.detect.cleaning import clean
+from claimdesk.detect.priority import adjusted
 from claimdesk.errors import BadInput
 from claimdesk.language.context import needs_context
-from claimdesk.language.identification import is_english
 from claimdesk.text import MAX_DOCUMENT_CHARACTERS, claim_text
 
 FURNITURE = [
@@ -84,6 +84,19 @@ def test_who_says_a_claim_and_how_is_kept_apart_from_it(checker, text, stance, c
         ("We cut taxes.", True),
         ("Prices rose yesterday.", True),
         ("The president signed this bill.", True),
+        ("Inflation is 9%.", True),
+        ("Net profits rose by a third in 2024.", True),
+        ("Crime has doubled.", True),
+        ("The deal is worth $2bn.", True),
+        ("Three people were killed in the blast.", True),
+        ("Quill voted against it.", True),
+        ("Inflation in Kenya is 9%.", False),
+        ("inflation in kenya is 9%", False),
+        ("Global emissions rose in 2024.", False),
+        ("Smoking causes cancer.", False),
+        ("Water boils at 100 degrees.", False),
+        ("Smallpox was eradicated in 1980.", False),
+        ("In her youth, Marie Curie was a governess.", False),
         ("The president of France lives in Paris.", False),
         ("Marie Curie shared her prize.", False),
         ("World War I began in 1914.", False),
@@ -96,18 +109,19 @@ def test_claims_that_lean_on_their_context_are_told_from_those_that_stand_alone(
 
 
 @pytest.mark.parametrize(
-    ("text", "english"),
+    ("text", "language"),
     [
-        ("La tierra es plana.", False),
-        ("Berlin ist die Hauptstadt von Deutschland.", False),
-        ("地球是平的。", False),
-        ("Vaccines cause autism", True),
-        ("Shinji Mikami directed Dino Crisis.", True),
-        ("lol 😂", True),
+        ("La tierra es plana.", "es"),
+        ("Berlin ist die Hauptstadt von Deutschland.", "de"),
+        ("地球是平的。", "zh"),
+        ("Vaccines cause autism", "en"),
+        ("Shinji Mikami directed Dino Crisis.", "en"),
+        ("lol 😂", "en"),
     ],
 )
-def test_language(text, english):
-    assert is_english(text) is english
+def test_language(checker, text, language):
+    (found,) = checker.detect([text])
+    assert (found.language, found.english) == (language, language == "en")
 
 
 def test_a_text_over_the_limit_and_a_bare_string_are_refused(checker):
@@ -147,3 +161,22 @@ def test_odd_spaces_and_invisible_marks_change_no_claim(checker, saved):
 @pytest.mark.parametrize("text", ["5G masts spread the virus.", "12 people died in the flood.", "-5% is the new rate."])
 def test_a_leading_number_is_not_taken_for_a_bullet(checker, text):
     assert [claim.text for claim in claims(checker, text)] == [text]
+
+
+def test_harm_comes_before_business_and_sport_and_each_claim_has_its_topic(checker):
+    texts = [
+        "The new flu jab has paralysed thousands of children and doctors are hiding it.",
+        "Officials burned 40,000 opposition ballots on election night.",
+        "Shares in Velo closed 2% lower after its quarterly results.",
+        "Hull beat Leeds 2-0 in the cup on Saturday.",
+    ]
+    found = [claims(checker, text)[0] for text in texts]
+    assert [claim.topic for claim in found] == ["health", "elections", "business", "sport"]
+    assert min(claim.priority for claim in found[:2]) > 0.6 > 0.25 > max(claim.priority for claim in found[2:])
+
+
+def test_alarm_raises_a_priority_and_want_of_context_lowers_it(checker):
+    claim = "Tap water in Hull causes cancer."
+    plain, alarmed = (claims(checker, text)[0].priority for text in (claim, f"🚨 {claim} Please share!"))
+    assert plain < alarmed == adjusted(plain, 2, needs_context=False) < 1
+    assert adjusted(0.5, 0, needs_context=True) == pytest.approx(1 / 3, abs=1e-3)

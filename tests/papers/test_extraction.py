@@ -17,8 +17,7 @@ from claimdesk.papers.extraction.nonclaims import is_protected, uncited_sentence
 from claimdesk.papers.vectors import load_vectors
 from claimdesk.readers.files import InputFile
 from claimdesk.settings import load_settings
-from claimdesk.training.labelled import read_sentences
-from claimdesk.training.metrics import LabelledSentence
+from claimdesk.training.sentences import LabelledSentence, read_sentences
 from support import run, write_rows
 
 

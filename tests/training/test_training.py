@@ -9,7 +9,8 @@ from claimdesk.inference.tokens import Tokens
 from claimdesk.settings import load_settings
 from claimdesk.training import loop
 from claimdesk.training.counterfactuals import counterfactual, denial
-from claimdesk.training.detector import DETECTOR, Example
+from claimdesk.training.detector import DETECTOR, Example, teach_detector
+from claimdesk.training.sentences import LabelledSentence
 from support import json_lines, run, write_rows
 
 
@@ -81,3 +82,13 @@ def test_the_judge_is_taught_a_desks_reviews_and_the_result_serves(tmp_path, sam
     taught = Checker(sample_corpus, verifier=tmp_path / "taught")
     (verdict,), (shipped,) = (one.verify(["Mars has two moons."]) for one in (taught, checker))
     assert (verdict.label, verdict.model_version != shipped.model_version) == ("SUPPORTED", True)
+
+
+def test_a_desk_teaches_the_detector_its_priorities_and_claims_stay_claims(tmp_path):
+    taken, dismissed = "Hull beat Leeds 2-0 on Saturday.", "The flu jab has paralysed thousands of children."
+    rows = [LabelledSentence(taken, None, None, priority=1), LabelledSentence(dismissed, None, None, priority=0)]
+    teach_detector(rows * 24, DETECTOR.spec.base_folder(load_settings().models), tmp_path / "model")
+    found = Checker(detector=tmp_path / "model", cache=tmp_path).detect([taken, dismissed])
+    (sport,), (health,) = (detection.claims for detection in found)
+    assert sport.priority > 0.8 > 0.2 > health.priority
+    assert (sport.topic, health.topic) == ("sport", "health")

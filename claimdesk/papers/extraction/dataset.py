@@ -7,7 +7,7 @@ from pathlib import Path
 
 from claimdesk.errors import BadInput
 from claimdesk.papers.extraction.nonclaims import uncited_sentences
-from claimdesk.training.metrics import LabelledSentence
+from claimdesk.training.sentences import LabelledSentence
 
 
 def build(claims: Iterable[str], pages: Iterable[str]) -> list[LabelledSentence]:

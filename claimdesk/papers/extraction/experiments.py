@@ -14,7 +14,8 @@ import orjson
 from torch import Tensor
 from torch.nn.functional import log_softmax, nll_loss
 
-from claimdesk.detect.detector import CLASSES, Detector
+from claimdesk.detect.detector import Detector
+from claimdesk.detect.scoring import CLASSES
 from claimdesk.errors import BadInput
 from claimdesk.inference.runtime import Runtime
 from claimdesk.inference.spec import OWN_BASE, ModelSpec
@@ -24,7 +25,8 @@ from claimdesk.papers.vectors import load_vectors
 from claimdesk.settings import Settings
 from claimdesk.training.detector import Example
 from claimdesk.training.loop import Recipe, fit
-from claimdesk.training.metrics import LabelledSentence, binary_scores, detection_scores
+from claimdesk.training.metrics import binary_scores, detection_scores
+from claimdesk.training.sentences import LabelledSentence
 
 log = logging.getLogger(__name__)
 
@@ -115,7 +117,7 @@ class Experiments:
             detector = Detector(settings, Runtime.from_settings(settings))
             scores = detector.score(row.text for row in run.test)
             result: dict[str, Any] = binary_scores(
-                [(bool(row.factual), scores[row.text][0] >= 0.5) for row in run.test]
+                [(bool(row.factual), scores[row.text].factual >= 0.5) for row in run.test]
             )
             result["other_sets"] = {
                 name: detection_scores(rows, detector.detect([row.text for row in rows]))

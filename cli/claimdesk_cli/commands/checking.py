@@ -35,7 +35,7 @@ def check(
     def describe(row: "DocumentRow", checked: CheckedDocument) -> dict[str, Any] | str:
         if as_json:
             claims = [claim_json(each.claim) | verdict_json(each.verdict) for each in checked.claims]
-            return {"id": row.id, "english": checked.english, "claims": claims}
+            return {"id": row.id, "english": checked.english, "language": checked.language, "claims": claims}
         return _document_text(row, checked, [verdict_text(worded(c.claim), c.verdict) for c in checked.claims])
 
     rows = document_rows(names, text, format, encoding, text_field)
@@ -58,7 +58,13 @@ def detect(
     def describe(row: "DocumentRow", found: Detection) -> dict[str, Any] | str:
         if as_json:
             claims = [claim_json(claim) for claim in found.claims]
-            return {"id": row.id, "text": row.document.text, "english": found.english, "claims": claims}
+            return {
+                "id": row.id,
+                "text": row.document.text,
+                "english": found.english,
+                "language": found.language,
+                "claims": claims,
+            }
         return _document_text(row, found, [f"{c.checkworthy:4.0%} check-worthy  {worded(c)}" for c in found.claims])
 
     rows = document_rows(names, text, format, encoding, text_field)

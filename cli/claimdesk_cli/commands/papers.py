@@ -34,7 +34,7 @@ def extraction_dataset(
     from claimdesk.papers.extraction import dataset, nonclaims
     from claimdesk.papers.extraction.api import protected_pages
     from claimdesk.readers.claims import read_claims
-    from claimdesk.training.labelled import all_or_error
+    from claimdesk.training.sentences import all_or_error
 
     pages: Iterable[str]
     if dump and not api:

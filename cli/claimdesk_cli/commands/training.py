@@ -15,7 +15,8 @@ from claimdesk_cli.terminal import progress, say, show, show_json
 if TYPE_CHECKING:
     from claimdesk.papers.surface.training.encoding import Retriever
     from claimdesk.training.datasets import Datasets
-    from claimdesk.training.metrics import Gold, LabelledSentence
+    from claimdesk.training.metrics import Gold
+    from claimdesk.training.sentences import LabelledSentence
 
 Result = TypeVar("Result")
 
@@ -104,7 +105,7 @@ def surface_retriever(frames: Path) -> "Retriever":
 def labelled_sentences(
     file: str, encoding: str | None = None, text_field: str | None = None
 ) -> list["LabelledSentence"]:
-    from claimdesk.training.labelled import read_sentences
+    from claimdesk.training.sentences import read_sentences
 
     rows = [row for each in options.input_files([file], None, encoding, text_field) for row in read_sentences(each)]
     if not rows:
@@ -175,10 +176,13 @@ def train_detector(
         raise typer.BadParameter("Give a labelled FILE, --data, or both.")
     sentences = labelled_sentences(file, encoding, text_field) if file else []
     from claimdesk.settings import load_settings
-    from claimdesk.training.detector import DETECTOR, shipped_sentences, train_detector
+    from claimdesk.training.detector import DETECTOR, teach_detector, train_detector
 
-    sentences += shipped_sentences(_datasets(data)) if data else []
-    train_detector(sentences, DETECTOR.spec.base_folder(load_settings().models), out, from_shipped=data is None)
+    base = DETECTOR.spec.base_folder(load_settings().models)
+    if data:
+        train_detector(_datasets(data), sentences, base, out)
+    else:
+        teach_detector(sentences, base, out)
     say(f"To use it, set CLAIMDESK_DETECTOR={out.absolute()}")
 
 

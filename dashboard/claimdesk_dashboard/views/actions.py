@@ -85,6 +85,6 @@ def check_quotation(id: int, claim: int, revision: int, start: int) -> ResponseR
     with transaction() as connection:
         found = detections.quotation_of(connection, claim, revision, start)
         stored, span = found or abort(404, "There is no such quotation.")
-        whole = detections.store_chosen(connection, stored, chosen_claim(stored.text, span), scored_like=claim)
+        whole = detections.store_chosen(connection, stored, chosen_claim(stored.document, span), scored_like=claim)
     wake(Stage.VERIFICATION)
     return back_to(whole)

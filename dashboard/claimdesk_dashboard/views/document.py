@@ -69,4 +69,4 @@ def _stored(connection: Connection, id: int) -> StoredText:
 
 
 def _store(connection: Connection, stored: StoredText, span: Span) -> int:
-    return detections.store_chosen(connection, stored, chosen_claim(stored.text, span))
+    return detections.store_chosen(connection, stored, chosen_claim(stored.document, span))

@@ -1,8 +1,9 @@
 """How often, where and how lately each claim has appeared, kept on the claim so that the queue can rank by it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
-from typing import Any
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, case, func, select, update
 
@@ -14,6 +15,13 @@ from claimdesk_db.schema.claims import appearance, claim
 from claimdesk_db.schema.documents import revision
 
 
+class Sighting(NamedTuple):
+    """Where an appearance came from, and when it was said. An old post that arrives today is no news."""
+
+    source: str
+    time: datetime
+
+
 def family(id: Any) -> ColumnElement[Any]:
     """The ids of a claim and its repeats, as an array."""
     repeat = claim.alias()
@@ -21,19 +29,31 @@ def family(id: Any) -> ColumnElement[Any]:
     return func.array_append(func.array(repeats.scalar_subquery()), id)
 
 
-def add(connection: Connection, seen: Mapping[int, list[str]], recounting: Collection[int] = ()) -> None:
-    """`seen` has the source of each new appearance. Counting a viral claim anew for each batch would take too long."""
+def totals(sightings: Sequence[Sighting]) -> dict[str, Any]:
+    """What these appearances alone make of a claim's counts."""
+    return {
+        "appearances": len(sightings),
+        "sources": sorted({sighting.source for sighting in sightings}),
+        "seen_at": max((sighting.time for sighting in sightings), default=datetime.now(UTC)),
+    }
+
+
+def add(connection: Connection, seen: Mapping[int, list[Sighting]], recounting: Collection[int] = ()) -> None:
+    """`seen` has each claim's new appearances. Counting a viral claim anew for each batch would take too long."""
     if not seen and not recounting:
         return
-    totals: dict[int, list[str]] = defaultdict(list)
+    added: dict[int, list[Sighting]] = defaultdict(list)
     for id, original in _lock(connection, [*seen, *recounting]).items():
         for counted in filter(None, (id, original)):
-            totals[counted] += seen.get(id, [])
-    if rows := [{"id": id, "appearances": len(new), "sources": sorted(set(new))} for id, new in totals.items() if new]:
+            added[counted] += seen.get(id, [])
+    if rows := [{"id": id, **totals(sightings)} for id, sightings in added.items() if sightings]:
         more = as_table(claim, rows)
         names = func.unnest(claim.c.sources + more.c.sources).table_valued("name").render_derived()
-        sources = func.array(select(names.c.name).distinct().correlate_except(names).scalar_subquery())
-        counts = {"appearances": claim.c.appearances + more.c.appearances, "sources": sources, "seen_at": func.now()}
+        counts = {
+            "appearances": claim.c.appearances + more.c.appearances,
+            "sources": func.array(select(names.c.name).distinct().correlate_except(names).scalar_subquery()),
+            "seen_at": func.greatest(claim.c.seen_at, more.c.seen_at),
+        }
         connection.execute(update(claim).where(claim.c.id == more.c.id).values(counts))
     recount(connection, recounting)
 
@@ -52,10 +72,11 @@ def recount(connection: Connection, ids: Collection[int]) -> None:
         in_order = over_appearances(measure).element.order_by(appearance.c.revision_id, appearance.c.start)
         return in_order.limit(1).scalar_subquery()
 
+    said_at = func.least(revision.c.time, revision.c.received_at)
     counts = {
         "appearances": over_appearances(func.count()),
         "sources": func.array(over_appearances(revision.c.source.distinct())),
-        "seen_at": func.coalesce(over_appearances(func.max(revision.c.received_at)), claim.c.seen_at),
+        "seen_at": func.coalesce(over_appearances(func.max(said_at)), claim.c.seen_at),
         "time": func.coalesce(of_first(revision.c.time), claim.c.time),
         "claimant": of_first(case((appearance.c.stance == Stance.ASSERTS, appearance.c.claimant))),
         "watched": over_appearances(func.coalesce(func.bool_or(emphasis.is_watched()), False)),

@@ -43,7 +43,8 @@ def cut_down(connection: Connection, revision_id: int, claim_ids: Collection[int
         values = {str(name): value for name, value in place._asdict().items()}
         moved.append(values | {"start": len(text), "end": len(text) + len(words), "quotation": None})
         text += f"{words}\n"
-    connection.execute(update(revision).where(revision.c.id == revision_id).values(text=text.removesuffix("\n")))
+    cut = update(revision).where(revision.c.id == revision_id).values(text=text.removesuffix("\n"), cues=None)
+    connection.execute(cut)
     connection.execute(insert_all(appearance, moved))
 
 

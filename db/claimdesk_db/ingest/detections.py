@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 from typing import Any
 
 from sqlalchemy import Connection, exists, select, update
@@ -10,6 +11,7 @@ from sqlalchemy import Connection, exists, select, update
 from claimdesk.records.claims import DetectedClaim, Detection, Stance
 from claimdesk_db.bulk import as_table, insert_all, one_of
 from claimdesk_db.ingest import appearance_counts, dismissals, emphasis, identity
+from claimdesk_db.ingest.appearance_counts import Sighting
 from claimdesk_db.ingest.documents import StoredText, texts
 from claimdesk_db.jobs import queues
 from claimdesk_db.jobs.queues import Priority, Stage
@@ -47,12 +49,15 @@ def _store_appearances(
     """Returns the claims' ids, and how many are new. Each gets a job, so that an outdated verdict is renewed."""
     keys = [identity.claim_key(detected, stored.document_key) for stored, detected in places]
     rows: dict[str, Row] = {}
-    seen: dict[str, list[str]] = defaultdict(list)
+    seen: dict[str, list[Sighting]] = defaultdict(list)
+    now = datetime.now(UTC)
     for key, (stored, detected) in zip(keys, places, strict=True):
         if key not in rows:
             claimant = detected.claimant if detected.stance is Stance.ASSERTS else None
             rows[key] = _claim_row(detected) | {"time": stored.time, "claimant": claimant}
-        seen[key].append(stored.source)
+        # What a person sends is of interest now, however old it is.
+        said_at = now if priority is Priority.PERSON else min(stored.time or now, now)
+        seen[key].append(Sighting(stored.source, said_at))
     ids, new = _insert_claims(connection, rows, seen)
     dismissals.reapply(connection, new)
     # A claim's job is locked before the claim, as when its verdict is stored.
@@ -67,7 +72,7 @@ def _store_appearances(
     held_before = select(appearance.c.claim_id).join(revision).where(one_of(revision.c.document_key, edited))
     uncertain = connection.scalars(held_before).all() if edited else []
     appearance_counts.add(
-        connection, {ids[key]: sources for key, sources in seen.items() if key not in new}, recounting=uncertain
+        connection, {ids[key]: sightings for key, sightings in seen.items() if key not in new}, recounting=uncertain
     )
     emphasis.mark_watched(connection, {stored.revision_id for stored, detected in places if detected.claimant})
     return list(ids.values()), len(new)
@@ -87,7 +92,7 @@ def _mark_as_read(connection: Connection, found: Sequence[tuple[StoredText, Dete
 
 
 def _insert_claims(
-    connection: Connection, claims: Mapping[str, Row], seen: Mapping[str, list[str]]
+    connection: Connection, claims: Mapping[str, Row], seen: Mapping[str, list[Sighting]]
 ) -> tuple[dict[str, int], set[str]]:
     """Every claim's id by its key, and the keys of the new ones."""
     ids: dict[str, int] = {}
@@ -96,8 +101,8 @@ def _insert_claims(
     while missing := sorted(claims.keys() - ids.keys()):  # in key order, or two workers deadlock on viral text
         rows = [
             claims[key]
-            | {"key": key, "appearances": len(seen[key]), "sources": sorted(set(seen[key]))}
-            | {"topic_weight": weights.get(claims[key]["topic"], emphasis.USUAL_WEIGHT)}
+            | appearance_counts.totals(seen[key])
+            | {"key": key, "topic_weight": weights.get(claims[key]["topic"], emphasis.USUAL_WEIGHT)}
             for key in missing
         ]
         adding = insert_all(claim, rows).on_conflict_do_nothing().returning(claim.c.key, claim.c.id)

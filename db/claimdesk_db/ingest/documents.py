@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import Connection, exists, func, literal, select, update
 from sqlalchemy.dialects.postgresql import insert
@@ -30,6 +31,13 @@ class StoredText:
     source: str
     author: str | None = None
     time: datetime | None = None
+    cues: Sequence[Sequence[Any]] | None = None
+
+    @property
+    def document(self) -> Document:
+        """As much of it as detection reads."""
+        cues = tuple((offset, seconds) for offset, seconds in self.cues or ())
+        return Document(self.text, author=self.author, time=self.time, cues=cues)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,9 +62,8 @@ def add(connection: Connection, documents: Sequence[Document], source: str, prio
         key = identity.document_key(given, digest)
         digests[key] = digest
         fields = {"given_id": given.id, "author": given.author, "time": given.time, "url": given.url}
-        rows.append(
-            {"document_key": key, "digest": digest, "written_time": given.written_time, "text": given.text, **fields}
-        )
+        content = {"written_time": given.written_time, "text": given.text, "cues": given.cues or None}
+        rows.append({"document_key": key, "digest": digest, **content, **fields})
 
     # The update that never happens locks each row, so one transaction at a time changes a document.
     markers = insert_all(document, [{"key": key, "digest": digests[key]} for key in sorted(digests)])
@@ -102,5 +109,5 @@ def current_revision(connection: Connection, key: str) -> int | None:
 
 
 def texts(connection: Connection, revision_ids: Iterable[int]) -> list[StoredText]:
-    columns = select(*revision.c["id", "document_key", "text", "source", "author", "time"])
+    columns = select(*revision.c["id", "document_key", "text", "source", "author", "time", "cues"])
     return [StoredText(*row) for row in connection.execute(columns.where(one_of(revision.c.id, revision_ids)))]

@@ -1,5 +1,6 @@
 """When two documents, or two claims, are the same. Stored keys rest on this, so a change needs a migration."""
 
+from dataclasses import replace
 from datetime import UTC
 from hashlib import blake2b
 
@@ -19,7 +20,7 @@ def as_stored(given: Document) -> Document:
     id, author, url, written = (
         text and storable(text) for text in (given.id, given.author, given.url, given.written_time)
     )
-    return Document(document_text(given.text), id, author, given.time, url, given.platform, written)
+    return replace(given, text=document_text(given.text), id=id, author=author, url=url, written_time=written)
 
 
 def digest(document: Document) -> str:

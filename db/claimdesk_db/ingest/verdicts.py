@@ -21,8 +21,9 @@ def unverified(
     """Those claims that have no verdict from this model and this corpus."""
     outdated = or_(verdict.c.model_version.is_distinct_from(model_version), verdict.c.corpus_version != corpus_version)
     latest = claim.outerjoin(verdict, verdict.c.id == claim.c.verdict_id)
-    found = select(claim.c.id, claim.c.text).select_from(latest).where(one_of(claim.c.id, claim_ids), outdated)
-    return {id: Claim(text) for id, text in connection.execute(found)}
+    found = select(*claim.c["id", "text", "time", "claimant"]).select_from(latest)
+    rows = connection.execute(found.where(one_of(claim.c.id, claim_ids), outdated))
+    return {row.id: Claim(row.text, row.time, row.claimant) for row in rows}
 
 
 def store_verdicts(connection: Connection, verdicts: Mapping[int, Verdict]) -> None:

@@ -53,6 +53,7 @@ revision = Table(
     Column("written_time", Text),
     Column("url", Text),
     Column("english", Boolean),
+    Column("cues", JSONB(none_as_null=True)),
     time_of_insert("received_at"),
     UniqueConstraint("document_key", "digest"),
     Index("revision_not_english_idx", "id", postgresql_where=text("NOT english")),

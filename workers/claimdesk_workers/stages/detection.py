@@ -6,7 +6,6 @@ from functools import cached_property
 from sqlalchemy import Connection
 
 from claimdesk.detect.detector import Detector
-from claimdesk.records.documents import Document
 from claimdesk_db.database import Database
 from claimdesk_db.ingest import detections, documents
 from claimdesk_db.jobs.queues import QUICK_RETRIES, Lease, Stage
@@ -34,8 +33,7 @@ class DetectionWork:
     def compute(self, lease: Lease) -> Store:
         with self._database.transaction() as connection:
             texts = documents.texts(connection, lease.subjects)
-        given = [Document(stored.text, author=stored.author, time=stored.time) for stored in texts]
-        found = list(zip(texts, self._detector.detect(given), strict=True))
+        found = list(zip(texts, self._detector.detect([stored.document for stored in texts]), strict=True))
 
         def store(connection: Connection, held: Collection[int]) -> None:
             kept = [(stored, detection) for stored, detection in found if stored.revision_id in held]

@@ -5,6 +5,7 @@ from hashlib import blake2b
 import orjson
 import sqlalchemy as sa
 from alembic import op
+from sqlalchemy.dialects import postgresql
 
 from claimdesk.language.wording import comparable
 
@@ -68,6 +69,7 @@ def upgrade() -> None:
     op.create_index("claim_handled_idx", "claim", ["state", "rank", "id", "label", "seen_at"], postgresql_where=handled)
     op.create_index("claim_assigned_idx", "claim", ["assignee_id", "rank", "id"], postgresql_where=assigned)
 
+    op.add_column("revision", sa.Column("cues", postgresql.JSONB()))
     op.add_column("appearance", sa.Column("cue_seconds", sa.Double()))
     op.add_column("appearance", sa.Column("surname", sa.Text(), sa.Computed(SURNAME, persisted=True)))
     op.create_index("appearance_surname_idx", "appearance", ["surname"], postgresql_where="surname IS NOT NULL")

@@ -1,0 +1,135 @@
+import pytest
+
+from claimdesk.language.wording import comparable
+
+SAID = "rents in Leeds rose by a third"
+
+
+def told(claims):
+    return [(comparable(claim.text), claim.claimant, claim.stance) for claim in claims]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "claimant"),
+    [
+        ("Ann Lee conceded on Friday that {}.", "Ann Lee"),
+        ("Housing Minister Ann Lee has also insisted {}.", "Ann Lee"),
+        ("Ann Lee, 34, a nurse from Hull, told reporters {}.", "Ann Lee"),
+        ("The charity's director, Ann Lee, wrote in a letter that {}.", "Ann Lee"),
+        ('Speaking in Hull, Ann Lee said: "{}."', "Ann Lee"),
+        ("According to the Office for Rents, {}.", "Office for Rents"),
+        ("A spokesman for Northbank said {}.", "Northbank"),
+        ("“{},” sniffed Ann Lee, who runs a charity.", "Ann Lee"),
+        ('"{}", Ann Lee told the BBC.', "Ann Lee"),
+        ("{}, claims Ann Lee of Northbank.", "Ann Lee"),
+        ("{}, says @ann_lee", "@ann_lee"),
+        ("Experts say {}.", None),
+        ("A friend of Ann Lee said that {}.", None),
+        ("Ann Lee's lawyer said that {}.", None),
+        ("They said that {}.", None),
+        ("She said that {}.", None),
+    ],
+)
+def test_reported_speech_is_its_speakers_claim_or_nobodys(extract, sentence, claimant):
+    text = sentence.format(SAID)
+    (claim,) = extract(text, author="Bo Ash")
+    assert told([claim]) == [(SAID.lower(), claimant, "asserts")]
+    assert text[slice(*claim.quotation)] == text
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Ann Lee never said that {}.",
+        "If Ann Lee says that {}, she is wrong.",
+        "Nobody claims that {}.",
+        "Ann Lee announced a plan aimed at Leeds.",
+        "Ann Lee wrote a book that sold well in Leeds.",
+        "Ann Lee claimed the title in Leeds.",
+        "Did Ann Lee say that {}?",
+    ],
+)
+def test_what_reports_nothing_stays_whole(extract, sentence):
+    text = sentence.format(SAID)
+    assert [(claim.text, claim.claimant) for claim in extract(text)] == [(text, None)]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "claimant", "stance"),
+    [
+        ("Ann Lee wrongly claimed that {}.", "Bo Ash", "denies"),
+        ("It's simply a myth that {}.", "Bo Ash", "denies"),
+        ("There is no evidence to suggest that {}.", "Bo Ash", "denies"),
+        ("The viral claim that {} has been debunked.", "Bo Ash", "denies"),
+        ("Ann Lee rejected reports that {}.", "Ann Lee", "denies"),
+        ("Ann Lee said it is not true that {}.", "Ann Lee", "denies"),
+        ('"It is rubbish to suggest {}," said Ann Lee.', "Ann Lee", "denies"),
+        ("Can someone please confirm {}?", "Bo Ash", "questions"),
+        ("Does anyone know if {}?", "Bo Ash", "questions"),
+        ("I heard {}, is that true?", "Bo Ash", "questions"),
+        ("Ann Lee questioned whether {}.", "Ann Lee", "questions"),
+        ("I believe that {}.", "Bo Ash", "asserts"),
+        ("Rumour has it that {}.", "Bo Ash", "quotes"),
+    ],
+)
+def test_a_stance_leaves_the_same_claim_as_the_bare_statement(extract, sentence, claimant, stance):
+    assert told(extract(sentence.format(SAID), author="Bo Ash")) == [(SAID.lower(), claimant, stance)]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "first", "second"),
+    [
+        ("Ann Lee claims that {}, but they fell.", ("Ann Lee", "asserts"), "Bo Ash"),
+        ("It is false that {}; in fact they fell.", ("Bo Ash", "denies"), "Bo Ash"),
+        ("Contrary to claims that {}, they fell.", ("Bo Ash", "denies"), "Bo Ash"),
+        ("Ann Lee said {}, but they fell.", ("Ann Lee", "asserts"), None),
+    ],
+)
+def test_a_rebuttal_gives_two_claims(extract, sentence, first, second):
+    claims = extract(sentence.format(SAID), author="Bo Ash")
+    assert told(claims) == [(SAID.lower(), *first), ("rents in leeds fell", second, "asserts")]
+    assert claims[1].as_written == "they fell."
+
+
+@pytest.mark.parametrize(
+    ("before", "claimant"),
+    [
+        ("Ann Lee runs the council.", "Ann Lee"),
+        ("Ann Lee met Bo Ash. Ms Lee said that Hull is poor. She added that York is rich.", "Ann Lee"),
+        ("Ann Lee met Cat Ash.", None),
+        ("Mr Ash said that Hull is poor.", None),
+        ("Northbank Group said that Hull is poor.", None),
+        ("Ann Lee runs the council. A tenant said that Hull is poor.", None),
+    ],
+)
+def test_she_who_says_it_is_named_only_beyond_doubt(extract, before, claimant):
+    assert extract(f"{before} She said that {SAID}.")[-1].claimant == claimant
+
+
+def test_every_sentence_of_a_quotation_is_its_speakers(extract):
+    text = '"Hull is poor. York is rich," said Ann Lee. "Leeds is big."\n\nBath is small.\n\n"Ely is flat."'
+    assert [(claim.text, claim.claimant, claim.stance) for claim in extract(text, author="Bo Ash")] == [
+        ("Hull is poor.", "Ann Lee", "asserts"),
+        ("York is rich", "Ann Lee", "asserts"),
+        ("Leeds is big.", "Ann Lee", "asserts"),
+        ("Bath is small.", "Bo Ash", "asserts"),
+        ("Ely is flat.", None, "quotes"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("post", "claim"),
+    [
+        ("@UNICEF confirms 40 cases in Chad", "@UNICEF confirms 40 cases in Chad"),
+        ("@bo @cat Chad has 40 cases", "Chad has 40 cases"),
+        ("Cholera is spreading across #Chad #health", "Cholera is spreading across Chad"),
+        ("Sunscreen causes #cancer", "Sunscreen causes cancer"),
+    ],
+)
+def test_a_mention_or_hashtag_stays_where_it_is_part_of_the_sentence(extract, post, claim):
+    assert [found.text for found in extract(post)] == [claim]
+
+
+@pytest.mark.parametrize("text", ["Hospital waiting times", "Results", "The Economy", "Key findings:"])
+def test_a_heading_is_no_claim(extract, text):
+    assert extract(text) == ()
