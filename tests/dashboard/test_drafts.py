@@ -34,6 +34,10 @@ def test_any_button_keeps_a_draft_when_a_colleague_has_saved_meanwhile(client, b
     assert count(database, "draft WHERE part = 'review'") == 0
 
 
+def test_going_back_never_shows_a_stored_copy_without_the_draft(client, claim):
+    assert client.get("/claims/1").cache_control.no_store
+
+
 def test_a_page_that_was_not_typed_in_leaves_no_draft(client, ben, database, claim):
     Tab(client, "/claims/1").fill(rating="False", rationale=LONG_NOTE, link="https://example.org/").press(
         "Add link"

@@ -3,7 +3,7 @@
 from typing import Any
 
 from apiflask import APIBlueprint
-from flask import Blueprint, abort, flash, make_response, redirect, render_template, request, url_for
+from flask import Blueprint, Response, abort, flash, make_response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection, Row
 
@@ -32,7 +32,7 @@ pages.add_app_template_filter(claim_form.sealed)
 
 
 @pages.get("")
-def show(id: int) -> str:
+def show(id: int) -> Response:
     with transaction() as connection:
         stored, events = _existing(connection, id), history.of(connection, id)
         evidence = claims.evidence_of(connection, [stored.verdict_id])[stored.verdict_id]
@@ -53,7 +53,9 @@ def show(id: int) -> str:
             "people": [user for user in users.everyone(connection) if not user.revoked],
             **_publishing(connection, stored),
         }
-    return render_template("claim.html", **shown, **_search(request.values.get("search", "").strip()))
+    page = make_response(render_template("claim.html", **shown, **_search(request.values.get("search", "").strip())))
+    page.cache_control.no_store = True  # or Back would bring back the fields as they were before the draft
+    return page
 
 
 @pages.get("/appearances")
