@@ -25,10 +25,12 @@ def purge(database: Database, before: datetime, *, dry_run: bool = False) -> int
     to_recount: set[int] = set()
     while True:
         with database.transaction() as connection:
-            if not (old := _old(connection, before, last_id)):
+            # Picked apart from the other conditions, which Postgres would test on the whole table for each batch.
+            following = select(revision.c.id).where(revision.c.id > last_id, revision.c.received_at < before)
+            if not (old := connection.scalars(following.order_by(revision.c.id).limit(BATCH)).all()):
                 break
-            last_id = max(old)
-            keys = set(old.values())
+            last_id = old[-1]
+            keys = _idle_documents(connection, old, before)
             if dry_run:
                 count += len(_uncited(connection, keys))
             else:
@@ -45,8 +47,8 @@ def purge(database: Database, before: datetime, *, dry_run: bool = False) -> int
     return count
 
 
-def _old(connection: Connection, before: datetime, after_id: int) -> dict[int, str]:
-    """The next revisions that are old, as is the rest of their document, with their documents' keys."""
+def _idle_documents(connection: Connection, revision_ids: Collection[int], before: datetime) -> set[str]:
+    """The keys of these revisions' documents, but for those that are edited since, queued or assigned."""
     other, original = revision.alias(), claim.alias()
     renewed = exists().where(other.c.document_key == revision.c.document_key, other.c.received_at >= before)
     queued = exists().where(job.c.stage == Stage.DETECTION, job.c.subject == revision.c.id, job.c.due.is_not(None))
@@ -57,8 +59,8 @@ def _old(connection: Connection, before: datetime, after_id: int) -> dict[int, s
         original.c.id.in_([claim.c.id, claim.c.repeat_of]),
         taken,
     )
-    old = select(*revision.c["id", "document_key"]).where(revision.c.id > after_id, revision.c.received_at < before)
-    return dict(connection.execute(old.where(~renewed, ~queued, ~assigned).order_by(revision.c.id).limit(BATCH)).all())
+    keys = select(revision.c.document_key).where(one_of(revision.c.id, revision_ids))
+    return set(connection.scalars(keys.where(~renewed, ~queued, ~assigned)))
 
 
 def _uncited(connection: Connection, keys: Collection[str]) -> dict[str, list[int]]:
