@@ -166,3 +166,9 @@ def test_rows_and_highlights_lead_to_each_other(tab, database):
     tab.locator("mark").nth(3).click()
     expect(tab.locator(".claims > li:target")).to_contain_text("Claim 3 is true.")
     expect(tab.locator(".claims > li:target")).to_be_in_viewport()
+    start = text.index("Claim 50")
+    for anchor in (f"at-{start}", f"row-{start}-{start + len('Claim 50 is true.')}"):
+        tab.goto("about:blank")
+        tab.goto(f"/documents/1#{anchor}")
+        expect(tab.locator("mark").nth(50)).to_be_in_viewport()
+        expect(tab.locator(".claims > li").nth(50)).to_be_in_viewport()

@@ -19,3 +19,12 @@ document.addEventListener("selectionchange", () => {
 document.addEventListener("click", (event) => {
   if (event.target.closest("#text a") && !getSelection().isCollapsed) event.preventDefault();
 });
+
+// An address names a row or a highlight, and the browser goes only to that one. Its other half comes into sight too.
+addEventListener("load", () => {
+  const [, start] = location.hash.match(/^#(?:row|at)-(\d+)/) ?? [];
+  const highlight = element(`at-${start}`), text = element("text");
+  if (!highlight || text.scrollHeight <= text.clientHeight) return;
+  if (location.hash === `#${highlight.id}`) element(highlight.hash.slice(1)).scrollIntoView();
+  else text.scrollTop += highlight.getBoundingClientRect().top - text.getBoundingClientRect().top - text.clientHeight / 3;
+});
