@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from dateutil.relativedelta import relativedelta
 
-from claimdesk.language.words import AUXILIARIES, MONTHS, is_past, words
+from claimdesk.language.words import AUXILIARIES, MONTHS, PREPOSITIONS, is_past, words
 
 # A document's time does not say where it was written. A date is given only if it is the same this far east and west.
 ZONE_REACH = timedelta(hours=8)
@@ -15,7 +15,10 @@ _RELATIVE = re.compile(
 )
 _STEPS = {"last": -1, "this": 0, "next": 1, "yesterday": -1, "today": 0, "tomorrow": 1}
 # After these, a date needs no "in" or "on".
-_TAKES_A_DATE = words("since from until till by of in on for with to before after during through throughout over and")
+_TAKES_A_DATE = words("since from until till by of in for with to before after during through throughout over")
+# After these it may need one or not: "put on next year", "ended last year".
+_EITHER_WAY = words("on and or end ends ended start starts started begin begins began spend spent finished")
+_EITHER_WAY |= PREPOSITIONS - _TAKES_A_DATE - {"than"}
 # "The last year" and "his last week" are not counted from today, and "this time last year" is no whole year.
 _OTHER_SENSE = re.compile(
     r"(?i)\b(?:the|his|her|its|their|my|our|your|very|this|that|every|each|time|ago|usa|\w+['’]s|"
@@ -48,15 +51,17 @@ def _dated(found: re.Match[str], days: list[date]) -> str | None:
     period, last_word = periods.pop(), "".join(before.lower().split()[-1:])
     if after.startswith(("'s", "’s")):
         return period if unit == "year" else None
-    is_subject = not before and "".join(after.split()[:1]) in AUXILIARIES | {"saw", "marked", "marks"}
-    if not (is_subject or last_word in _TAKES_A_DATE):
+    before_verb = "".join(after.split()[:1]) in AUXILIARIES | {"saw", "marked", "marks"}
+    if last_word in _EITHER_WAY or (before_verb and before and last_word not in _TAKES_A_DATE):
+        return None
+    if not (before_verb or last_word in _TAKES_A_DATE):
         period = f"{'on' if unit == 'day' else 'in'} {period}"
     return period if before else period[0].upper() + period[1:]
 
 
 def _tells_of_an_event(claim: str) -> bool:
     found = claim.split()
-    return any(map(is_past, found)) and words("is are has have than still").isdisjoint(found)
+    return any(map(is_past, found)) and words("is are has have than still who which that").isdisjoint(found)
 
 
 def _period(day: date, unit: str, step: int) -> str:

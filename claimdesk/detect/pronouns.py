@@ -22,6 +22,7 @@ _ANOTHER_PERSON = re.compile(
     r"|child|baby|mum|mom|dad|boss|chief|head|aide|rival|partner|victim|suspect|judge|coach|king|queen|someone|who"
     r"|(?:a|an|the|his|her|my|our|their|whose|['’]s) (?:[a-z-]+ ){0,2}[a-z]+(?:er|or|ist|ian|ent|ant|ess|ary|ive|ee))\b"
 )
+_QUOTED = re.compile(r'["“][^"“”]*(?:["”]|$)')
 _IS = r" (?:is|was) "
 # "It is clear that", "It was raining" and the like point at nothing.
 _EMPTY_IT = re.compile(
@@ -70,9 +71,9 @@ def with_claimant(claim: str, claimant: str, earlier: Sequence[Earlier], cast: C
     if not (pronoun := _LEADING.match(claim)) or pronoun[2]:
         return claim
     if (word := pronoun[0].lower()) == "it":
-        itself = _DEED.match(claim) and not cast.is_person(claimant) and not _others(earlier[-1:], claimant, cast)
+        itself = _DEED.match(claim) and not cast.is_person(claimant) and not _others(earlier[-1:], claimant)
     else:
-        alone = not any(cast.is_person(name) for name in _others(earlier[-2:], claimant, cast))
+        alone = not any(cast.is_person(name) for name in _others(earlier[-2:], claimant))
         itself = cast.may_be(claimant, word) and alone and not any(_ANOTHER_PERSON.search(e.text) for e in earlier[-1:])
     return _named(claim, pronoun.end(), claimant if itself else None)
 
@@ -80,9 +81,14 @@ def with_claimant(claim: str, claimant: str, earlier: Sequence[Earlier], cast: C
 def speaker_meant(pronoun: str, earlier: Sequence[Earlier], cast: Cast) -> str | None:
     """Who "he" or "she" is in "he said": the last to be reported, or the subject of the sentence before."""
     for sentence in reversed(earlier):
-        if sentence.source or sentence.claimant:
+        if claimant := sentence.claimant:
             same = (sentence.source or "").lower() not in _PRONOUNS.keys() - {pronoun}
-            return sentence.claimant if sentence.claimant and same and cast.may_be(sentence.claimant, pronoun) else None
+            # Someone who is named outside the quotation marks may be the next to speak.
+            told = Earlier(_QUOTED.sub("", sentence.text) if sentence.source else "")
+            alone = not any(cast.is_person(name) for name in _others([told], claimant))
+            return claimant if same and alone and cast.may_be(claimant, pronoun) else None
+        if sentence.source:
+            return None
         people = [(start, name) for start, name in names_in(sentence.text) if cast.is_person(name)]
         if people:
             (start, name), *others = people
@@ -118,7 +124,7 @@ def _named(claim: str, end: int, name: str | None) -> str:
     return f"{name}{claim[end:]}" if name else claim
 
 
-def _others(earlier: Sequence[Earlier], claimant: str, cast: Cast) -> list[str]:
+def _others(earlier: Sequence[Earlier], claimant: str) -> list[str]:
     """The names in these sentences that are neither the claimant's nor a place's."""
     names = (name for sentence in earlier for _, name in names_in(sentence.text))
     return [name for name in names if not is_place(name) and name.split()[-1] not in claimant.split()]

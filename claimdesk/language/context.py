@@ -41,7 +41,7 @@ _ALWAYS = re.compile(
             r"(?<!the )\b(?:us|me)\b(?! [a-z]+ (?:is|are|was|were|has|have)\b)",
             r"(?:^|(?<![A-Z])\b(?!and I (?:is|was|has)\b)[a-z]+,? )[Ii](?:['’]\w+| [a-z])",
             rf"(?<!the )(?<!his )(?<!her )(?<!its )\b(?:[Ll]ast|[Nn]ext|[Tt]his) (?:{_PARTS_OF_TIME})\b",
-            r"\b(?:hours?|days?|weeks?|months?) ago\b",
+            r"\b(?:hours?|days?|weeks?|months?) ago\b|\bthe other (?:day|night|week)\b",
             r"^(?i:says)\b",
             r"^(?:[A-Z][a-z]{3,}ing|Born|In|On|At) [^,]+, (?:he|she)\b",
             r"\b(?:that|this)\W*$",

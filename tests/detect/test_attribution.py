@@ -97,6 +97,7 @@ def test_a_rebuttal_gives_two_claims(extract, sentence, first, second):
         ("Ann Lee runs the council.", "Ann Lee"),
         ("Ann Lee met Bo Ash. Ms Lee said that Hull is poor. She added that York is rich.", "Ann Lee"),
         ("Ann Lee met Cat Ash.", None),
+        ("Ann Lee said Hull is poor but Cat Ash disagreed.", None),
         ("Mr Ash said that Hull is poor.", None),
         ("Northbank Group said that Hull is poor.", None),
         ("Ann Lee runs the council. A tenant said that Hull is poor.", None),
