@@ -47,13 +47,10 @@ _ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
 _ENTITY = re.compile("|".join(_ENTITIES))
 # After these words a hashtag or mention is part of the sentence.
 _NEEDS_MORE = PREPOSITIONS | CONJUNCTIONS | AUXILIARIES | (DETERMINERS - words("this that these those her"))
-_NEEDS_MORE |= {
-    form
-    for verb in "cause cure prevent stop kill spread contain ban fund own say".split()
-    for form in (verb, f"{verb}s")
-}
 _NEEDS_MORE |= words(
-    "said wrote claims beat invaded attacked bombed banned caused funded joined left visited blamed sued"
+    """say says said wrote claims warns reports tweets cause causes caused cure cures prevent prevents stop stops kill
+    kills spreads contain contains bans banned funds funded owns beat overtaken overtook defeated elected sanctioned
+    invaded attacked bombed joined visited blamed sued"""
 )
 # Posts use a link or an emoji as a full stop. A flag is more often part of a name.
 _STOP = re.compile(rf"(?<=[a-z0-9:]) ?(?:{_LINK}|(?![\U0001f1e6-\U0001f1ff])(?>{EMOJI}+)) ++(?=[A-Z])")

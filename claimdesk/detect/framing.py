@@ -18,7 +18,7 @@ _VERY = r"(?:(?:just|an?|[a-z]+ly|complete|total|utter|pure|plain|flat[- ]out|ou
 _FALSE = (
     rf"{_VERY}(?:not (?:[a-z]+ly )?(?:true|correct|accurate|the case)|untrue|false|myth|lie|hoax|nonsense|rubbish|wrong"
     r"|incorrect|inaccurate|misleading|misconception|fake(?: news)?|baseless|unfounded|bogus|fabrication|fiction"
-    r"|debunked|disproved|disproven)"
+    r"|fantasy|garbage|debunked|disproved|disproven)"
 )
 _IT_IS = r"(?:it['’]?s|it is|it was|it would be)"
 _TO_SAY = r"to (?:say|claim|suggest|pretend|argue|think|believe)"
@@ -42,6 +42,7 @@ _FRAMES = [
             rf"(?:myth|false|hoax|debunked|fake(?: news)?|false claim|not true|wrong)(?: #?\d+)? ?: {_WHAT}",
             rf"{_RUMOUR} (?P<what>.+?),? (?:is|are|was|were|ha(?:s|ve) been) {_FALSE}\W*",
             rf"(?:don['’]t|do not) (?:believe|fall for|share) (?:that|{_RUMOUR}) {_WHAT}",
+            rf"(?:please )?(?:stop|quit) (?:saying|claiming|pretending|telling people) that {_WHAT}",
             rf"(?:I|we) (?:don['’]t|do not) (?:believe|accept) that {_WHAT}",
         ],
         Stance.QUESTIONS: [

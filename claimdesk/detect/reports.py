@@ -75,6 +75,14 @@ _REJECTING = re.compile(
 _WHETHER = re.compile(r" (?:whether|if) (?=\S)")
 _ACCORDING_TO = re.compile(r"(?i:according to) (?P<source>[^,]+(?:, (?:an?|the|who) [^,]+(?=, \S+ \S))?), (?=\S)")
 
+_AS_PUT = re.compile(r"As (?P<source>[A-Z][^,]{1,60}?) (?:puts? it|said|says|noted|notes|pointed out), (?=\S)")
+# Any other verb between a person and "that" is one of saying, unless it is one of these.
+_OTHER_VERB = re.compile(r" ([a-z]+ed) that (?=\S)")
+_NOT_SAYING = words(
+    """ensured realised realized discovered learned hoped feared worried wished dreamed imagined pretended decided
+    demanded ordered proposed requested recommended urged required expected assumed proved showed promised vowed"""
+)
+
 _BREAK = re.compile(r"""(?:,(?P<closed>["”’'])?|(?<=[?!])(?P<exclaimed>["”])|(?P<before_comma>["”]),| [-–—]) """)
 _VERB_FIRST = re.compile(r"(?P<verb>according to|[a-z]+) (?P<source>.+)")
 _RELATIVE_CLAUSE = re.compile(r", (?:who|which|whose)\b[^,]*")
@@ -126,7 +134,7 @@ _Found = tuple[Span, str | None, str, Stance]
 
 
 def _leading(sentence: str) -> _Found | None:
-    if according := _ACCORDING_TO.match(sentence):
+    if according := _ACCORDING_TO.match(sentence) or _AS_PUT.match(sentence):
         return (according.end(), len(sentence)), according["source"], "according to", Stance.ASSERTS
     if (rejection := _REJECTING.search(sentence)) and (source := _source(sentence[: rejection.start()])):
         return (rejection.end(), len(sentence)), source, "denied", Stance.DENIES
@@ -137,6 +145,10 @@ def _leading(sentence: str) -> _Found | None:
         if re.search(rf"\b(?:{_FALSELY})\b|without evidence", sentence[:start]):
             return (start, len(sentence)), None, verb, Stance.DENIES
         return (start, len(sentence)), source, verb, _stance(verb)
+    if (other := _OTHER_VERB.search(sentence)) and other[1] not in _NOT_SAYING | _SAYING:
+        source, rest = sentence[: other.start()], sentence[other.end() :]
+        if source.istitle() and is_person(source) and _opens_clause(rest, surely=True):
+            return (other.end(), len(sentence)), source, other[1], Stance.ASSERTS
     return None
 
 

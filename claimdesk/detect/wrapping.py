@@ -44,7 +44,7 @@ def runs_on(line: str, following: str, width: int) -> bool:
 def prose_width(paragraph: list[str]) -> int:
     """The length of its longest line, if it has the full stops of prose and the lines of a page. Otherwise 0."""
     width = max(map(len, paragraph))
-    stops_inside = any(re.search(r"[a-z]{2}[.!?] [A-Z]", line) for line in paragraph)
+    stops_inside = any(re.search(r"[a-z\d]{2}[.!?] [A-Z]", line) for line in paragraph)
     is_prose = stops_inside or (ends_sentence(paragraph[-1]) and width >= MIN_WRAPPED_LINE)
     return width if is_prose and width <= MAX_WRAPPED_LINE else 0
 

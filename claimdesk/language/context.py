@@ -79,7 +79,8 @@ _MEASURES = words(
     rent bills fares fees rates rate crime murders murder homicides burglaries shootings violence arrests immigration
     migration crossings applications population poverty homelessness turnout attendance enrolment enrollment cases
     deaths infections admissions casualties toll waiting emissions demand orders jobs vacancies numbers number figure
-    figures total index support approval ratings confidence expectancy temperatures rainfall traffic premiums"""
+    figures total index support approval ratings confidence expectancy temperatures rainfall traffic premiums
+    burglary robbery robberies theft thefts fraud assaults stabbings suicides overdoses obesity births margin"""
 )
 _CHANGES = words(
     """up down higher lower highest lowest record rising falling growing soaring rise rises risen fall falls fallen

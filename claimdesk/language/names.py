@@ -28,7 +28,8 @@ ORGANISATION_WORDS = words(
     democrats department electric energy federation force forum foundation fund government group holdings hospital
     house inc industries institute institution labour league ltd ministry motors nations network news office
     organisation organization parliament party plc police post press railway republicans research reserve school
-    senate service services society systems technologies times treasury trust union united university water"""
+    senate service services society systems technologies times treasury trust union united university water
+    capital partners shipping foods steel oil petroleum mining media pharma pharmaceuticals insurance telecom"""
 )
 _THING_WORDS = words(
     """act accord agreement airport award awards bill book bridge care city cup day deal east festival games island

@@ -23,8 +23,9 @@ MODALS = words("will would can could shall should may might must cannot")
 AUXILIARIES = MODALS | words("am is are was were has have had does do did")
 ADVERBS = words("not never also always already still just only even once then now often ever ago")
 NUMBERS = words(
-    """one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty sixty seventy
-    eighty ninety hundred thousand million billion trillion dozen dozens hundreds thousands millions billions half"""
+    """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+    eighteen nineteen twenty thirty forty fifty sixty seventy eighty
+    ninety hundred thousand million billion trillion dozen dozens hundreds thousands millions billions half"""
 )
 FUNCTION_WORDS = DETERMINERS | PREPOSITIONS | CONJUNCTIONS | PRONOUNS | AUXILIARIES | ADVERBS
 MONTHS = "January February March April May June July August September October November December".split()

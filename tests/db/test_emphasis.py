@@ -121,14 +121,25 @@ def test_a_chosen_passage_is_counted_as_a_claim_and_not_as_a_document(database, 
     assert tallied == [{"claims": 1}]
 
 
-def test_an_old_post_that_arrives_today_is_no_news(database):
-    old = datetime(2023, 5, 1, tzinfo=UTC)
-    say(database, "stale", old, priority=1)
-    say(database, "fresh", MARCH, priority=0)
-    say(database, "fresh", old)
-    assert query(database, "SELECT text, seen_at FROM claim ORDER BY rank") == [("stale", old), ("fresh", MARCH)]
-    delete(database, "2")
-    assert query(database, "SELECT DISTINCT seen_at FROM claim") == [(old,)]
+def days_old(database):
+    rows = query(database, "SELECT text, date_part('epoch', now() - seen_at) / 86400 FROM claim")
+    return {text: round(days) for text, days in rows}
+
+
+def test_an_archive_ranks_by_harm_and_a_day_behind_the_news(database):
+    say(database, "harm", datetime(2023, 5, 1, tzinfo=UTC), priority=0.9)
+    say(database, "trivia", MARCH, priority=0.1)
+    say(database, "news", priority=0.8)
+    assert order(database) == ["news", "harm", "trivia"]
+
+
+def test_an_old_post_that_arrives_today_does_not_lift_its_claim(database):
+    say(database, "stale", MARCH)
+    query(database, "UPDATE claim SET created_at = now() - interval '8 days', seen_at = now() - interval '9 days'")
+    say(database, "stale", APRIL)
+    assert days_old(database) == {"stale": 9}
+    delete(database, "1")
+    assert days_old(database) == {"stale": 9}
 
 
 def test_a_post_dated_in_the_future_is_no_newer_than_now(database):

@@ -23,6 +23,9 @@ def told(claims):
         ('"{}", Ann Lee told the BBC.', "Ann Lee"),
         ("{}, claims Ann Lee of Northbank.", "Ann Lee"),
         ("{}, says @ann_lee", "@ann_lee"),
+        ("Senator Ann Lee bellowed that {}.", "Ann Lee"),
+        ("As Ann Lee put it, {}.", "Ann Lee"),
+        ("{}, warns @ann_lee", "@ann_lee"),
         ("Experts say {}.", None),
         ("A friend of Ann Lee said that {}.", None),
         ("Ann Lee's lawyer said that {}.", None),
@@ -42,6 +45,8 @@ def test_reported_speech_is_its_speakers_claim_or_nobodys(extract, sentence, cla
     [
         "Ann Lee never said that {}.",
         "If Ann Lee says that {}, she is wrong.",
+        "Ann Lee hoped that {}.",
+        "Ann Lee visited that town in May.",
         "Nobody claims that {}.",
         "Ann Lee announced a plan aimed at Leeds.",
         "Ann Lee wrote a book that sold well in Leeds.",

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, case, func, select, update
@@ -13,6 +13,9 @@ from claimdesk_db.ingest import emphasis
 from claimdesk_db.ingest.documents import is_current
 from claimdesk_db.schema.claims import appearance, claim
 from claimdesk_db.schema.documents import revision
+
+# A new claim is dated at most this long before its arrival, so that an archive is ranked by harm and not by date.
+MAX_AGE_ON_ARRIVAL = timedelta(days=1)
 
 
 class Sighting(NamedTuple):
@@ -29,8 +32,13 @@ def family(id: Any) -> ColumnElement[Any]:
     return func.array_append(func.array(repeats.scalar_subquery()), id)
 
 
-def totals(sightings: Sequence[Sighting]) -> dict[str, Any]:
-    """What these appearances alone make of a claim's counts."""
+def first_totals(sightings: Sequence[Sighting]) -> dict[str, Any]:
+    """The counts of a new claim with these appearances."""
+    counts = _totals(sightings)
+    return counts | {"seen_at": max(counts["seen_at"], datetime.now(UTC) - MAX_AGE_ON_ARRIVAL)}
+
+
+def _totals(sightings: Sequence[Sighting]) -> dict[str, Any]:
     return {
         "appearances": len(sightings),
         "sources": sorted({sighting.source for sighting in sightings}),
@@ -46,7 +54,7 @@ def add(connection: Connection, seen: Mapping[int, list[Sighting]], recounting: 
     for id, original in _lock(connection, [*seen, *recounting]).items():
         for counted in filter(None, (id, original)):
             added[counted] += seen.get(id, [])
-    if rows := [{"id": id, **totals(sightings)} for id, sightings in added.items() if sightings]:
+    if rows := [{"id": id, **_totals(sightings)} for id, sightings in added.items() if sightings]:
         more = as_table(claim, rows)
         names = func.unnest(claim.c.sources + more.c.sources).table_valued("name").render_derived()
         counts = {
@@ -72,7 +80,9 @@ def recount(connection: Connection, ids: Collection[int]) -> None:
         in_order = over_appearances(measure).element.order_by(appearance.c.revision_id, appearance.c.start)
         return in_order.limit(1).scalar_subquery()
 
-    said_at = func.least(revision.c.time, revision.c.received_at)
+    said_at = func.greatest(
+        func.least(revision.c.time, revision.c.received_at), claim.c.created_at - MAX_AGE_ON_ARRIVAL
+    )
     counts = {
         "appearances": over_appearances(func.count()),
         "sources": func.array(over_appearances(revision.c.source.distinct())),

@@ -101,7 +101,7 @@ def _insert_claims(
     while missing := sorted(claims.keys() - ids.keys()):  # in key order, or two workers deadlock on viral text
         rows = [
             claims[key]
-            | appearance_counts.totals(seen[key])
+            | appearance_counts.first_totals(seen[key])
             | {"key": key, "topic_weight": weights.get(claims[key]["topic"], emphasis.USUAL_WEIGHT)}
             for key in missing
         ]
