@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from claimdesk.language.sentences import sentence_spans
 
-# A citation may quote a few sentences of its source, so one outweighs that many sentences of prose.
+# A citation may quote a few sentences of the work, so one outweighs that many sentences of prose.
 CITATION_WEIGHT = 3
 
 _YEAR = r"(?:1[5-9]|20)\d\d[a-z]?"
