@@ -128,6 +128,6 @@ def test_evaluate_runs_on_fevers_own_files(tmp_path):
 
 
 def test_the_example_of_the_python_api_runs(tmp_path):
-    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    example, _ = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
     printed = subprocess.run([sys.executable, "-c", example], capture_output=True, text=True, check=True, cwd=tmp_path)
     assert printed.stdout == "Mars has two moons. SUPPORTED It has two moons.\nREFUTED\nSUPPORTED\n"

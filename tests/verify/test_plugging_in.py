@@ -1,6 +1,11 @@
-"""The examples of docs/python.md, in which a retriever and a judge take the place of the built-in ones."""
+"""A retriever and a judge of one's own take the place of the built-in ones."""
+
+import re
+import subprocess
+import sys
 
 from claimdesk import Bearing, Candidate, Checker, Judgement, Label, Reason, Sentence
+from support import ROOT
 
 NOTES = [Sentence("Mars", "Mars has two moons.", provider="notes"), Sentence("Venus", "Venus is not cold.")]
 
@@ -44,3 +49,9 @@ def test_another_judge_reads_what_the_corpus_has(sample_folder):
     claim = "Mars is the fourth planet from the Sun."
     (verdict,) = Checker(sample_folder, judge=WordingJudge()).verify([claim])
     assert (verdict.label, verdict.evidence[0].provider) == (Label.SUPPORTED, "corpus")
+
+
+def test_the_manuals_example_runs():
+    _, example = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    printed = subprocess.run([sys.executable, "-c", example], capture_output=True, text=True, check=True)
+    assert printed.stdout == "SUPPORTED\nREFUTED\n"
