@@ -21,7 +21,7 @@ from claimdesk.training.metrics import Prediction, sentence_keys, verification_s
 from claimdesk.verify.calibration import evidence_features
 from claimdesk.verify.cascade import read_further
 from claimdesk.verify.cases import Judgement
-from claimdesk.verify.engines import TINY
+from claimdesk.verify.engines import TINY, Breadth
 from claimdesk.verify.selection import RetrievedSelector
 
 CLAIMS = 2000
@@ -44,7 +44,7 @@ def frames_as_a_feature(data: Datasets) -> None:
     for gold in [gold for gold in data.gold("fever/tune") if gold.groups][:CLAIMS]:
         (case,) = RetrievedSelector().select([Claim(gold.claim)], [shortlister.find(corpus, gold.claim)[:10]])
         if case.candidates:
-            (judgement,) = read_further(tiny, [case], [Judgement.unread(case)])
+            (judgement,) = read_further(tiny, [case], [Judgement.unread(case)], Breadth.SHORTLIST)
             sentences, frames = [c.sentence for c in case.candidates], annotator.annotate([gold.claim])[0].frames
             shared = np.array(
                 [len(frames & annotation.frames) for annotation in annotator.annotate([s.text for s in sentences])]

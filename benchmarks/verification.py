@@ -4,16 +4,19 @@ import argparse
 import random
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
 
 from claimdesk import Checker, Label, Page, Reason, Verdict, edit_corpus
+from claimdesk.readers.claims import read_claims
+from claimdesk.readers.files import InputFile
 from claimdesk.settings import load_settings
 from claimdesk.training.cases import joined, same_subject_pairs
 from claimdesk.training.datasets import SCIFACT_HELD_OUT, Datasets
-from claimdesk.training.labelled import as_prediction
+from claimdesk.training.labelled import all_or_error, as_prediction
 from claimdesk.training.metrics import Gold, verification_scores
 
 WIKIPEDIA = ("fever/pages", "wikipedia/articles-*")
@@ -57,9 +60,12 @@ def liar() -> object:
     return {"true_refuted": share(true, Label.REFUTED), "false_supported": share(false, Label.SUPPORTED)}
 
 
-def symmetric() -> object:
-    cases = [(claim.text, claim.evidence) for claim in data.claims("symmetric/dev")]
-    return scores(data.gold("symmetric/dev"), Checker(engine=options.engine).verify_given(cases))
+def given(name: str) -> object:
+    """Each claim against its own evidence, at its own time."""
+    rows = all_or_error(read_claims(InputFile(str(data.files(name)[0])), with_evidence=True))
+    return scores(
+        data.gold(name), Checker(engine=options.engine).verify_given((row.claim, row.evidence) for row in rows)
+    )
 
 
 def two_parts() -> object:
@@ -74,13 +80,14 @@ def two_parts() -> object:
 
 
 MEASURES: dict[str, Callable[[], object]] = {
+    **{name: partial(given, f"given/{name}_dev") for name in ("web", "answers", "climate", "citations", "revisions")},
     "fever": lambda: scored(data.gold("fever/dev"), *WIKIPEDIA),
     "pages-removed": pages_removed,
     "two-parts": two_parts,
     "liar": liar,
     "fm2": lambda: scored(data.gold("fm2/dev"), "fm2/dev_pages"),
     "scifact": lambda: scored(data.gold("scifact/train")[-SCIFACT_HELD_OUT:], "scifact/pages"),
-    "symmetric": symmetric,
+    "symmetric": lambda: given("symmetric/dev"),
 }
 
 if __name__ == "__main__":

@@ -19,10 +19,18 @@ from claimdesk.settings import Settings
 from claimdesk.text import claim_text
 from claimdesk.verify.calibration import Linear
 from claimdesk.verify.cases import Judge
-from claimdesk.verify.engines import CLAIMS_PER_CHUNK, model_version, surface_folder, verifier_folder
+from claimdesk.verify.engines import (
+    CASCADES,
+    CLAIMS_PER_CHUNK,
+    for_given_evidence,
+    model_version,
+    surface_folder,
+    verifier_folder,
+)
 from claimdesk.verify.links import LinkFollower
-from claimdesk.verify.loading import load_calibration, load_cascade
+from claimdesk.verify.loading import load_calibration, load_judge, load_selector
 from claimdesk.verify.pipeline import Pipeline
+from claimdesk.verify.rules import Thresholds
 from claimdesk.verify.selection import GivenSelector, RetrievedSelector
 
 Given = tuple[Claim, Sequence[Sentence]]
@@ -33,6 +41,7 @@ class _Engine:
     """`search` and `search_given` find candidates, in a corpus and among given sentences."""
 
     pipeline: Pipeline
+    given_pipeline: Pipeline
     search: Callable[[Corpus], Retriever]
     search_given: Callable[[Claim, Sequence[Sentence]], Sequence[Candidate]]
     claims_per_chunk: int
@@ -67,7 +76,7 @@ class Verifier:
 
     def verify_given(self, cases: Sequence[Given]) -> list[Verdict]:
         """A verdict for each claim, from its own sentences."""
-        engine, pipeline = self._engine, replace(self._engine.pipeline, selector=GivenSelector())
+        engine, pipeline = self._engine, self._engine.given_pipeline
 
         def work(chunk: Sequence[Given]) -> list[Verdict]:
             return pipeline.verify_against(
@@ -80,12 +89,18 @@ class Verifier:
 
 
 def _cascade(folder: Path, name: EngineName, runtime: Runtime, judge: Judge | None) -> _Engine:
+    calibration, tiers = load_calibration(folder), CASCADES[name]
+    thresholds = Thresholds(unread=calibration.unread)
+    for_found, for_given = (
+        judge or load_judge(folder, some, runtime, thresholds) for some in (tiers, for_given_evidence(tiers))
+    )
     return _Engine(
-        pipeline=load_cascade(folder, name, runtime, judge),
+        pipeline=Pipeline(load_selector(folder, runtime), for_found, thresholds),
+        given_pipeline=Pipeline(GivenSelector(), for_given, thresholds),
         search=partial(CorpusRetriever, shortlister=Shortlister.load(folder)),
         search_given=given_candidates,
         claims_per_chunk=CLAIMS_PER_CHUNK,
-        link_scorer=None if judge else load_calibration(folder).shown,
+        link_scorer=None if judge else calibration.shown,
     )
 
 
@@ -97,6 +112,7 @@ def _surface(folder: Path, judge: Judge | None) -> _Engine:
     search, own = FrameSearch(folder), SurfaceJudge(folder)
     return _Engine(
         pipeline=Pipeline(RetrievedSelector(), judge or own, own.thresholds),
+        given_pipeline=Pipeline(GivenSelector(), judge or own, own.thresholds),
         search=search.retriever,
         search_given=search.among,
         claims_per_chunk=512,  # spaCy holds the interpreter's lock, so more chunks would bring nothing

@@ -12,14 +12,11 @@ from claimdesk.inference.quantize import quantize
 from claimdesk.inference.tokens import INPUT_NAMES, Tokens, pad
 
 
-def export(folder: Path, base: Path, target: Path) -> None:
-    draft = target.with_suffix(".draft")
-    draft.mkdir(exist_ok=True)
-    file = draft / "model.onnx"
+def trace(network: torch.nn.Module, file: Path) -> None:
     # Rows of two lengths, so that the trace keeps the attention mask.
     example = pad([Tokens([1] * 12, split=4), Tokens([1] * 7, split=4)])
     torch.onnx.export(
-        trained_network(folder, base),
+        network,
         tuple(map(torch.from_numpy, example)),
         file,
         input_names=list(INPUT_NAMES),
@@ -27,6 +24,13 @@ def export(folder: Path, base: Path, target: Path) -> None:
         opset_version=20,
         dynamo=False,
     )
+
+
+def export(folder: Path, base: Path, target: Path) -> None:
+    draft = target.with_suffix(".draft")
+    draft.mkdir(exist_ok=True)
+    file = draft / "model.onnx"
+    trace(trained_network(folder, base), file)
     model = onnx.load(file)
     quantize(model)
     onnx.save(model, file)

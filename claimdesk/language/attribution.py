@@ -2,6 +2,8 @@
 
 import re
 
+from claimdesk.language.sentences import split_sentences
+
 _ALLEGES = (
     r"claim(?:s|ed|ing)?|alleg(?:e[sd]?|ing|ations?)|accus(?:e[sd]?|ing|ations?)|insist(?:s|ed|ing)?|blam(?:e[sd]?|ing)"
     r"|assert(?:s|ed|ing)|believ(?:e[sd]?|ing)|argu(?:e[sd]?|ing)|contend(?:s|ed)?|suspect(?:s|ed)? (?:that|of)|thinks?"
@@ -29,23 +31,32 @@ _PRECEDING = re.compile(
 )
 _ACCORDING = re.compile(r"\baccording to (?P<who>[^,.;]+)", re.IGNORECASE)
 _CONDITION = re.compile(r"^\W*if\b|^\W*(?:the )?(?:claim|myth|rumou?r)\w* ?:", re.IGNORECASE)
-_QUOTED_OR_ASKED = re.compile(r"[\"“](?:[^\s\"”]+ ){4}[^\"”]*[\"”]?|(?:^|(?<=[.!:] ))[^.!?:]*\?")
+_QUOTED = re.compile(r'“[^”]*”?|"[^"]*"|^"[^"]*$')
+_ASKED = re.compile(r"(?:^|(?<=:))[^:]*\?\W*$")
+# A shorter quotation, or one in capitals, is a term or a title.
+MIN_SPOKEN_WORDS = 4
 _REPORTS = re.compile(
     rf"\b(?:{_ALLEGES}|{_SAYS}|{_SUPPOSES}|according to|wrote|stated|called|described|announced|promis\w+|pledg\w+"
     r"|propos\w+|plan(?:s|ned|ning)?|considering|weighing|test(?:ing|ed)|warn\w+|den(?:y|ie[sd])|admit\w+"
-    r"|critici[sz]\w+|will|would|can|if)\b|[\"“]",
+    r"|critici[sz]\w+|declar\w+|affirm\w+|report(?:s|ed)|instruct\w+|order(?:s|ed)|urg(?:es|ed)|vow\w+|will|would|can|if)\b|[\"“]",
     re.IGNORECASE,
 )
+_NEGATION = re.compile(r"\b(?:not|never|no)\b|n['’]t\b", re.IGNORECASE)
 _FINDS_FALSE = re.compile(
     r"\b(?:false(?:ly)?|fake|untrue|not true|wrong(?:ly)?|incorrect(?:ly)?|myth|hoax|debunk\w+|misleading|baseless"
-    r"|fabricated|doctored|satir\w+|unfounded|discredited|retracted|contrary to"
+    r"|fabricated|doctored|satir\w+|unfounded|discredited|retracted|contrary to|no basis|bogus|misquot\w+"
     r"|no (?:\w+ )?(?:evidence|record|proof))\b",
     re.IGNORECASE,
 )
 
 
-def own_words(sentence: str) -> str:
-    """The sentence without what it only reports, supposes or asks."""
+def own_words(text: str) -> str:
+    """The text without what it only reports, supposes or asks. A question that it goes on to answer stays."""
+    *earlier, last = split_sentences(text) or [""]
+    return " ".join([*(one if one.endswith("?") else _own_words(one) for one in earlier), _own_words(last)])
+
+
+def _own_words(sentence: str) -> str:
     if _CONDITION.match(sentence):
         return ""
     if (cited := _ACCORDING.search(sentence)) and not _RECORDS.search(cited["who"]):
@@ -55,9 +66,16 @@ def own_words(sentence: str) -> str:
 
     def kept(reported: re.Match[str]) -> str:
         on_record = reported["says"] and _RECORDS.search(reported.string, 0, reported.start())
-        return own_words(reported[0][len(reported["says"]) :]) if on_record else " "
+        return _own_words(reported[0][len(reported["says"]) :]) if on_record else " "
 
-    return _FOLLOWING.sub(kept, _QUOTED_OR_ASKED.sub(" ", sentence))
+    return _FOLLOWING.sub(kept, _unquoted(sentence))
+
+
+def _unquoted(sentence: str) -> str:
+    def kept(quoted: re.Match[str]) -> str:
+        return " " if sum(word.islower() for word in quoted[0].split()) >= MIN_SPOKEN_WORDS else quoted[0]
+
+    return _ASKED.sub(" ", _QUOTED.sub(kept, sentence))
 
 
 def is_about_words(claim: str) -> bool:
@@ -65,6 +83,10 @@ def is_about_words(claim: str) -> bool:
     return bool(_REPORTS.search(claim))
 
 
+def is_negative(text: str) -> bool:
+    return bool(_NEGATION.search(text))
+
+
 def finds_false(sentence: str) -> bool:
     """Whether a sentence calls something false in its own voice, as a debunk does."""
-    return bool(_FINDS_FALSE.search(_QUOTED_OR_ASKED.sub(" ", sentence)))
+    return bool(_FINDS_FALSE.search(_unquoted(sentence)))

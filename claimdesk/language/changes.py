@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
 
+from claimdesk.language.attribution import is_negative
 from claimdesk.language.periods import YEAR
 from claimdesk.language.quantities import Bound, Quantity, quantities
 from claimdesk.language.units import PERCENT, POINTS
@@ -29,7 +30,6 @@ _CHANGE = re.compile(
 _COMPARATIVE = re.compile(r" (?:(?P<rises>more|higher|extra|additional)|(?P<falls>fewer|less|lower))\b")
 _PERIOD = re.compile(rf",? ?\b(?:(?:between|from|since|in|and|to|by|than(?: in)?|compared (?:with|to)) )+{YEAR}", re.I)
 _HAD = re.compile(r"\b(?:[Tt]here )?(?:has|have|had|is|are|was|were)\b")
-_DENIES = re.compile(r"\b(?:not|never|no)\b|n['’]t\b", re.IGNORECASE)
 # A figure's year follows it within a few words, or opens its clause.
 _YEAR_AFTER = re.compile(rf"(?: [^\s\d,;]+){{0,5}}? \(?(?:in |by |for |of |at the )?(?:[A-Z][a-z]+ )?({YEAR})")
 _YEAR_EARLIER = re.compile(r"(?: [a-z]+){0,3}? (?:(?:a|the) year (?:earlier|before)|the previous year)")
@@ -71,7 +71,7 @@ def claimed_change(claim: str) -> Change | None:
     """None also where the claim gives a level, as in "rose to 5%": that is a figure like any other."""
     amounts = quantities(claim)
     amount = amounts[0] if amounts else None
-    if len(amounts) > 1 or _DENIES.search(claim):
+    if len(amounts) > 1 or is_negative(claim):
         return None
     years = frozenset(map(int, re.findall(YEAR, claim)))
     if amount and (compared := _COMPARATIVE.match(claim, amount.end)):

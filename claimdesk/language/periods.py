@@ -13,7 +13,9 @@ _YEAR = re.compile(YEAR)
 _SPAN = re.compile(rf"({YEAR})(?: ?[-–/] ?| (?:to|and|until|through) (?:\w+ ){{0,2}}?)({YEAR}|\d\d\b)")
 _NAMED_PERIOD = re.compile(rf"\b(?:[Ii]n|[Dd]uring|[Ff]or|[Tt]he|of) (?:[A-Z][a-z]+ )?({YEAR})")
 _OPEN_PERIOD = re.compile(rf"\b(?:since|before|after|until|by|from|between) (?:\w+ ){{0,3}}{YEAR}", re.IGNORECASE)
-_MEASURED_IN = re.compile(rf"\b(?:as (?:of|at)|in|at the|to the) (?:\w+ ){{0,2}}?({YEAR})", re.IGNORECASE)
+_MEASURED_IN = re.compile(
+    rf"(?:\bas (?:of|at)|^in|\d\S*(?: [a-z]+){{0,2}} (?:in|at the)) (?:\w+ ){{0,2}}?({YEAR})", re.I
+)
 # For these, another date is a contradiction. What can happen twice may have happened in both years.
 _HAPPENS_ONCE = re.compile(
     r"\b(?:born|birth|died|death|killed|assassinated|founded|established|formed|created|built|constructed|completed"

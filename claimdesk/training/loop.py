@@ -15,9 +15,11 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
+from claimdesk.inference.devices import choose_device
 from claimdesk.inference.network import untrained_network
 from claimdesk.inference.spec import ADAPTER_FILE, ModelSpec
 from claimdesk.inference.tokens import Tokens, pad
+from claimdesk.settings import load_settings
 from claimdesk.training.lora import adapt, adapter_of, carry_on_from
 
 log = logging.getLogger(__name__)
@@ -65,7 +67,7 @@ def fit(
 ) -> None:
     """`folder` holds a usable model from the first checkpoint on."""
     torch.manual_seed(recipe.seed)
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    device = torch.device(choose_device(load_settings().device))
     network = untrained_network(recipe.spec, base)
     if recipe.rank:
         adapt(network, recipe.rank, recipe.frozen_layers)

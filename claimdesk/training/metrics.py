@@ -82,6 +82,9 @@ def verification_scores(pairs: Sequence[tuple[Gold, Prediction]]) -> dict[str, f
         "decided": _mean(got.label is not Label.UNSURE for _, got in pairs),
         "decided_precision": _mean(gold.label is got.label for gold, got in pairs if got.label is not Label.UNSURE),
         "true_refuted": _mean(got.label is Label.REFUTED for gold, got in pairs if gold.label is Label.SUPPORTED),
+        "false_supported": _mean(got.label is Label.SUPPORTED for gold, got in pairs if gold.label is Label.REFUTED),
+        "decided_rightly": _mean(gold.label is got.label for gold, got in verifiable),
+        "decided_confidence": _mean(p.confidence for _, p in pairs if p.label is not Label.UNSURE and p.confidence),
         "calibration_error": _calibration_error(pairs),
     }
     return _rounded(scores)

@@ -48,16 +48,24 @@ SMALL_RECIPE = Recipe(
     frozen_layers=2,
     seed=2,
 )
-# These three are used as their makers published them.
+BASE_RECIPE = Recipe(
+    ModelSpec(
+        base="MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+        revision="6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+        labels=LABELS,
+        token_labels=BEARINGS,
+        base_labels=NLI_LABELS,
+        claim_first=False,
+    ),
+    rank=16,
+    learning_rate=4e-4,
+    batch_size=16,
+    frozen_layers=6,
+    seed=3,
+)
+# These two are used as their makers published them.
 RERANKER_SPEC = ModelSpec(
     base=TINY_RECIPE.spec.base, revision=TINY_RECIPE.spec.revision, labels=("relevant",), base_labels=("label_0",)
-)
-BASE_SPEC = ModelSpec(
-    base="MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
-    revision="6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
-    labels=LABELS,
-    base_labels=NLI_LABELS,
-    claim_first=False,
 )
 LARGE_SPEC = ModelSpec(
     base="MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",

@@ -8,9 +8,10 @@ import numpy as np
 from claimdesk.language.changes import claimed_change
 from claimdesk.language.comparison import Fit
 from claimdesk.language.quantities import quantities
-from claimdesk.records.verdicts import Reason
+from claimdesk.records.verdicts import Label, Reason
 from claimdesk.verify.cases import AGAINST, CONTEXT, FOR, NO_BEARING, Case, Conflict, Judge, Judgement, Probabilities
 from claimdesk.verify.figures import Calculation, calculate, lacks_a_figure
+from claimdesk.verify.objections import Scope
 
 # Figures are looked for in this many of the best sentences, and at most so many calculations are put to the judge.
 MAX_SEARCHED, MAX_CALCULATIONS = 4, 2
@@ -28,22 +29,21 @@ class _Attempt:
     calculation: Calculation
 
     def restated(self, case: Case) -> Case:
-        claim = replace(case.claim, text=self.calculation.restated)
-        return Case(claim, tuple(replace(case.candidates[index], likelihood=1) for index in self.used))
+        return replace(case.narrowed(self.used), claim=replace(case.claim, text=self.calculation.restated))
 
 
 @dataclass(frozen=True)
 class ArithmeticJudge:
-    """`inner` judges each claim as it stands. `measures` says whether the evidence's figures are of the same thing."""
+    """`inner` judges each claim as it stands. `alone` says whether the evidence's figures are of the same thing."""
 
     inner: Judge
-    measures: Judge
+    alone: Judge
 
     def judge(self, cases: Sequence[Case]) -> list[Judgement]:
         judgements = self.inner.judge(cases)
         attempts = [list(_attempts(case, judgement)) for case, judgement in zip(cases, judgements, strict=True)]
         restated = [attempt.restated(case) for case, some in zip(cases, attempts, strict=True) for attempt in some]
-        answers = iter(self.measures.judge(restated))
+        answers = iter(self.alone.judge(restated))
         return [
             _settled(case, judgement, [(attempt, next(answers)) for attempt in some])
             for case, judgement, some in zip(cases, judgements, attempts, strict=True)
@@ -60,17 +60,21 @@ def _attempts(case: Case, judgement: Judgement) -> Iterator[_Attempt]:
         others = (i for i, c in enumerate(case.candidates) if i != best[0] and c.same_page(case.candidates[best[0]]))
         pairs = ((best[0], other) for other in others if change.years)
         groups += [pair for pair in pairs if all(len(quantities(s.text)) == 1 for s in case.sentences(pair))]
-    found: dict[str, _Attempt] = {}
-    for used in groups:
-        calculation = calculate(claim, " ".join(sentence.text for sentence in case.sentences(used)))
-        if calculation and len(found) < MAX_CALCULATIONS:
-            found.setdefault(calculation.restated, _Attempt(used, calculation))
-    yield from found.values()
+    calculations = ((used, calculate(claim, " ".join(s.text for s in case.sentences(used)))) for used in groups)
+    attempts = [_Attempt(used, calculation) for used, calculation in calculations if calculation]
+    scope = Scope(case.claim)
+
+    def precedence(attempt: _Attempt) -> tuple[bool, bool]:
+        """A page's own figure comes before a reported one, and one that agrees is heard before one that does not."""
+        reported = scope.objection(case.candidates[attempt.used[0]].sentence, Label.SUPPORTED)
+        return bool(reported), attempt.calculation.fit is not Fit.AGREES
+
+    yield from sorted(attempts, key=precedence)[:MAX_CALCULATIONS]
 
 
 def _settled(case: Case, judgement: Judgement, answered: Sequence[tuple[_Attempt, Judgement]]) -> Judgement:
-    leaning = judgement.probabilities.argmax()
-    deciding = max(judgement.read, key=lambda index: judgement.bearings[index, leaning])
+    leaning = int(judgement.probabilities.argmax())
+    deciding = judgement.deciding(leaning)
     read = " ".join(sentence.text for sentence in case.sentences(judgement.read))
     unfounded = leaning == FOR and lacks_a_figure(case.claim.text, read)
     same = [(attempt, answer) for attempt, answer in answered if answer.probabilities[FOR] >= SAME_MEASURE]
@@ -83,7 +87,7 @@ def _settled(case: Case, judgement: Judgement, answered: Sequence[tuple[_Attempt
     for attempt, answer in answered:
         # Its figures are of something else, so that they differ refutes nothing.
         if leaning == AGAINST and deciding in attempt.used:
-            return _rejudged(judgement, attempt, answer.probabilities)
+            return judgement.resting_on(attempt.used, answer.probabilities)
         unfounded |= leaning == FOR and deciding in attempt.used and attempt.calculation.fit is not Fit.AGREES
     return replace(judgement, probabilities=_doubted(judgement.probabilities)) if unfounded else judgement
 
@@ -91,14 +95,8 @@ def _settled(case: Case, judgement: Judgement, answered: Sequence[tuple[_Attempt
 def _by_arithmetic(judgement: Judgement, attempt: _Attempt, answer: Judgement) -> Judgement:
     result, same = attempt.calculation.fit, answer.probabilities[FOR]
     column = {Fit.AGREES: FOR, Fit.CLOSE: CONTEXT, Fit.DIFFERS: AGAINST}[result]
-    rejudged = _rejudged(judgement, attempt, same * np.eye(3)[column] + (1 - same) * NO_BEARING)
+    rejudged = judgement.resting_on(attempt.used, same * np.eye(3)[column] + (1 - same) * NO_BEARING)
     return replace(rejudged, working=attempt.calculation.working, reason=Reason.CLOSE if result is Fit.CLOSE else None)
-
-
-def _rejudged(judgement: Judgement, attempt: _Attempt, probabilities: Probabilities) -> Judgement:
-    bearings, scores, used = judgement.bearings.copy(), judgement.scores.copy(), list(attempt.used)
-    bearings[used], scores[used] = probabilities, scores.max()
-    return Judgement(probabilities, bearings, scores, read=attempt.used, outputs=judgement.outputs)
 
 
 def _conflict(case: Case, agreeing: _Attempt, same: Sequence[tuple[_Attempt, Judgement]]) -> Conflict | None:

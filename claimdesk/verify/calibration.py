@@ -6,10 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
-from claimdesk.verify.cases import LABELS, Case, Judgement, Probabilities
+from claimdesk.language.terms import terms
+from claimdesk.verify.cases import CONTEXT, Case, Judgement, Probabilities
 
 # Keeps the logarithm of a probability finite.
 FLOOR = 1e-4
+# Two doubts that the cases for calibration are too tidy to show, in log-odds. Both were chosen on the dev sets.
+# The more pages are read, the likelier it is that one of them only echoes the claim.
+FREE_PAGES, MAX_PAGES, DOUBT_PER_PAGE = 2, 5, 1.0
+# In a long claim that is read against many sentences, a model overlooks details.
+FREE_TERMS, FREE_SENTENCES, DOUBT_PER_LOG_TERM = 12, 3, 2.0
 
 
 def softmax(logits: NDArray[np.floating[Any]]) -> Probabilities:
@@ -39,11 +45,22 @@ class Calibration(BaseModel, frozen=True):
     def scores(self, case: Case, judgement: Judgement) -> Probabilities:
         return self.evidence.probabilities(evidence_features(case, judgement))[:, 1]
 
-    def probabilities(self, model: str, judgement: Judgement) -> Probabilities:
-        """A model without an entry is taken at its word."""
+    def probabilities(self, model: str, case: Case, judgement: Judgement) -> Probabilities:
+        """A model without an entry is taken at its word. An entry may leave out the last features."""
         if not (fitted := self.verdicts.get(model)):
             return judgement.outputs[-1]
-        return fitted.probabilities(verdict_features(judgement, len(fitted.weights[0]) // len(LABELS)))
+        return fitted.probabilities(verdict_features(case, judgement)[: len(fitted.weights[0])])
+
+
+def discounted(probabilities: Probabilities, case: Case, judgement: Judgement) -> Probabilities:
+    """What SUPPORTED and REFUTED lose goes to UNSURE."""
+    pages = len({(case.candidates[i].page, case.candidates[i].sentence.title) for i in judgement.read})
+    doubts = np.array([DOUBT_PER_PAGE * max(min(pages, MAX_PAGES) - FREE_PAGES, 0), 0])
+    if len(judgement.read) > FREE_SENTENCES:
+        doubts += DOUBT_PER_LOG_TERM * np.log(max((1 + len(set(terms(case.claim.text)))) / FREE_TERMS, 1))
+    kept = probabilities[:CONTEXT] * np.exp(-doubts)
+    decided = kept / (kept + 1 - probabilities[:CONTEXT])
+    return np.append(decided, 1 - decided.sum())
 
 
 def evidence_features(case: Case, judgement: Judgement) -> Probabilities:
@@ -51,5 +68,10 @@ def evidence_features(case: Case, judgement: Judgement) -> Probabilities:
     return np.asarray(np.log(np.stack([likelihoods, judgement.utility, 1 - judgement.utility], axis=1) + FLOOR))
 
 
-def verdict_features(judgement: Judgement, last_outputs: int) -> Probabilities:
-    return np.log(np.concatenate(judgement.outputs[-last_outputs:]) + FLOOR)
+def verdict_features(case: Case, judgement: Judgement) -> Probabilities:
+    """The last model's output, and how hard the case is: a long claim, or one that its evidence words otherwise."""
+    wanted = set(terms(case.claim.text))
+    read = terms(" ".join(f"{sentence.title} {sentence.text}" for sentence in case.sentences(judgement.read)))
+    missing = wanted.difference(read)
+    hardness = [np.log1p(len(wanted)), len(missing) / max(len(wanted), 1), np.log1p(len(missing))]
+    return np.concatenate([np.log(judgement.outputs[-1] + FLOOR), hardness])

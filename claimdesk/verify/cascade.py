@@ -1,18 +1,22 @@
 """The third step of verification. Claims go from a quick model to slower ones, for as long as they are in doubt."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from claimdesk.inference.model import Model
-from claimdesk.verify.calibration import Calibration
+from claimdesk.language.terms import terms
+from claimdesk.verify.calibration import Calibration, discounted
 from claimdesk.verify.cases import Case, Judgement
-from claimdesk.verify.engines import Tier
+from claimdesk.verify.engines import Breadth, Tier
 from claimdesk.verify.layout import worth_ranking
 from claimdesk.verify.nli import Prediction, predict
 
 # The later models read the best sentence, and the next ones that may well be evidence too.
 MAX_CITED = 3
 MIN_CITED_SCORE = 0.12
+# A long claim's details are spread over several sentences. One is added for each time it brings this many new terms.
+MIN_NEW_TERMS = 2
+MAX_READ, MAX_READ_CHARACTERS = 6, 1100
 
 
 def cited(judgement: Judgement) -> list[int]:
@@ -32,14 +36,16 @@ class CascadeJudge:
         judgements = [Judgement.unread(case) for case in cases]
         in_doubt = list(range(len(cases)))
         for tier, model in zip(self.tiers, self.models, strict=True):
-            read = read_further(model, [cases[index] for index in in_doubt], [judgements[index] for index in in_doubt])
+            read = read_further(model, [cases[i] for i in in_doubt], [judgements[i] for i in in_doubt], tier.breadth)
             for index, judgement in zip(in_doubt, read, strict=True):
                 judgements[index] = self._calibrated(tier, cases[index], judgement)
             in_doubt = [index for index in in_doubt if not tier.is_sure(judgements[index].probabilities)]
         return judgements
 
     def _calibrated(self, tier: Tier, case: Case, judgement: Judgement) -> Judgement:
-        own = self.calibration.probabilities(tier.model, judgement)
+        own = self.calibration.probabilities(tier.model, case, judgement)
+        if tier.breadth is not Breadth.SHORTLIST:
+            own = discounted(own, case, judgement)
         return replace(
             judgement,
             probabilities=tier.weight * own + (1 - tier.weight) * judgement.probabilities,
@@ -47,16 +53,35 @@ class CascadeJudge:
         )
 
 
-def read_further(model: Model, cases: Sequence[Case], so_far: Sequence[Judgement]) -> list[Judgement]:
+def read_further(model: Model, cases: Sequence[Case], so_far: Sequence[Judgement], breadth: Breadth) -> list[Judgement]:
     """The judgements with one more model's output. Calibration takes this step too."""
-    chosen = list(map(_to_read, cases, so_far))
+    chosen = [_to_read(case, judgement, breadth) for case, judgement in zip(cases, so_far, strict=True)]
     pairs = [(case.claim.text, case.sentences(indices)) for case, indices in zip(cases, chosen, strict=True)]
     return list(map(_having_read, so_far, chosen, predict(model, pairs)))
 
 
-def _to_read(case: Case, judgement: Judgement) -> list[int]:
-    """The first model reads the whole shortlist. Later ones read what it found useful."""
-    return cited(judgement) if judgement.outputs else list(range(len(worth_ranking(case.candidates))))
+def _to_read(case: Case, judgement: Judgement, breadth: Breadth) -> list[int]:
+    if breadth is Breadth.SHORTLIST:
+        return list(range(len(worth_ranking(case.candidates))))
+    chosen = cited(judgement)
+    if breadth is Breadth.BEST:
+        return chosen
+    texts = [candidate.sentence.text for candidate in case.candidates]
+    further = [*_completing(case, chosen), *(judgement.ranked() if breadth is Breadth.ALL else ())]
+    for index in dict.fromkeys(further):
+        fits = sum(len(texts[i]) for i in (*chosen, index)) <= MAX_READ_CHARACTERS and len(chosen) < MAX_READ
+        if fits and index not in chosen:
+            chosen.append(index)
+    return sorted(chosen)
+
+
+def _completing(case: Case, chosen: Sequence[int]) -> Iterator[int]:
+    """The candidates that bring most of what the chosen ones lack of the claim."""
+    found = [set(terms(f"{c.sentence.title} {c.sentence.text}")) for c in case.candidates]
+    missing = set(terms(case.claim.text)).difference(*(found[index] for index in chosen))
+    while len(missing & found[best := max(range(len(found)), key=lambda i: len(missing & found[i]))]) >= MIN_NEW_TERMS:
+        missing -= found[best]
+        yield best
 
 
 def _having_read(judgement: Judgement, indices: list[int], prediction: Prediction) -> Judgement:

@@ -1,7 +1,7 @@
 """What passes between the steps of verification, and the steps that can be replaced."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
@@ -33,6 +33,9 @@ class Case:
 
     def sentences(self, indices: Sequence[int]) -> list[Sentence]:
         return [self.candidates[index].sentence for index in indices]
+
+    def narrowed(self, indices: Sequence[int]) -> "Case":
+        return Case(self.claim, tuple(replace(self.candidates[index], likelihood=1) for index in indices))
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +86,16 @@ class Judgement:
 
     def ranked(self) -> list[int]:
         return list(map(int, np.argsort(-self.scores, kind="stable")))
+
+    def deciding(self, column: int) -> int:
+        """The candidate that was read and does most for this label."""
+        return max(self.read, key=lambda index: self.bearings[index, column] + 0.1 * self.utility[index])
+
+    def resting_on(self, indices: Sequence[int], probabilities: Probabilities) -> "Judgement":
+        """What some candidates, read apart from the others, gave."""
+        bearings, scores = self.bearings.copy(), self.scores.copy()
+        bearings[list(indices)], scores[list(indices)] = probabilities, scores.max()
+        return Judgement(probabilities, bearings, scores, read=tuple(indices), outputs=self.outputs)
 
 
 class Selector(Protocol):

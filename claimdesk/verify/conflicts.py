@@ -6,15 +6,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from claimdesk.inference.model import Model
-from claimdesk.language.terms import unqualified
+from claimdesk.language.subjects import subject_names
+from claimdesk.language.terms import terms, unqualified
 from claimdesk.records.evidence import Candidate
+from claimdesk.records.verdicts import Label
 from claimdesk.verify.cases import AGAINST, FOR, Case, Conflict, Judge, Judgement, Probabilities
 from claimdesk.verify.nli import predict_groups
+from claimdesk.verify.objections import Scope
 
 MIN_UTILITY = 0.3
-# A rival has about as much of the claim as the best sentence. One with less is about something else.
-MIN_COVERAGE = 0.4
-MAX_COVERAGE_GAP = 0.6
+# Beyond the subject's name, a rival has this share of the claim's words that the best sentence has.
+MIN_SHARED = 0.5
 MAX_RIVALS = 2
 SUSPECTED = 0.3
 CONFIRMED = 0.7
@@ -38,11 +40,16 @@ class ConflictJudge:
             if sides[0] != sides[1] and min(screened[:, FOR].max(), screened[:, AGAINST].max()) >= SUSPECTED:
                 suspected[index] = sides
         for index, (supporting, refuting) in _each_alone(self.confirming, cases, suspected).items():
-            if min(supporting[FOR], refuting[AGAINST]) >= CONFIRMED:
-                sides = suspected[index]
+            sides = suspected[index]
+            if min(supporting[FOR], refuting[AGAINST]) >= CONFIRMED and _both_may_decide(cases[index], sides):
                 conflict = Conflict(sides[0], sides[1], float(supporting[FOR] * refuting[AGAINST]))
                 judgements[index] = replace(judgements[index], conflict=conflict)
         return judgements
+
+
+def _both_may_decide(case: Case, sides: Sequence[int]) -> bool:
+    """A page that only repeats a rumour is in no conflict with its debunk."""
+    return not any(map(Scope(case.claim).objection, case.sentences(sides), (Label.SUPPORTED, Label.REFUTED)))
 
 
 def _each_alone(model: Model, cases: Sequence[Case], chosen: Mapping[int, list[int]]) -> dict[int, Probabilities]:
@@ -58,18 +65,23 @@ def _contenders(case: Case, judgement: Judgement) -> list[int]:
     if judgement.utility.max() < MIN_UTILITY:
         return []
     best, *others = judgement.ranked()
+    leader = case.candidates[best]
+    subject = set(terms(leader.sentence.title)).union(*subject_names(case.claim.text))
+    predicate = set(terms(case.claim.text)) - subject
+    needed = max(MIN_SHARED * len(predicate.intersection(terms(leader.sentence.text))), 1)
+    shared = {
+        index: len(predicate.intersection(terms(case.candidates[index].sentence.text)))
+        for index in others
+        if _may_disagree(case.candidates[index], leader)
+    }
     rivals: list[int] = []
-    for index in others:
-        candidate = case.candidates[index]
-        if _is_rival(candidate, case.candidates[best]) and not any(
-            candidate.same_page(case.candidates[r]) for r in rivals
-        ):
+    for index in sorted(shared, key=lambda index: -shared[index]):
+        if shared[index] >= needed and not any(case.candidates[index].same_page(case.candidates[r]) for r in rivals):
             rivals.append(index)
     return [best, *rivals[:MAX_RIVALS]]
 
 
-def _is_rival(other: Candidate, leader: Candidate) -> bool:
+def _may_disagree(other: Candidate, leader: Candidate) -> bool:
     titles = other.sentence.title, leader.sentence.title
     namesakes = titles[0] != titles[1] and unqualified(titles[0]) == unqualified(titles[1])
-    on_subject = other.coverage >= max(MIN_COVERAGE, leader.coverage - MAX_COVERAGE_GAP)
-    return on_subject and not namesakes and not other.same_page(leader) and other.sentence.text != leader.sentence.text
+    return not namesakes and not other.same_page(leader) and other.sentence.text != leader.sentence.text

@@ -1,7 +1,8 @@
 """Which models each engine runs, where they are kept, and the version that names them."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import Enum, auto
 from functools import cache
 from pathlib import Path
 
@@ -24,6 +25,15 @@ CLAIMS_PER_CHUNK = 4
 _DECIDING_CODE = ("evidence", "language", "verify", "papers/surface")
 
 
+class Breadth(Enum):
+    """How many of a case's candidates a model reads."""
+
+    SHORTLIST = auto()  # the retriever's likeliest, to score them
+    BEST = auto()  # the one to three that scored best
+    COMPLETE = auto()  # those, and the ones with the rest of the claim
+    ALL = auto()  # as many as fit
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Tier:
     """One model of a cascade. A claim goes no further once a label's probability reaches that label's field.
@@ -32,6 +42,7 @@ class Tier:
     """
 
     model: str
+    breadth: Breadth
     supported: float = 0
     refuted: float = 0
     unsure: float = 0
@@ -41,13 +52,30 @@ class Tier:
         return bool(labels[FOR] >= self.supported or labels[AGAINST] >= self.refuted or labels[CONTEXT] >= self.unsure)
 
 
-# The tiny model is all but blind to who did what to whom, so only `fast` lets it decide a claim.
-_SCREEN = Tier(model=TINY, supported=1, refuted=1, unsure=0.9)
+NEVER = 1.1
+# The tiny model is all but blind to who did what to whom, so it only ever ends a claim as UNSURE.
+_SCREEN = Tier(model=TINY, breadth=Breadth.SHORTLIST, supported=NEVER, refuted=NEVER, unsure=0.9)
+_BASE = Tier(model=BASE, breadth=Breadth.COMPLETE, weight=0.7)
 CASCADES: dict[EngineName, tuple[Tier, ...]] = {
-    "fast": (Tier(model=TINY, supported=0.6, refuted=0.9, unsure=0.5), Tier(model=SMALL)),
-    "balanced": (_SCREEN, Tier(model=SMALL, supported=0.6, refuted=0.65, unsure=0.65), Tier(model=BASE, weight=0.6)),
-    "accurate": (_SCREEN, Tier(model=SMALL, supported=0.9, refuted=0.9, unsure=0.8), Tier(model=LARGE)),
+    "fast": (
+        replace(_SCREEN, unsure=0.6),
+        Tier(model=SMALL, breadth=Breadth.BEST, supported=0.8, refuted=0.75, unsure=0.4),
+        _BASE,
+    ),
+    "balanced": (_SCREEN, Tier(model=SMALL, breadth=Breadth.BEST, supported=0.85, refuted=0.85, unsure=0.75), _BASE),
+    "accurate": (
+        _SCREEN,
+        Tier(model=BASE, breadth=Breadth.COMPLETE, supported=0.9, refuted=0.9, unsure=0.85),
+        Tier(model=LARGE, breadth=Breadth.COMPLETE, weight=0.4),
+    ),
 }
+
+
+def for_given_evidence(tiers: tuple[Tier, ...]) -> tuple[Tier, ...]:
+    """Someone chose that evidence for its claim, so nothing is screened out, and the better models read all of it."""
+    first, *later = (tier for tier in tiers if tier.model != SMALL)
+    read = [replace(tier, breadth=Breadth.ALL) for tier in later]
+    return replace(first, unsure=NEVER), replace(read[0], weight=1), *read[1:]
 
 
 def verifier_folder(settings: Settings) -> Path:

@@ -3,8 +3,10 @@
 Whether they measure the same thing is left to a judge, which reads the claim restated with the sentence's own figures.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from claimdesk.language.changes import Change, Movement, claimed_change, movements
 from claimdesk.language.comparison import Fit, converted, fit
@@ -17,6 +19,7 @@ NEARBY_TERMS = 3
 # Evidence may show a count up to this by listing what is counted.
 MAX_COUNTABLE = 12
 
+_WHOLE = re.compile(r"\b(?:in all|total|altogether|overall|combined|between them)\b")
 _VERBS = {Fit.AGREES: "fits", Fit.CLOSE: "does not settle", Fit.DIFFERS: "does not fit"}
 
 
@@ -42,7 +45,10 @@ def calculate(claim: str, evidence: str) -> Calculation | None:
     for claimed, figure in reversed(pairs):
         restated = restated[: claimed.start] + figure.text + restated[claimed.end :]
     fits, lines = zip(*(_level(claimed, figure) for claimed, figure in pairs), strict=True)
-    return Calculation(restated, max(fits), " ".join(lines))
+    result = max(fits)
+    if _WHOLE.search(claim) and not _WHOLE.search(evidence) and all(f.value < c.value for c, f in pairs):
+        result = min(result, Fit.CLOSE)  # the figure may be one part of that total
+    return Calculation(restated, result, " ".join(lines))
 
 
 def lacks_a_figure(claim: str, evidence: str) -> bool:
@@ -85,24 +91,25 @@ def _change(change: Change, movement: Movement) -> Calculation | None:
     if result is Fit.DIFFERS and not change.years:
         result = Fit.CLOSE  # it may be true of other years
     working = f"The change {course} is {outcome}, which {_VERBS[result]} the claim."
-    return Calculation(f"{change.measure} {'rose' if rises else 'fell'} {course}.", result, working)
+    restated = f"{change.measure} was {first.text} in {first_year} and {last.text} in {last_year}."
+    return Calculation(restated, result, working)
 
 
 def _aligned(claim: str, evidence: str) -> Iterator[tuple[Quantity, Quantity]]:
-    """Each claimed amount with the figure that has most of the same words around it, else the one nearest in size."""
+    """Each claimed amount with the figure that has most of the same words around it."""
     figures = quantities(evidence)
     for claimed in quantities(claim):
-        before, after = _nearby(claimed, claim)
-
-        def likeness(figure: Quantity, claimed: Quantity = claimed, words: list[str] = before + after) -> float:
-            own_before, own_after = _nearby(figure, evidence)
-            counts_the_same = bool(own_after) and own_after[0] in words
-            shared = len(set(words).intersection(own_before + own_after))
-            return 2 * counts_the_same + shared / 2 - 1.1 * _level(claimed, figure)[0] / Fit.DIFFERS
-
         if comparable := _comparable(claimed, figures):
-            figures.remove(best := max(comparable, key=likeness))
+            figures.remove(best := max(comparable, key=partial(_likeness, claimed, claim, evidence)))
             yield claimed, best
+
+
+def _likeness(claimed: Quantity, claim: str, evidence: str, figure: Quantity) -> float:
+    """What a figure counts weighs most. Agreement only tells apart figures that are otherwise alike."""
+    (before, after), (own_before, own_after) = _nearby(claimed, claim), _nearby(figure, evidence)
+    counts_the_same = bool(set(after[:1]).intersection(own_after) or set(own_after[:1]).intersection(before + after))
+    shared = len(set(before + after).intersection(own_before + own_after))
+    return 2 * counts_the_same + shared / 2 + (_level(claimed, figure)[0] is Fit.AGREES)
 
 
 def _comparable(claimed: Quantity, figures: Sequence[Quantity]) -> list[Quantity]:

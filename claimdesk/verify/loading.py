@@ -1,18 +1,18 @@
 """From a verifier's folder to the pipeline of one of its engines."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from claimdesk.inference.model import load_model
 from claimdesk.inference.runtime import Runtime
-from claimdesk.records.verdicts import EngineName
 from claimdesk.verify.arithmetic import ArithmeticJudge
 from claimdesk.verify.calibration import Calibration
 from claimdesk.verify.cascade import CascadeJudge
 from claimdesk.verify.cases import Judge
 from claimdesk.verify.conflicts import ConflictJudge
-from claimdesk.verify.engines import CALIBRATION_FILE, CASCADES, FIRST_NAMES, RERANKER, model_folder
+from claimdesk.verify.debunks import DebunkJudge
+from claimdesk.verify.engines import CALIBRATION_FILE, FIRST_NAMES, RERANKER, SMALL, TINY, Breadth, Tier, model_folder
 from claimdesk.verify.parts import PartsJudge
-from claimdesk.verify.pipeline import Pipeline
 from claimdesk.verify.reranker import Reranker
 from claimdesk.verify.rules import Thresholds
 from claimdesk.verify.selection import RetrievedSelector
@@ -20,7 +20,8 @@ from claimdesk.verify.selection import RetrievedSelector
 
 def load_calibration(folder: Path) -> Calibration:
     stored = Calibration.model_validate_json((folder / CALIBRATION_FILE).read_bytes())
-    names = {first: name for name, first in FIRST_NAMES.items()}
+    # The first release's entry for its large model read other models' outputs too, and is left unused.
+    names = {FIRST_NAMES[name]: name for name in (TINY, SMALL)}
     return stored.model_copy(update={"verdicts": {names.get(name, name): fit for name, fit in stored.verdicts.items()}})
 
 
@@ -28,14 +29,12 @@ def load_selector(folder: Path, runtime: Runtime) -> RetrievedSelector:
     return RetrievedSelector(Reranker(load_model(model_folder(folder, RERANKER), runtime)))
 
 
-def load_cascade(folder: Path, engine: EngineName, runtime: Runtime, judge: Judge | None = None) -> Pipeline:
-    """With a `judge` of the caller's, the cascade's own models are not loaded."""
+def load_judge(folder: Path, tiers: Sequence[Tier], runtime: Runtime, thresholds: Thresholds) -> Judge:
+    """The cascade, with the checks that follow it: for conflicts, figures, debunks and a claim's parts."""
+    models = [load_model(model_folder(folder, tier.model), runtime) for tier in tiers]
     calibration = load_calibration(folder)
-    thresholds = Thresholds(unread=calibration.unread)
-    if judge is None:
-        tiers = CASCADES[engine]
-        models = [load_model(model_folder(folder, tier.model), runtime) for tier in tiers]
-        tiny, small = models[:2]
-        cascade = CascadeJudge(tiers, models, calibration)
-        judge = PartsJudge(ArithmeticJudge(ConflictJudge(cascade, tiny, small), cascade), small, thresholds)
-    return Pipeline(load_selector(folder, runtime), judge, thresholds)
+    cascade = CascadeJudge(tiers, models, calibration)
+    # A sentence that is read alone needs no screening, and deserves the best model.
+    alone = CascadeJudge([Tier(model=tiers[-1].model, breadth=Breadth.SHORTLIST)], models[-1:], calibration)
+    with_conflicts = ConflictJudge(cascade, screening=models[0], confirming=models[-1])
+    return PartsJudge(DebunkJudge(ArithmeticJudge(with_conflicts, alone), alone), models[1], thresholds)

@@ -1,10 +1,11 @@
 """Why a sentence cannot decide a claim, whatever a model makes of it: another subject, another time, or say-so."""
 
 from datetime import UTC, datetime, timedelta
+from difflib import SequenceMatcher
 from functools import cached_property
 
 from claimdesk.language import periods
-from claimdesk.language.attribution import finds_false, is_about_words, own_words
+from claimdesk.language.attribution import finds_false, is_about_words, is_negative, own_words
 from claimdesk.language.quantities import quantities
 from claimdesk.language.subjects import Naming, later_names, subject_names
 from claimdesk.language.terms import terms, unqualified
@@ -18,6 +19,9 @@ PRESENT = timedelta(days=400)
 MAX_YEARS_SINCE_MEASURED = 3
 # Of the claim's words that a sentence has, at least this share must be in its own voice.
 MIN_OWN_SHARE = 0.7
+MAX_MISSING_SHARE = 0.35
+# A sentence with this share of a long claim's words, in its order, was copied from it.
+MIN_COPIED_TERMS, MIN_COPIED_SHARE = 7, 0.75
 
 
 class Scope:
@@ -25,6 +29,7 @@ class Scope:
 
     def __init__(self, claim: Claim) -> None:
         self._text = claim.text
+        self._claimant = claim.claimant
         self._day = (claim.time or datetime.now(UTC)).date()
         self._subjects = subject_names(claim.text)
         self._others = later_names(claim.text)
@@ -67,11 +72,30 @@ class Scope:
         old = refutes and self._is_old(sentence)
         if old and (periods.is_news(self._text) or periods.is_about_the_present(sentence.text)):
             return Reason.OUTDATED_EVIDENCE
+        if refutes and not any(word.islower() for word in sentence.text.split()) and not finds_false(sentence.text):
+            return Reason.WEAK_EVIDENCE  # a bare date or a heading
+        wanted = set(terms(self._text))
+        shared = wanted.intersection(terms(sentence.text))
+        if refutes and not self._subjects and not self._others and not finds_false(sentence.text):
+            # Nothing but its words tie the sentence to a claim that names nobody.
+            missing = wanted - shared - set(terms(sentence.title))
+            if len(missing) > max(MAX_MISSING_SHARE * len(wanted), 1):
+                return Reason.WEAK_EVIDENCE
         if is_about_words(self._text) or (refutes and finds_false(sentence.text)):
             return None
-        shared = set(terms(self._text)).intersection(terms(sentence.text))
         own = shared.intersection(terms(own_words(sentence.text)))
         return Reason.ONLY_ALLEGED if len(own) < MIN_OWN_SHARE * len(shared) else None
+
+    def is_copied_in(self, sentence: Sentence) -> bool:
+        """A search for someone's words finds the speech or the post that they came from."""
+        claimed = terms(self._text)
+        if not self._claimant or len(claimed) < MIN_COPIED_TERMS or finds_false(sentence.text):
+            return False
+        if is_negative(sentence.text) != is_negative(self._text):
+            return False
+        blocks = SequenceMatcher(None, claimed, terms(sentence.text), autojunk=False).get_matching_blocks()
+        copied = sum(block.size for block in blocks if block.size > 1) >= MIN_COPIED_SHARE * len(claimed)
+        return copied and all(term in terms(sentence.text) for term in claimed if term.isdigit())
 
     def _has_old_figures(self, sentence: Sentence) -> bool:
         measured = periods.measured_in(sentence.text)

@@ -13,6 +13,8 @@ from claimdesk.verify.nli import Prediction, predict_groups
 from claimdesk.verify.rules import Thresholds, decided
 
 SUPPORTED = 0.85
+# A sentence with this much of the claim may hold one of its parts.
+MIN_COVERAGE = 0.35
 # Less than this is one name of a pair, as in "Tom and Jerry", and states nothing.
 MIN_WORDS, MIN_TERMS = 4, 2
 
@@ -34,7 +36,9 @@ class PartsJudge:
 
     def _parts(self, case: Case, judgement: Judgement) -> list[Pair]:
         parts = _JOINS_PARTS.split(case.claim.text)
-        if len(parts) < 2 or decided(judgement, self.thresholds) or judgement.utility.max() < self.thresholds.deciding:
+        covered = case.candidates[judgement.ranked()[0]].coverage >= MIN_COVERAGE
+        bears = covered or judgement.utility.max() >= self.thresholds.deciding
+        if len(parts) < 2 or decided(judgement, self.thresholds) or not bears:
             return []
         sentences = case.sentences(cited(judgement))
         return [(part, sentences) for part in parts if len(part.split()) >= MIN_WORDS and len(terms(part)) >= MIN_TERMS]

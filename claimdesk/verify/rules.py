@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from claimdesk.language.attribution import finds_false
 from claimdesk.records.evidence import Bearing, Evidence
 from claimdesk.records.verdicts import Label, Reason, Verdict
 from claimdesk.verify.cases import AGAINST, BEARINGS, CONTEXT, FOR, LABELS, Case, Judgement
@@ -29,7 +28,7 @@ class Thresholds:
     """
 
     supported: float = 0.5
-    refuted: float = 0.6
+    refuted: float = 0.56
     deciding: float = 0.15
     marked: float = 0.5
     unread: float = 1
@@ -58,22 +57,20 @@ def decide(case: Case, judgement: Judgement, thresholds: Thresholds) -> Verdict:
         return verdict(Label.UNSURE, conflict.probability, Reason.CONFLICTING_EVIDENCE, sides)
     if label := decided(judgement, thresholds):
         column = LABELS.index(label)
-        objections = {
-            i: scope.objection(case.candidates[i].sentence, label) for i in _deciding(case, judgement, column)
-        }
+        objections = {i: scope.objection(case.candidates[i].sentence, label) for i in _deciding(judgement, column)}
         if sound := [index for index, objection in objections.items() if not objection]:
             return verdict(label, judgement.probabilities[column], None, {sound[0]: BEARINGS[column]})
         objection = next(iter(objections.values()))
         return verdict(Label.UNSURE, thresholds.unread, objection, dict.fromkeys(objections, Bearing.CONTEXT))
     parts = dict.fromkeys(judgement.supports_part, Bearing.FOR)
-    return verdict(Label.UNSURE, judgement.probabilities[CONTEXT], _reason(case, judgement, thresholds, scope), parts)
+    confidence = thresholds.unread if judgement.reason else judgement.probabilities[CONTEXT]
+    return verdict(Label.UNSURE, confidence, _reason(case, judgement, thresholds, scope), parts)
 
 
-def _deciding(case: Case, judgement: Judgement, column: int) -> list[int]:
+def _deciding(judgement: Judgement, column: int) -> list[int]:
     """The sentence that does most for this verdict, and any others that would do."""
-    best, *others = sorted(judgement.read, key=lambda i: -judgement.bearings[i, column] - 0.1 * judgement.utility[i])
-    debunks = {i for i in others if column == AGAINST and finds_false(case.candidates[i].sentence.text)}
-    return [best, *(i for i in others if judgement.bearings[i, column] >= ALSO_DECIDING or i in debunks)]
+    others = (index for index in judgement.read if judgement.bearings[index, column] >= ALSO_DECIDING)
+    return [judgement.deciding(column), *others]
 
 
 def _reason(case: Case, judgement: Judgement, thresholds: Thresholds, scope: Scope) -> Reason:

@@ -1,7 +1,7 @@
 """The second step of verification: which claims are worth a judge's time, and with which candidates."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import compress
 
@@ -71,7 +71,10 @@ def _given_case(claim: Claim, given: Sequence[Candidate]) -> Case:
     if not _is_english(claim):
         return Case(claim, (), tuple(given), Reason.UNSUPPORTED_LANGUAGE)
     scope = Scope(claim)
-    return _timely(claim, scope, [c for c in given if not scope.names_another(c.sentence)], given)
+    relevant = [c for c in given if not scope.names_another(c.sentence)]
+    independent = [c for c in relevant if not scope.is_copied_in(c.sentence)]
+    case = _timely(claim, scope, independent, given)
+    return replace(case, reason=Reason.ONLY_ALLEGED) if len(independent) < len(relevant) else case
 
 
 def _timely(claim: Claim, scope: Scope, relevant: Sequence[Candidate], found: Sequence[Candidate]) -> Case:

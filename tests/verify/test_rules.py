@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from claimdesk import Bearing, Candidate, Claim, Judgement, Label, Sentence
-from claimdesk.verify.cases import Case
-from claimdesk.verify.engines import CASCADES, SMALL, TINY
+from claimdesk.verify.cases import AGAINST, FOR, Case
+from claimdesk.verify.engines import CASCADES, TINY
 from claimdesk.verify.rules import Thresholds, decide
 
 PROBABILITIES = st.tuples(*[st.floats(0.001, 1)] * 3).map(
@@ -37,5 +37,6 @@ def test_lack_of_evidence_refutes_nothing():
     assert verdict_of([0, 0.99, 0.01], [[0, 0.01, 0.99]]).label is Label.UNSURE
 
 
-def test_every_engine_begins_with_the_two_models_that_mark_sentences():
-    assert all([step.model for step in steps[:2]] == [TINY, SMALL] for steps in CASCADES.values())
+def test_every_engine_begins_with_the_model_that_scores_sentences_and_never_lets_it_decide():
+    certain = [np.eye(3)[column] for column in (FOR, AGAINST)]
+    assert all(first.model == TINY and not any(map(first.is_sure, certain)) for first, *_ in CASCADES.values())

@@ -114,9 +114,9 @@ class Corpus:
 
     def namesakes(self, name: str, context: str, limit: int) -> list[Hit]:
         """The first passages of the pages of this name, those that are most like `context` first."""
-        likeness = [(Occur.Should, _term("body", term, 1.0)) for term in dict.fromkeys(terms(context))]
+        in_context = [(Occur.Should, _term("body", term, 1.0)) for term in dict.fromkeys(terms(context))]
         named = [(Occur.Must, _term("name", name, 0.1)), (Occur.Must, self._opens_page)]
-        return self._hits(Query.boolean_query(named + likeness), limit)
+        return self._hits(Query.boolean_query(named + in_context), limit)
 
     def page(self, key: str, limit: int) -> list[Passage]:
         """Up to `limit` of a page's passages, in order."""

@@ -34,6 +34,7 @@ class VerifierPart(StrEnum):
     SHORTLIST = "shortlist"
     RANKER = "ranker"
     JUDGE = "judge"
+    REAL = "real"
     CALIBRATION = "calibration"
 
 

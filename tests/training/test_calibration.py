@@ -1,0 +1,56 @@
+"""Calibration and the last model's training, through the command, on a few claims."""
+
+import json
+import shutil
+
+import numpy as np
+
+from claimdesk import Checker, Label
+from claimdesk.inference.spec import SHIPPED
+from claimdesk.training.datasets import Datasets
+from claimdesk.training.linear import logistic
+from claimdesk.training.real_cases import RealCases
+from support import run, write_rows
+
+
+def public_sets(folder):
+    towns = {f"Town {name}": 1800 + 7 * number for number, name in enumerate("Ash Elm Fir Oak Yew Bay".split())}
+    pages = [{"title": t, "sentences": [f"{t} is a port.", f"{t} was founded in {y}."]} for t, y in towns.items()]
+    claims = []
+    for town, year in towns.items():
+        evidence = [[{"title": town, "text": f"{town} was founded in {year}."}]]
+        claims += [
+            {"claim": f"{town} was founded in {year}.", "label": "SUPPORTED", "evidence": evidence},
+            {"claim": f"{town} was founded in {year + 50}.", "label": "REFUTED", "evidence": evidence},
+            {"claim": f"{town} is a famous port.", "label": "UNSURE", "evidence": []},
+        ]
+    given = [claim for claim in claims if claim["evidence"]]
+    sets = {"fever/tune": claims, "fever/pages": pages, "given/revisions_train": given, "given/snippets_train": given}
+    for name, rows in (sets | {"wikipedia/articles-0": [{"title": "Port", "text": "A port has ships."}]}).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        write_rows(folder / f"{name}.jsonl", rows)
+    return folder
+
+
+def test_calibration_is_fitted_anew_for_each_model_and_serves(tmp_path, sample_folder):
+    out = shutil.copytree(SHIPPED / "verifier", tmp_path / "verifier")
+    (out / "calibration.json").unlink()
+    options = "--data", public_sets(tmp_path / "data"), "--out", out, "--part", "calibration", "--share", 0.05
+    finished = run("train", "verifier", *options)
+    assert finished.returncode == 0, finished.stderr
+    assert set(json.loads((out / "calibration.json").read_text())["verdicts"]) == {"nli-tiny", "nli-small", "nli-base"}
+    verdicts = Checker(sample_folder, verifier=out).verify(["Mars has two moons.", "Mars has no moons."])
+    assert [verdict.label for verdict in verdicts] == [Label.SUPPORTED, Label.REFUTED]
+
+
+def test_no_page_that_is_kept_back_is_trained_on(tmp_path):
+    data = Datasets(public_sets(tmp_path / "data"), tmp_path / "work")
+    kept_back, trained = (RealCases.read(data, kept_back=kept).written for kept in (True, False))
+    assert 0.05 < len(kept_back) / len(trained) < 0.2
+    assert {case.first for case in kept_back}.isdisjoint(case.first for case in trained)
+
+
+def test_a_fit_gives_the_share_of_times_that_an_answer_was_right():
+    features, labels = [[1]] * 100 + [[-1]] * 100, [0] * 80 + [2] * 20 + [0] * 30 + [2] * 70
+    probabilities = logistic(features, labels, 3).probabilities(np.array([[1.0], [-1.0]]))
+    np.testing.assert_allclose(probabilities, [[0.8, 0, 0.2], [0.3, 0, 0.7]], atol=0.02)

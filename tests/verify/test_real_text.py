@@ -1,0 +1,71 @@
+"""Figures, debunks and roles, with the real models."""
+
+import pytest
+
+from claimdesk import Bearing, Checker, Label, Page, Reason, Sentence, edit_corpus
+
+PAGES = [
+    Page("Orla Tunnel", "The Orla Tunnel is 8,047 metres long. It is used by 19,420 lorries a week. It cost €1.3bn."),
+    Page("Schools in Lundby", "Lundby had 4,000 pupils in 2012 and 5,000 in 2022. Lundby hired Ana Ruiz in 2015."),
+    Page("Ferries of Lundby", "Harbour line: 9 crew.\nIsland line: 14 crew."),
+    Page("Dara Quinn", "Dara Quinn defeated Eli Moss in the 2018 final."),
+]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lundby")
+    with edit_corpus(folder) as writer:
+        writer.add(PAGES, "pages")
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("claim", "label", "working"),
+    [
+        ("The Orla Tunnel is five miles long.", Label.SUPPORTED, "“8,047 metres” is 5 miles, which fits “five miles”."),
+        ("The Orla Tunnel is 8,047 yards long.", Label.REFUTED, "is 8,800 yards, which does not fit"),
+        ("The Orla Tunnel is used by almost 20,000 lorries a week.", Label.SUPPORTED, "“19,420” fits"),
+        ("The Orla Tunnel is used by over 20,000 lorries a week.", Label.REFUTED, "“19,420” does not fit"),
+        ("The Orla Tunnel cost €1.3m.", Label.REFUTED, "“€1.3bn” does not fit “€1.3m”"),
+        ("The Orla Tunnel cost 1,300 million euros.", Label.SUPPORTED, "“€1.3bn” fits"),
+        ("The number of pupils in Lundby rose by a quarter between 2012 and 2022.", Label.SUPPORTED, "a rise of 25%"),
+        ("The number of pupils in Lundby doubled between 2012 and 2022.", Label.REFUTED, "a rise of 25%"),
+        ("The number of pupils in Lundby fell between 2012 and 2022.", Label.REFUTED, "is a rise"),
+    ],
+)
+def test_arithmetic_decides_and_shows_its_working(folder, claim, label, working):
+    (verdict,) = Checker(folder).verify([claim])
+    assert verdict.label is label
+    assert working in verdict.working
+
+
+@pytest.mark.parametrize("claim", ["The Orla Tunnel is used by 19,900 lorries a week.", "The Orla Tunnel cost $1.3bn."])
+def test_a_near_miss_and_another_currency_settle_nothing(folder, claim):
+    (verdict,) = Checker(folder).verify([claim])
+    assert (verdict.label, verdict.reason) == (Label.UNSURE, Reason.CLOSE)
+
+
+@pytest.mark.parametrize("claim", ["The ferries of Lundby have 23 crew in total.", "Lundby had 300 teachers in 2022."])
+def test_a_figure_for_a_part_or_for_something_else_refutes_nothing(folder, claim):
+    assert Checker(folder).verify([claim])[0].label is Label.UNSURE
+
+
+@pytest.mark.parametrize("engine", ["fast", "balanced", "accurate"])
+def test_no_engine_passes_swapped_roles(folder, engine):
+    claims = ["Dara Quinn defeated Eli Moss in the 2018 final.", "Eli Moss defeated Dara Quinn in the 2018 final."]
+    true, swapped = Checker(folder, engine).verify(claims)
+    assert (true.label, true.model_version.split("-")[0]) == (Label.SUPPORTED, engine)
+    assert swapped.label is not Label.SUPPORTED
+
+
+def test_a_debunk_is_heard_among_the_posts_that_repeat_its_rumour(checker):
+    debunk = "The claim that Lundby has banned bicycles is false."
+    found = [
+        Sentence("forum.example", "Posts on social media claim that Lundby has banned bicycles."),
+        Sentence("news.example", "Has Lundby banned bicycles?"),
+        Sentence("checks.example", debunk),
+    ]
+    with_it, without = checker.verify_given([("Lundby has banned bicycles.", some) for some in (found, found[:2])])
+    assert (with_it.label, without.label, without.reason) == (Label.REFUTED, Label.UNSURE, Reason.ONLY_ALLEGED)
+    assert debunk in [item.text for item in with_it.evidence if item.bearing is Bearing.AGAINST]
