@@ -10,11 +10,11 @@ _ALLEGES = (
     r"|speculat\w+|purport\w*|rumou?r(?:s|ed)?|myth|hoax|conspiracy theor\w+|tweet(?:s|ed)"
     r"|(?:maintain(?:s|ed)?|fear(?:s|ed)?|boast(?:s|ed)|warn(?:s|ed|ing)?|den(?:y|ies|ied)|posted|wrote) that"
 )
-_SAYS = r"sa(?:id|ys?|ying)|told|tells|declar(?:ed|es) that|stat(?:ed|es) that|suggest(?:s|ed)? that|testified"
+_SAYS = r"sa(?:id|ys?|ying)|told|tells|declar(?:ed|es) that|stat(?:ed|es) that|suggest(?:s|ed)?|testified"
 _SUPPOSES = (
-    r"could|might|(?-i:may)(?! \d)|whether|allegedly|reportedly|supposedly|propos(?:e[sd]?|als?) (?:to|that|\w+ing)"
+    r"could|might|(?-i:may)(?! \d)|whether|allegedly|reportedly|supposedly|propos(?:e[sd]?|als?) (?:to|that|an?|\w+ing)"
     r"|(?:plans?|planning|hopes?|aims?|intends?|expected|expects?|due|promised|pledged|vowed|seeks?|wants?) to"
-    r"|(?:is|are) considering"
+    r"|(?:is|are) (?:considering|weighing)|in (?:talks|negotiations) (?:to|over|with)"
 )
 # Those whose word a newsroom takes on the facts that they keep.
 _RECORDS = re.compile(
@@ -31,13 +31,14 @@ _PRECEDING = re.compile(
 )
 _ACCORDING = re.compile(r"\baccording to (?P<who>[^,.;]+)", re.IGNORECASE)
 _CONDITION = re.compile(r"^\W*if\b|^\W*(?:the )?(?:claim|myth|rumou?r)\w* ?:", re.IGNORECASE)
+_ONE_SIDED = re.compile(r"\b(?:[Ii]n|[Bb]y) (?:his|her|their|[A-Z]\w+['’]s) (?:telling|account|view|opinion|version)\b")
 _QUOTED = re.compile(r'“[^”]*”?|"[^"]*"|^"[^"]*$')
 _ASKED = re.compile(r"(?:^|(?<=:))[^:]*\?\W*$")
 # A shorter quotation, or one in capitals, is a term or a title.
 MIN_SPOKEN_WORDS = 4
 _REPORTS = re.compile(
     rf"\b(?:{_ALLEGES}|{_SAYS}|{_SUPPOSES}|according to|wrote|stated|called|described|announced|promis\w+|pledg\w+"
-    r"|propos\w+|plan(?:s|ned|ning)?|considering|weighing|test(?:ing|ed)|warn\w+|den(?:y|ie[sd])|admit\w+"
+    r"|propos\w+|plan(?:s|ned|ning)?|considering|weighing|talks|hop(?:es|ing)|suggest\w+|test(?:ing|ed)|warn\w+|den(?:y|ie[sd])|admit\w+"
     r"|critici[sz]\w+|declar\w+|affirm\w+|report(?:s|ed)|instruct\w+|order(?:s|ed)|urg(?:es|ed)|vow\w+|will|would|can|if)\b|[\"“]",
     re.IGNORECASE,
 )
@@ -57,7 +58,7 @@ def own_words(text: str) -> str:
 
 
 def _own_words(sentence: str) -> str:
-    if _CONDITION.match(sentence):
+    if _CONDITION.match(sentence) or _ONE_SIDED.search(sentence):
         return ""
     if (cited := _ACCORDING.search(sentence)) and not _RECORDS.search(cited["who"]):
         return ""

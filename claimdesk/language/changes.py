@@ -27,6 +27,7 @@ _CHANGE = re.compile(
     rf"|(?:(?P<modifier>{'|'.join(_MODIFIERS)}|roughly|about) )?(?P<multiple>{'|'.join(_MULTIPLES)}))\b",
     re.IGNORECASE,
 )
+_FOLD = re.compile(r"\b(?:(\w+?)-?fold|(\w+) times(?: over)?)\b")
 _COMPARATIVE = re.compile(r" (?:(?P<rises>more|higher|extra|additional)|(?P<falls>fewer|less|lower))\b")
 _PERIOD = re.compile(rf",? ?\b(?:(?:between|from|since|in|and|to|by|than(?: in)?|compared (?:with|to)) )+{YEAR}", re.I)
 _HAD = re.compile(r"\b(?:[Tt]here )?(?:has|have|had|is|are|was|were)\b")
@@ -80,6 +81,11 @@ def claimed_change(claim: str) -> Change | None:
     if not (verb := _CHANGE.search(claim)):
         return None
     before, after = claim[: verb.start()], claim[verb.end() :]
+    if fold := _FOLD.search(after):
+        if not (factors := quantities(f"about {fold[1] or fold[2]}")):
+            return None
+        measure = _measure(before + _FOLD.sub("", after))
+        return Change(measure, bool(verb["rises"]), factors[0], years, is_multiple=True)
     if verb["multiple"] and not amount:
         times = _MULTIPLES[verb["multiple"].lower()]
         bound = _MODIFIERS.get((verb["modifier"] or "").lower(), Bound.ABOUT)

@@ -13,6 +13,8 @@ MAX_ROUNDING, ABOUT, NEAR_MISS = 0.05, 0.1, 0.06
 MIN_ROUNDED_COUNT = 100
 # Evidence that says "more than 100" does not mean 1,000.
 LOOSEST_BOUND = 2
+# "Under 15" is no answer to "under a million".
+MAX_RATIO = 100
 
 _FLOORS = (Bound.MORE_THAN, Bound.AT_LEAST)
 _CEILINGS = (Bound.LESS_THAN, Bound.AT_MOST)
@@ -41,7 +43,7 @@ def fit(claimed: Quantity, figure: Quantity) -> Fit:
     is_bound = claimed.bound in _FLOORS + _CEILINGS
     if is_bound and figure.bound in _FLOORS + _CEILINGS + (Bound.NEARLY, Bound.JUST_OVER):
         least, most = _allowed(figure)
-        if low <= least and most <= high:
+        if low <= least and most <= high and abs(claimed.value) <= MAX_RATIO * abs(figure.value):
             return Fit.AGREES
     elif low <= figure.value and (figure.upper or figure.value) <= high:
         return Fit.AGREES

@@ -43,7 +43,7 @@ _CHANGES = re.compile(
 )
 _CHANGING_VERB = re.compile(
     r"\b(?:leads|heads|runs|chairs|governs|rules|manages|coaches|owns|employs|controls|costs|charges|earns|pays|spends"
-    r"|serves|represents|operates|ranks|lives?|(?:plays|works) (?:for|at)|work (?:for|at))\b"
+    r"|serves|flies|sells|offers|accepts|allows|represents|operates|ranks|lives?|(?:plays|works?) (?:for|at))\b"
 )
 _HAS_HAPPENED = re.compile(r"\b(?:has|have)(?: just| now| been)* (?:\w+ed|won|lost|left|quit|become|gone|\w+[kv]en)\b")
 
@@ -72,7 +72,7 @@ def is_about_the_present(text: str) -> bool:
     """True for "She is the mayor" and "It has 9,000 staff". False for "It is in Wales" and "It is a mile long"."""
     if _NOW.search(text):
         return True
-    if _PAST_TENSE.search(text) or _NAMED_PERIOD.search(text):
+    if is_past(text):
         return False
     if _CHANGING_VERB.search(text):
         return True
@@ -80,6 +80,10 @@ def is_about_the_present(text: str) -> bool:
         return False
     figures = (figure for figure in quantities(text) if not is_physical(figure.unit))
     return bool(_CHANGES.search(text)) or any(figure.unit or figure.value > MAX_FIXED_COUNT for figure in figures)
+
+
+def is_past(text: str) -> bool:
+    return bool(_PAST_TENSE.search(text) or _NAMED_PERIOD.search(text))
 
 
 def is_news(claim: str) -> bool:

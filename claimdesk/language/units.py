@@ -68,6 +68,7 @@ CURRENCY_BEFORE = "(?:{}) ?".format("|".join(before for before, _ in _CURRENCIES
 CURRENCY_AFTER = "|".join(after for _, after in _CURRENCIES.values())
 
 _WARMS = re.compile(r"\b(?:warm|cool|ris|rose|increas|decreas|higher|lower|hotter|colder|above (?:pre|aver|norm))")
+_WEIGHS = re.compile(r"\b(?:weigh|heav)")
 _SPELLINGS = _MEASURES | _OTHERS | {name: "|".join(ways) for name, ways in _CURRENCIES.items()}
 
 
@@ -78,7 +79,9 @@ def unit_named(written: str) -> str:
 
 
 def in_context(unit: str, text: str) -> str:
-    """Two degrees of warming convert otherwise than a temperature of two degrees."""
+    """Two degrees of warming convert otherwise than a temperature of two degrees. Pounds may be a weight."""
+    if unit == "pounds" and "£" not in text and _WEIGHS.search(text):
+        return "pound"
     return f"delta_{unit}" if unit in ("degC", "degF") and _WARMS.search(text) else unit
 
 

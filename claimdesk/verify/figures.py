@@ -11,6 +11,7 @@ from functools import partial
 from claimdesk.language.changes import Change, Movement, claimed_change, movements
 from claimdesk.language.comparison import Fit, converted, fit
 from claimdesk.language.quantities import Quantity, quantities
+from claimdesk.language.subjects import later_names
 from claimdesk.language.terms import terms
 from claimdesk.language.units import PERCENT, is_currency, spelt
 
@@ -34,7 +35,7 @@ class Calculation:
 
 def calculate(claim: str, evidence: str) -> Calculation | None:
     """None where there is nothing to compare, or the figures are written alike."""
-    if change := claimed_change(claim):
+    if (change := claimed_change(claim)) and _may_measure(change.measure, evidence):
         changes = (_change(change, movement) for movement in movements(evidence) if change.years <= set(movement.years))
         if best := min(filter(None, changes), key=lambda calculation: calculation.fit, default=None):
             return best
@@ -59,6 +60,12 @@ def lacks_a_figure(claim: str, evidence: str) -> bool:
         for claimed in quantities(claim)
         if (claimed.unit or claimed.value > MAX_COUNTABLE) and f"{claimed.value:g}" not in evidence
     )
+
+
+def _may_measure(measure: str, evidence: str) -> bool:
+    """Models take one of a firm's or a town's figures for another, so a word of the measure itself must be there."""
+    own = set(terms(measure)).difference(*later_names(measure))
+    return not own or not own.isdisjoint(terms(evidence))
 
 
 def _level(claimed: Quantity, figure: Quantity) -> tuple[Fit, str]:

@@ -69,8 +69,7 @@ class Scope:
     def objection(self, sentence: Sentence, label: Label) -> Reason | None:
         """Why this sentence cannot give this verdict."""
         refutes = label is Label.REFUTED
-        old = refutes and self._is_old(sentence)
-        if old and (periods.is_news(self._text) or periods.is_about_the_present(sentence.text)):
+        if self._is_old(sentence) and self._may_have_changed(sentence, refutes):
             return Reason.OUTDATED_EVIDENCE
         if refutes and not any(word.islower() for word in sentence.text.split()) and not finds_false(sentence.text):
             return Reason.WEAK_EVIDENCE  # a bare date or a heading
@@ -83,6 +82,8 @@ class Scope:
                 return Reason.WEAK_EVIDENCE
         if is_about_words(self._text) or (refutes and finds_false(sentence.text)):
             return None
+        # Whoever is spoken of is usually named outside the reported words.
+        shared = shared.difference(*self._subjects) or shared
         own = shared.intersection(terms(own_words(sentence.text)))
         return Reason.ONLY_ALLEGED if len(own) < MIN_OWN_SHARE * len(shared) else None
 
@@ -96,6 +97,13 @@ class Scope:
         blocks = SequenceMatcher(None, claimed, terms(sentence.text), autojunk=False).get_matching_blocks()
         copied = sum(block.size for block in blocks if block.size > 1) >= MIN_COPIED_SHARE * len(claimed)
         return copied and all(term in terms(sentence.text) for term in claimed if term.isdigit())
+
+    def _may_have_changed(self, sentence: Sentence, refutes: bool) -> bool:
+        """An old page's own present can show that the matter changes, where the claim's words do not."""
+        if refutes:
+            return periods.is_news(self._text) or periods.is_about_the_present(sentence.text)
+        counts = any(not figure.unit for figure in quantities(self._text)) and not periods.is_past(self._text)
+        return counts and periods.is_about_the_present(sentence.text)
 
     def _has_old_figures(self, sentence: Sentence) -> bool:
         measured = periods.measured_in(sentence.text)

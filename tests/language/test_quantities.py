@@ -60,6 +60,8 @@ def test_a_range_is_one_amount_and_a_course_is_two():
         ("5 km", "3.1 miles", Fit.AGREES),
         ("5 miles", "5 km", Fit.DIFFERS),
         ("three years", "thirty-six months", Fit.AGREES),
+        ("weighs 100 kg", "weighs 220 pounds", Fit.AGREES),
+        ("under a million", "under fifteen", Fit.CLOSE),
         ("40°C", "104°F", Fit.AGREES),
         ("2°C of warming", "3.6°F of warming", Fit.AGREES),
         ("€900 million", "€0.9bn", Fit.AGREES),
@@ -114,6 +116,7 @@ def test_no_run_of_number_words_fails_or_overlaps(words):
     [
         ("Rents in Lund went up by a fifth from 2010 to 2020.", "Rents in Lund", True, 20, Bound.ABOUT),
         ("Exports have more than trebled since 2001.", "Exports", True, 3, Bound.MORE_THAN),
+        ("Exports grew fivefold from 2001 to 2011.", "Exports", True, 5, Bound.ABOUT),
         ("Lund had 400 fewer buses in 2020 than in 2010.", "Lund buses", False, 400, Bound.EXACTLY),
     ],
 )

@@ -40,6 +40,8 @@ def reason(claim, text, *, title="", dated=NEW, label=Label.SUPPORTED):
         "Orla Mills allegedly dumped waste in the lake.",
         "Orla Mills may have dumped waste in the lake.",
         "Has Orla Mills dumped waste in the lake?",
+        "Posts suggest the firm, Orla Mills, dumped waste in the lake.",
+        "In her telling, Orla Mills dumped waste in the lake.",
         "Claim: Orla Mills dumped waste in the lake.",
     ],
 )
@@ -76,6 +78,7 @@ def test_a_report_settles_what_was_said_and_a_debunk_refutes():
         ("Orla Mills employs 900 people.", "Orla Mills employs 900 people.", Reason.OUTDATED_EVIDENCE),
         ("Orla Mills made a loss in 2020.", "Orla Mills made a loss.", Reason.OUTDATED_EVIDENCE),
         ("Orla Mills won the prize in 2012.", "Orla Mills won the prize in 2009.", Reason.OTHER_PERIOD),
+        ("Orla Mills has three looms.", "Orla Mills operates three looms.", Reason.OUTDATED_EVIDENCE),
         ("Orla Mills is in Donegal.", "Orla Mills is in Donegal.", None),
         ("Lake Orla is 12 km long.", "Lake Orla is 12 km long.", None),
         ("Orla Mills was founded in 1912.", "Orla Mills was founded in 1909.", None),
@@ -110,3 +113,8 @@ def test_an_old_present_refutes_no_news():
 )
 def test_evidence_must_name_the_claims_own_subject(claim, title, text, expected):
     assert reason(claim, text, title=title) is expected
+
+
+def test_a_plan_refutes_no_deed():
+    plan = "Orla Mills is in talks to buy Kerry Wool."
+    assert reason("Orla Mills has bought Kerry Wool.", plan, label=Label.REFUTED) is Reason.ONLY_ALLEGED
