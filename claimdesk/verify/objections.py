@@ -2,15 +2,17 @@
 
 from datetime import UTC, datetime, timedelta
 from difflib import SequenceMatcher
+from enum import Enum, auto
 from functools import cached_property
 
+from claimdesk.evidence.given import PROVIDER as GIVEN
 from claimdesk.language import periods
 from claimdesk.language.attribution import finds_false, is_about_words, is_negative, own_words
 from claimdesk.language.quantities import quantities
 from claimdesk.language.subjects import Naming, later_names, subject_names
 from claimdesk.language.terms import terms, unqualified
 from claimdesk.records.claims import Claim
-from claimdesk.records.evidence import Sentence
+from claimdesk.records.evidence import Candidate, Sentence
 from claimdesk.records.verdicts import Label, Reason
 
 # Offices, rates and prices change within about this long.
@@ -20,8 +22,17 @@ MAX_YEARS_SINCE_MEASURED = 3
 # Of the claim's words that a sentence has, at least this share must be in its own voice.
 MIN_OWN_SHARE = 0.7
 MAX_MISSING_SHARE = 0.35
+MIN_TIED_COVERAGE = 0.5
 # A sentence with this share of a long claim's words, in its order, was copied from it.
 MIN_COPIED_TERMS, MIN_COPIED_SHARE = 7, 0.75
+
+
+class Tie(Enum):
+    """How firmly a sentence that a search found is tied to the claim's subject."""
+
+    FIRM = auto()  # by a name of several words
+    LOOSE = auto()  # by a title that the claim has, though it may mean another thing by it
+    NONE = auto()  # by common words alone
 
 
 class Scope:
@@ -52,6 +63,16 @@ class Scope:
 
     def names_another(self, sentence: Sentence) -> bool:
         return any(map(Naming(f"{sentence.title}; {sentence.text}").has_only_a_sibling_of, self._subjects))
+
+    def tie(self, candidate: Candidate, coverage: float) -> Tie:
+        """`coverage` is the most of the claim that any sentence which was read has."""
+        title = unqualified(candidate.sentence.title)
+        in_title = any(set(name) <= set(terms(title)) for name in self._subjects)
+        is_its_page = in_title or (bool(terms(title)) and title in self._text)
+        has_full_name = any(len(name) > 1 for name in self._subjects)
+        if candidate.sentence.provider == GIVEN or (has_full_name and (is_its_page or coverage >= MIN_TIED_COVERAGE)):
+            return Tie.FIRM
+        return Tie.LOOSE if is_its_page else Tie.NONE
 
     def untimely(self, sentence: Sentence) -> Reason | None:
         if self._years:

@@ -7,7 +7,7 @@ import numpy as np
 from claimdesk.records.evidence import Bearing, Evidence
 from claimdesk.records.verdicts import Label, Reason, Verdict
 from claimdesk.verify.cases import AGAINST, BEARINGS, CONTEXT, FOR, LABELS, Case, Judgement
-from claimdesk.verify.objections import Scope
+from claimdesk.verify.objections import Scope, Tie
 
 MAX_EVIDENCE = 5
 # No evidence could change these, so UNSURE is certainly the right answer.
@@ -24,6 +24,7 @@ class Thresholds:
     """An engine's own bars. Calling a true statement false is the worst error, so `refuted` is the highest.
 
     A verdict stands only if a sentence's utility reaches `deciding`. From `marked`, others are shown for or against.
+    Among thousands of live claims some sentence will seem to fit by chance, so one with a weak Tie has a higher bar.
     `unread` is the confidence of an UNSURE that a rule gave, and no judge.
     """
 
@@ -31,6 +32,8 @@ class Thresholds:
     refuted: float = 0.56
     deciding: float = 0.15
     marked: float = 0.5
+    loosely_tied: float = 0.7
+    untied: float = 0.93
     unread: float = 1
 
 
@@ -59,6 +62,10 @@ def decide(case: Case, judgement: Judgement, thresholds: Thresholds) -> Verdict:
         column = LABELS.index(label)
         objections = {i: scope.objection(case.candidates[i].sentence, label) for i in _deciding(judgement, column)}
         if sound := [index for index, objection in objections.items() if not objection]:
+            tie = scope.tie(case.candidates[sound[0]], max(case.candidates[i].coverage for i in judgement.read))
+            bar = {Tie.FIRM: 0, Tie.LOOSE: thresholds.loosely_tied, Tie.NONE: thresholds.untied}[tie]
+            if judgement.probabilities[column] < bar:
+                return verdict(Label.UNSURE, judgement.probabilities[CONTEXT], Reason.WEAK_EVIDENCE, {})
             return verdict(label, judgement.probabilities[column], None, {sound[0]: BEARINGS[column]})
         objection = next(iter(objections.values()))
         return verdict(Label.UNSURE, thresholds.unread, objection, dict.fromkeys(objections, Bearing.CONTEXT))

@@ -39,7 +39,11 @@ def test_every_setting_is_documented():
         (["status"], {}, "claimdesk up"),
         (["worker", "--queue", "detection"], {}, "claimdesk up"),
         (["detect", "absent.csv"], {}, "There is no file absent.csv"),
-        (["detect", "--text", "x"], {"CLAIMDESK_MODELS": "absent", "CLAIMDESK_CACHE": "empty"}, "hf download"),
+        (
+            ["detect", "--text", "x"],
+            {"CLAIMDESK_MODELS": "absent", "CLAIMDESK_CACHE": "empty"},
+            "claimdesk models fetch",
+        ),
         (["detect", "--text", "x"], {"CLAIMDESK_DEVICE": "cuda:99"}, "CLAIMDESK_DEVICE=cpu"),
         (["detect", "--text", "x"], {"CLAIMDESK_THREADS": "many"}, "CLAIMDESK_THREADS"),
     ],

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -14,7 +15,9 @@ PROBABILITIES = st.tuples(*[st.floats(0.001, 1)] * 3).map(
 
 def verdict_of(probabilities, bearings):
     numbers = range(len(bearings))
-    case = Case(Claim("A claim."), tuple(Candidate(Sentence("T", f"s{n}"), 1 / (n + 1), 0.6) for n in numbers))
+    case = Case(
+        Claim("Port Tay is a town."), tuple(Candidate(Sentence("Port Tay", f"s{n}"), 1 / (n + 1), 0.6) for n in numbers)
+    )
     judgement = Judgement(np.array(probabilities), np.array(bearings), Judgement.unread(case).scores, tuple(numbers))
     return decide(case, judgement, Thresholds())
 
@@ -40,3 +43,17 @@ def test_lack_of_evidence_refutes_nothing():
 def test_every_engine_begins_with_the_model_that_scores_sentences_and_never_lets_it_decide():
     certain = [np.eye(3)[column] for column in (FOR, AGAINST)]
     assert all(first.model == TINY and not any(map(first.is_sure, certain)) for first, *_ in CASCADES.values())
+
+
+@pytest.mark.parametrize(
+    ("claim", "title", "lowest"),
+    [
+        ("Port Tay is a town.", "Port Tay", 0.6),
+        ("Tay is a town.", "Tay", 0.8),
+        ("The ships are leaving.", "Trade", 0.95),
+    ],
+)
+def test_the_weaker_a_sentences_tie_to_the_subject_the_surer_a_judge_must_be(claim, title, lowest):
+    case = Case(Claim(claim), (Candidate(Sentence(title, claim)),))
+    labels = {p: decide(case, Judgement.by_sentence([[p, 0, 1 - p]]), Thresholds()).label for p in (0.6, 0.8, 0.95)}
+    assert min(p for p, label in labels.items() if label is Label.SUPPORTED) == lowest

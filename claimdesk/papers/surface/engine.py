@@ -85,7 +85,9 @@ class SurfaceJudge:
         self._network = spec.shape.network(spec.embedding.width).eval()
         self._network.load_state_dict(load_file(folder / NETWORK_FILE))
         # It would seldom clear the other engines' bars. Sentences have no side here, so only one is marked.
-        self.thresholds = Thresholds(supported=0, refuted=0.4, deciding=0, marked=math.inf, unread=spec.unread)
+        self.thresholds = Thresholds(
+            supported=0, refuted=0.4, deciding=0, marked=math.inf, loosely_tied=0, untied=0, unread=spec.unread
+        )
 
     def judge(self, cases: Sequence[Case]) -> list[Judgement]:
         return list(map(self._judge, cases))
