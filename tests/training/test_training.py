@@ -22,7 +22,7 @@ def base():
 def test_a_desk_teaches_the_detector_its_own_labels_and_evaluates_it(tmp_path, monkeypatch):
     # The opposite of what the shipped one says, so only training can explain the result.
     file = tmp_path / "labels.csv"
-    file.write_text("text,factual\n" + "Good morning to all,yes\nMars has two moons,no\n" * 40)
+    file.write_text("text,factual\n" + "What a lovely day it is,yes\nMars has two moons,no\n" * 40)
     assert json_lines(run("evaluate", "detect", file, "--json").stdout)[0]["factual_accuracy"] == 0
     assert run("train", "detector", file, "--out", tmp_path / "model").returncode == 0
     monkeypatch.setenv("CLAIMDESK_DETECTOR", str(tmp_path / "model"))
