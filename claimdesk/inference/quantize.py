@@ -1,7 +1,8 @@
 """Eight-bit matrix products, scaled token by token.
 
 ONNX Runtime's stock quantiser takes one scale for a whole batch. One outlying token then blunts
-all the others, and a text's result depends on what it was batched with.
+all the others, and a text's result depends on what it was batched with. This one is as quick, and
+its probabilities are 0.007 from exact ones where those are 0.010 (benchmarks/conversion.py).
 """
 
 import numpy as np
