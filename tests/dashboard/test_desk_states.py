@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from claimdesk.records.documents import Deletion, Document
+from claimdesk_db.desk import triage
 from claimdesk_db.ingest import erasure
 from pages import Tab
 from support import a_verdict, claims_of, query, store_verdict
@@ -52,6 +53,7 @@ class Desk(RuleBasedStateMachine):
             self.post(text)
         query(self.database, "INSERT INTO suggested_repeat VALUES (2, 1, 0.9), (4, 3, 0.9)")
         self.tabs = [Tab(client, "/claims/1") for client in self.clients]
+        self.queues = [Tab(client, "/") for client in self.clients]
 
     @rule()
     def a_post_arrives_or_is_deleted(self):
@@ -89,6 +91,26 @@ class Desk(RuleBasedStateMachine):
         elif button == "Approve and publish":
             assert tab.page.xpath("//*[@class = 'preview']/p[position() > 1]//text()") == previewed
             self.published = self.export()
+
+    @rule()
+    def someone_acts_on_rows_of_the_queue(self):
+        """The page may be as old as the start of the run."""
+        turn = self.chance.randrange(len(self.clients))
+        tab, before = self.queues[turn], query(self.database, STANDING)
+        self.queues[turn] = Tab(tab.client, self.chance.choice(["/", "/", "/?state=dismissed"]))
+        if not (boxes := tab.page.xpath("//input[@type = 'checkbox'][@name = 'id']")):
+            return
+        ticked = self.chance.sample(boxes, min(len(boxes), 2))
+        for box in ticked:
+            box.checked = True
+        shown = {int(box.get("value")): int(tab[f"version-{box.get('value')}"]) for box in ticked}
+        with self.database.transaction() as connection:
+            as_shown = set(triage.unchanged(connection, shown))
+        button = self.chance.choice(tab.page.xpath("//button[@name = 'action']/text()"))
+        assert tab.press(button).status == 200
+        changed = {row[0] for row in set(query(self.database, STANDING)) ^ set(before)}
+        assert changed <= as_shown, "Only ticked rows change, and only if they were as shown."
+        self.done["queue", bool(changed)] += 1
 
     @rule()
     def undo_restores(self):
@@ -139,7 +161,7 @@ class Desk(RuleBasedStateMachine):
 
 def test_the_desk_keeps_its_rules_whatever_two_people_do(database, client, eve):
     done = Counter()
-    length = settings(max_examples=8, stateful_step_count=40)
+    length = settings(max_examples=10, stateful_step_count=40)
     run_state_machine_as_test(lambda: Desk(database, [client, eve], done), settings=length)
     reached = [("Approve and publish", 200), ("Save review", 409), ("undo", "Mark"), ("undo", "Check again")]
-    assert all(done[outcome] for outcome in reached)
+    assert all(done[outcome] for outcome in [*reached, ("queue", True), ("queue", False)])
