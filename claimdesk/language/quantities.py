@@ -2,13 +2,13 @@
 
 import calendar
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from text_to_num import text2num
 
 from claimdesk.language.units import CURRENCY_AFTER, CURRENCY_BEFORE, PERCENT, UNIT, in_context, unit_named
+from claimdesk.language.words import MONTHS, any_of, words
 
 
 class Bound(Enum):
@@ -42,10 +42,6 @@ class Quantity:
         return self.start + len(self.text)
 
 
-def _any_of(phrases: Iterable[str]) -> str:
-    return "|".join(sorted(phrases, key=len, reverse=True))
-
-
 _BOUNDS = {
     phrase: bound
     for bound, phrases in {
@@ -65,15 +61,18 @@ _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "lakh": 1e5, "million":
 _SCALES |= {"trillion": 1e12, "k": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9, "bn": 1e9, "tn": 1e12}
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
 _SHARES_OF_ONE = {"half": 0.5, "quarters": 0.75, "quarter": 0.25}
-_SMALL = _any_of(
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
-    "eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety".split()
+_PART = any_of(frozenset(_PARTS))
+_SMALL = any_of(
+    words(
+        "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
+        "eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
+    )
 )
 _LARGE = "hundred|thousand|million|billion"
 _DIGITS = r"\d{1,3}(?:,\d{2,3})*,\d{3}(?:\.\d+)?|\d{1,15}(?:\.\d{1,9})?"
 _WORDS = rf"(?:{_SMALL})\b(?:[ -](?:{_SMALL})\b|(?: (?:{_LARGE}))+(?: and)? (?:{_SMALL})\b){{0,6}}"
 _SCALE = r"(?:[ -](?:dozen|hundred|thousand|lakh|million|crore|billion|trillion)s?\b| ?(?:bn|mn|tn)\b|[kmb]\b)"
-_MONTH = _any_of([*calendar.month_name[1:], *calendar.month_abbr[1:], "Sept"])
+_MONTH = any_of(frozenset([*MONTHS, *calendar.month_abbr[1:], "Sept"]))
 
 _YEAR = re.compile(r"(?:1\d|20)\d\d")
 
@@ -81,7 +80,7 @@ _ONE_IN_FIVE = rf"(?P<some>\d\d?|{_SMALL}) (?:in|out of) (?:every )?(?P<among>\d
 # "A million" and "half a mile" have an article for their number.
 _AFTER_AN_ARTICLE = rf" (?:dozen|{_LARGE}|trillion|(?:mile|kilo|met(?:re|er)|ton(?:ne)?\b|hour)\w*)\b"
 _ARTICLE = rf"(?:half |(?:a quarter|three[ -]quarters) of )?an?(?={_AFTER_AN_ARTICLE})"
-_FRACTION = rf"(?:(?P<parts>an?|{_SMALL})[ -](?P<part>{_any_of(_PARTS)})s?|half)\b(?!(?: of)? an?{_AFTER_AN_ARTICLE}|-)"
+_FRACTION = rf"(?:(?P<parts>an?|{_SMALL})[ -](?P<part>{_PART})s?|half)\b(?!(?: of)? an?{_AFTER_AN_ARTICLE}|-)"
 # "From 3 to 5" is two amounts, and so is "in 2014 to 6,000".
 _MAY_OPEN_A_RANGE = rf"(?:(?:(?P<between>between )|(?P<range>(?<!from )))(?!{_YEAR.pattern}\b))?"
 _CLOSES_A_RANGE = rf"(?(between) and |(?(range)(?:[-–]| to )|(?!)))(?:{CURRENCY_BEFORE})?(?P<upper>{_DIGITS})"
@@ -90,9 +89,10 @@ _AMOUNT = (
     rf"(?:{_CLOSES_A_RANGE})?(?P<scale>{_SCALE}{{1,2}})?(?:[ -]?(?P<unit>{UNIT}|{CURRENCY_AFTER}))?(?![\w%]|[.,:/–-]\d)"
 )
 _QUANTITY = re.compile(
-    rf"(?<![\w.,:/#–-])(?:(?P<bound>{_any_of(_BOUNDS)}) )?(?:{_ONE_IN_FIVE}|{_FRACTION}|{_AMOUNT})", re.IGNORECASE
+    rf"(?<![\w.,:/#–-])(?:(?P<bound>{any_of(frozenset(_BOUNDS))}) )?(?:{_ONE_IN_FIVE}|{_FRACTION}|{_AMOUNT})",
+    re.IGNORECASE,
 )
-_MAY_HAVE_ONE = re.compile(rf"\d|\b(?:{_SMALL}|{_any_of(_PARTS)}|dozen|{_LARGE}|mile|kilo|met|ton|hour)", re.IGNORECASE)
+_MAY_HAVE_ONE = re.compile(rf"\d|\b(?:{_SMALL}|{_PART}|dozen|{_LARGE}|mile|kilo|met|ton|hour)", re.IGNORECASE)
 _NO_NAME = "The|In|Of|With|And|But|Only|Just|All|Another|After|For|At|Its|His|Her|Their|These|Those"
 _BEFORE_A_LABEL = re.compile(rf"\b(?:(?!(?:{_NO_NAME}) )[A-Z][a-zA-Z]*|(?:{_MONTH})\.|number|[Nn]o\.|season|chapter) $")
 _AFTER_A_DAY = re.compile(rf" (?:of )?(?:{_MONTH}|BCE?|AD|CE|[ap]\.?m)\b")

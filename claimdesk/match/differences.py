@@ -1,17 +1,16 @@
 """What could make two alike claims different ones: a figure, a date, a name, a negation or an opposite word."""
 
-import calendar
-
 from claimdesk.language.comparison import Fit, converted, fit
 from claimdesk.language.periods import years
 from claimdesk.language.quantities import Quantity, quantities
 from claimdesk.language.terms import terms, words
+from claimdesk.language.words import MONTHS
 from claimdesk.match.opposites import differ_in_negation, opposed_words
 
 # With more words of their own than this, two claims are plainly worded differently, and a list would not help.
 MAX_OWN_WORDS = 3
 
-_MONTHS = frozenset(calendar.month_name[1:])
+_MONTHS = frozenset(MONTHS)
 
 
 def differences(claim: str, other: str) -> list[str]:

@@ -4,15 +4,14 @@ In FEVER a claim's wording often gives its label away: "not" means REFUTED. Edit
 instead makes a model read it, and gives it more numbers, dates and negation than FEVER has.
 """
 
-import calendar
 import random
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from claimdesk.language.words import MONTHS
 from claimdesk.records.verdicts import Label
 
-MONTHS = list(calendar.month_name)[1:]
 NATIONALITIES = (
     "American British French German Indian Canadian Australian Italian Spanish Japanese Chinese Russian "
     "Mexican Brazilian Swedish Dutch Irish Polish Turkish Nigerian"
