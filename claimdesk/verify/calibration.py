@@ -47,8 +47,9 @@ class Calibration(BaseModel, frozen=True):
 
     def probabilities(self, model: str, case: Case, judgement: Judgement) -> Probabilities:
         """A model without an entry is taken at its word. An entry may leave out the last features."""
+        assert judgement.uncalibrated is not None
         if not (fitted := self.verdicts.get(model)):
-            return judgement.outputs[-1]
+            return judgement.uncalibrated
         return fitted.probabilities(verdict_features(case, judgement)[: len(fitted.weights[0])])
 
 
@@ -70,8 +71,9 @@ def evidence_features(case: Case, judgement: Judgement) -> Probabilities:
 
 def verdict_features(case: Case, judgement: Judgement) -> Probabilities:
     """The last model's output, and how hard the case is: a long claim, or one that its evidence words otherwise."""
+    assert judgement.uncalibrated is not None
     wanted = set(terms(case.claim.text))
     read = terms(" ".join(f"{sentence.title} {sentence.text}" for sentence in case.sentences(judgement.read)))
     missing = wanted.difference(read)
     hardness = [np.log1p(len(wanted)), len(missing) / max(len(wanted), 1), np.log1p(len(missing))]
-    return np.concatenate([np.log(judgement.outputs[-1] + FLOOR), hardness])
+    return np.concatenate([np.log(judgement.uncalibrated + FLOOR), hardness])

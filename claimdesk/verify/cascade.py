@@ -88,4 +88,4 @@ def _having_read(judgement: Judgement, indices: list[int], prediction: Predictio
     bearings = judgement.bearings.copy()
     if prediction.bearings is not None:
         bearings[indices] = prediction.bearings
-    return replace(judgement, bearings=bearings, read=tuple(indices), outputs=(*judgement.outputs, prediction.labels))
+    return replace(judgement, bearings=bearings, read=tuple(indices), uncalibrated=prediction.labels)

@@ -53,14 +53,14 @@ class Judgement:
 
     `probabilities` has one for each Label. `bearings` has a row for each candidate and a column for each Bearing, and
     `scores` each candidate's probability of being evidence. `read` has the candidates that the probabilities rest on.
-    `outputs` keeps what each model said before calibration. `working` shows any arithmetic. `reason` is for an UNSURE.
+    `uncalibrated` is what the last model itself said. `working` shows any arithmetic. `reason` is for an UNSURE.
     """
 
     probabilities: Probabilities
     bearings: Probabilities
     scores: Probabilities
     read: tuple[int, ...] = ()
-    outputs: tuple[Probabilities, ...] = ()
+    uncalibrated: Probabilities | None = None
     conflict: Conflict | None = None
     supports_part: tuple[int, ...] = ()
     working: str | None = None
@@ -95,7 +95,7 @@ class Judgement:
         """What some candidates, read apart from the others, gave."""
         bearings, scores = self.bearings.copy(), self.scores.copy()
         bearings[list(indices)], scores[list(indices)] = probabilities, scores.max()
-        return Judgement(probabilities, bearings, scores, read=tuple(indices), outputs=self.outputs)
+        return Judgement(probabilities, bearings, scores, read=tuple(indices))
 
 
 class Selector(Protocol):
