@@ -29,6 +29,8 @@ class ModelSpec(BaseModel, frozen=True):
     network: Literal["transformer", "lstm"] = "transformer"
     # What a new head reads: the mean of the tokens' states, or the first one's.
     pooling: Literal["mean", "first"] = "mean"
+    # How many of the base model's layers are kept, from the bottom, if not all.
+    layers: int | None = None
 
     @classmethod
     def read(cls, folder: Path) -> "ModelSpec":
