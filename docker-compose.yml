@@ -93,6 +93,16 @@ services:
     <<: *worker
     command: [worker, --queue, verification]
 
+  # These two wait on the network. A desk that uses neither may leave them out.
+  research:
+    <<: *worker
+    command: [worker, --queue, research]
+
+  notifications:
+    <<: *worker
+    command: [worker, --queue, notifications]
+    volumes: []
+
   dashboard:
     <<: *claimdesk
     restart: unless-stopped

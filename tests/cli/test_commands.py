@@ -11,7 +11,7 @@ from claimdesk.settings import Settings
 from claimdesk.verify.engines import CASCADES
 from claimdesk_cli import options
 from claimdesk_cli.commands import serving
-from claimdesk_db.jobs.queues import Stage
+from claimdesk_db.jobs.queues import QUEUES
 from support import ROOT, json_lines, real_input, run, write_rows
 
 
@@ -24,7 +24,7 @@ def test_help_imports_nothing_heavy():
 def test_the_choices_on_the_command_line_are_those_of_the_library():
     assert set(get_args(options.EngineName)) == {*CASCADES, "surface"}
     assert set(get_args(options.FormatName)) == set(FORMATS)
-    assert set(serving.Queue) == set(Stage)
+    assert set(serving.Queue) == set(QUEUES)
 
 
 def test_every_setting_is_documented():

@@ -1,1 +1,1 @@
-"""The Celery workers: `celery -A claimdesk_workers worker -Q detection` or `-Q verification`."""
+"""The Celery workers: `celery -A claimdesk_workers worker -Q detection`, or another queue."""

@@ -8,15 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 from billiard.process import current_process
 from celery import Celery, current_app, signals
+from celery.concurrency.thread import TaskPool as ThreadPool
 
 from claimdesk import logs
 from claimdesk.errors import ClaimdeskError, ServiceMissing
 from claimdesk.inference.devices import choose_device_apart, gpu_count
 from claimdesk.settings import load_settings
-from claimdesk_db.jobs.queues import Stage
+from claimdesk_db.jobs.queues import QUEUES, NetworkQueue, Stage
 from claimdesk_db.jobs.wakeups import TASK, broker_url
 from claimdesk_db.services import Services
 from claimdesk_workers.drain import MAX_BATCH_SECONDS
+from claimdesk_workers.network import NetworkProcess
 
 if TYPE_CHECKING:
     from claimdesk_workers.process import WorkerProcess
@@ -60,37 +62,50 @@ def configuration() -> dict[str, Any]:
 app = Celery("claimdesk")
 app.add_defaults(configuration)
 
-_process: "WorkerProcess | None" = None
+_process: "WorkerProcess | NetworkProcess | None" = None
 _starting = threading.Lock()
 
 
-def _this_process() -> "WorkerProcess":
-    from claimdesk_workers.process import WorkerProcess  # Celery's parent has no use for the models' libraries
-
+def _this_process() -> "WorkerProcess | NetworkProcess":
     global _process
     with _starting:
         if _process is None:
-            stages = [stage for stage in Stage if stage in current_app.conf.claimdesk_stages]
-            index = getattr(current_process(), "index", 0)
-            models_class = resolve_name(current_app.conf.get("claimdesk_models", REAL_MODELS))
-            _process = WorkerProcess(load_settings(), stages, index, models_class)
+            _process = _new_process(current_app.conf.claimdesk_queues)
             _process.start()
         return _process
 
 
+def _new_process(names: list[str]) -> "WorkerProcess | NetworkProcess":
+    if not (stages := [stage for stage in Stage if stage in names]):
+        return NetworkProcess.of(NetworkQueue(names[0]), load_settings())
+
+    from claimdesk_workers.process import WorkerProcess  # no other process has a use for the models' libraries
+
+    index = getattr(current_process(), "index", 0)
+    models_class = resolve_name(current_app.conf.get("claimdesk_models", REAL_MODELS))
+    return WorkerProcess(load_settings(), stages, index, models_class)
+
+
 @app.task(name=TASK)
 def drain(stage: str) -> None:
-    _this_process().drain(Stage(stage))
+    if isinstance(process := _this_process(), NetworkProcess):
+        process.wake()
+    else:
+        process.drain(Stage(stage))
 
 
 @signals.celeryd_after_setup.connect
-def _choose_stages(instance: Any, **_: Any) -> None:
+def _choose_queues(instance: Any, **_: Any) -> None:
     queues = instance.app.amqp.queues
-    if unknown := set(queues.consume_from) - set(Stage):
-        sys.exit(f"There is no queue {unknown.pop()}. There are: {', '.join(Stage)}.")
+    if unknown := queues.consume_from.keys() - QUEUES.keys():
+        sys.exit(f"There is no queue {unknown.pop()}. There are: {', '.join(QUEUES)}.")
+    if len(queues.consume_from) > 1 and (apart := queues.consume_from.keys() & set(NetworkQueue)):
+        sys.exit(f"The queue {apart.pop()} waits on the network, so it needs a worker of its own.")
     if Stage.VERIFICATION in queues.consume_from and not load_settings().separate_matching:
         queues.select_add(Stage.MATCHING.value)
-    instance.app.conf.claimdesk_stages = list(queues.consume_from)  # the pool's processes get this configuration
+    instance.app.conf.claimdesk_queues = list(queues.consume_from)  # the pool's processes get this configuration
+    if instance.pool_cls is ThreadPool:  # which starts no process
+        _start()
 
 
 @signals.after_setup_logger.connect
@@ -105,6 +120,7 @@ def _start(**_: Any) -> None:
 
 
 @signals.worker_process_shutdown.connect
+@signals.worker_shutdown.connect
 def _stop(**_: Any) -> None:
     if _process:
         _process.stop()

@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 
 from claimdesk.settings import Settings
 from claimdesk_db.jobs import workers
-from claimdesk_db.jobs.queues import Stage
+from claimdesk_db.jobs.queues import Queue
 
 MISSED_REPORTS = 3
 
@@ -27,12 +27,12 @@ def own_cores() -> str:
 
 
 class Heartbeat:
-    def __init__(self, stages: Sequence[Stage], settings: Settings, device: str) -> None:
+    def __init__(self, stages: Sequence[Queue], settings: Settings, device: str) -> None:
         self.name = f"{socket.gethostname()}:{os.getpid()}"
         self._states = {stage: workers.Worker(self.name, stage, device, own_cores()) for stage in stages}
         self._valid_for = timedelta(seconds=max(settings.lease_seconds, MISSED_REPORTS * settings.poll_seconds))
 
-    def report(self, connection: Connection, stage: Stage, *, busy: bool, problem: str | None = None) -> None:
+    def report(self, connection: Connection, stage: Queue, *, busy: bool, problem: str | None = None) -> None:
         self._states[stage] = replace(self._states[stage], busy=busy, problem=problem)
         self.repeat(connection)
 

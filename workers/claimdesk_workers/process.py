@@ -14,8 +14,8 @@ from claimdesk_db.database import Database
 from claimdesk_db.jobs import workers
 from claimdesk_db.jobs.queues import Stage
 from claimdesk_db.jobs.wakeups import Waker
-from claimdesk_db.reports import tallies
 from claimdesk_db.services import Services
+from claimdesk_workers import chores
 from claimdesk_workers.drain import SLICE_SECONDS, URGENT_POLL_SECONDS, Drain
 from claimdesk_workers.heartbeat import Heartbeat, own_cores
 from claimdesk_workers.models import Models
@@ -56,7 +56,7 @@ class WorkerProcess:
             )
             for stage in stages
         }
-        self._poll_seconds = settings.poll_seconds
+        self._settings = settings
         self._working, self._stopping = threading.Lock(), threading.Event()
 
     def start(self) -> None:
@@ -87,11 +87,10 @@ class WorkerProcess:
             self._heartbeat.repeat(connection)
         while not self._stopping.is_set():
             try:
-                with suppress(ServiceMissing), self._database.transaction() as connection:
-                    tallies.sample_backlog(connection)
+                chores.do_all(self._database, self._waker, self._settings)
                 passed_on = [self.drain(stage) for stage in self._drains]
                 if not all(passed_on):
                     continue  # with Redis away, this thread carries on by itself
             except Exception:
                 log.exception("Looking for work failed.")
-            self._stopping.wait(self._poll_seconds or None)
+            self._stopping.wait(self._settings.poll_seconds or None)

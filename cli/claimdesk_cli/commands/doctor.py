@@ -95,11 +95,12 @@ def _redis(settings: "Settings") -> str:
 
 def _workers(_: "Settings") -> str:
     from claimdesk_db.jobs import workers
-    from claimdesk_db.jobs.queues import Stage
+    from claimdesk_db.jobs.queues import QUEUES
 
     with connect().transaction() as connection:
         alive = workers.alive(connection)
-    problems = [workers.obstacle(alive, stage) for stage in Stage] + [worker.problem for worker in alive]
+        problems = [workers.holding_up(connection, queue) for queue in QUEUES.values()]
+    problems += [worker.problem for worker in alive]
     if any(problems):
         raise Unavailable(" ".join(dict.fromkeys(filter(None, problems))))
     return f"{len({worker.name for worker in alive})} running"

@@ -32,6 +32,8 @@ class Queue(StrEnum):
     DETECTION = "detection"
     VERIFICATION = "verification"
     MATCHING = "matching"
+    RESEARCH = "research"
+    NOTIFICATIONS = "notifications"
 
 
 def demo(port: Port = DEFAULT_PORT) -> None:
@@ -65,7 +67,7 @@ def _run_demo(settings: "Settings", port: int) -> None:
 
 
 def up(port: Port = DEFAULT_PORT, host: Host = LOOPBACK, engine: options.Engine = None) -> None:
-    """Run Postgres, Redis, both workers, the live sources and the dashboard, until Ctrl-C."""
+    """Run Postgres, Redis, the workers, the live sources and the dashboard, until Ctrl-C."""
     from claimdesk_cli.launcher.home import own_home
 
     settings = logging_settings(engine=engine)
@@ -77,17 +79,21 @@ def up(port: Port = DEFAULT_PORT, host: Host = LOOPBACK, engine: options.Engine 
             stack.supervise()
 
 
-def worker(queue: Annotated[Queue, typer.Option("--queue", "-Q", help="The stage to work on.")]) -> None:
+def worker(queue: Annotated[Queue, typer.Option("--queue", "-Q", help="The queue to work on.")]) -> None:
     """Run one Celery worker. A verification worker does the matching too."""
     import warnings
 
     from celery.exceptions import SecurityWarning
 
+    from claimdesk_db.jobs.queues import NetworkQueue
     from claimdesk_workers.celery import app
 
     logging.getLogger("claimdesk").handlers.clear()  # Celery sets up its own
     warnings.simplefilter("ignore", SecurityWarning)  # it warns root of pickles, which are not accepted
-    app.start(["--quiet", "worker", "--queues", queue.value, "--hostname", f"{queue}@%h", "--without-heartbeat"])
+    words = ["--quiet", "worker", "--queues", queue.value, "--hostname", f"{queue}@%h", "--without-heartbeat"]
+    if queue.value in tuple(NetworkQueue):
+        words += ["--pool", "threads"]  # one process, in place of two
+    app.start(words)
 
 
 def serve(

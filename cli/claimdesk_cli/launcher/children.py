@@ -84,6 +84,12 @@ class Children:
         self._write_record()
         return child
 
+    def retire(self, child: Child) -> None:
+        _stop([(child.process.pid, child.started, child.stop_signal)])
+        child.process.poll()
+        self.started.remove(child)
+        self._write_record()
+
     def restart_the_dead(self) -> None:
         dead = [child for child in self.started if child.process.poll() is not None]
         if dead and self._must_wait_for_room(dead[0]):

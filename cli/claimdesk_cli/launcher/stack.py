@@ -11,15 +11,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from http.client import HTTPConnection
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from claimdesk.inference.devices import choose_device_apart
 from claimdesk.settings import Settings
 from claimdesk_cli.launcher.children import Child, Children
+from claimdesk_cli.launcher.on_demand import OnDemand
 from claimdesk_cli.launcher.servers import Servers, own_servers
 from claimdesk_db.database import Database
 from claimdesk_db.jobs import workers
-from claimdesk_db.jobs.queues import Stage
+from claimdesk_db.jobs.queues import NetworkQueue, Queue, Stage
 from claimdesk_db.schema import migrations
 from claimdesk_db.services import Services
 
@@ -36,11 +37,13 @@ class Stack:
     database: Database
     dashboard_url: str
     children: Children
+    on_demand: OnDemand
 
     def supervise(self) -> NoReturn:
         while True:
             time.sleep(1)
             self.children.restart_the_dead()
+            self.on_demand.follow_the_jobs()
 
 
 def address_of(listener: socket.socket) -> str:
@@ -87,11 +90,8 @@ def _start(settings: Settings, listener: socket.socket, children: Children, serv
         "env": inherited | {f"CLAIMDESK_{name.upper()}": str(value) for name, value in chosen.items()},
         "cwd": settings.home,
     }
-    started = {
-        stage: children.start(Child(f"The {stage} worker", [*CLAIMDESK, "worker", "--queue", stage], options))
-        for stage in Stage
-        if stage is not Stage.MATCHING or settings.separate_matching
-    }
+    stages = [stage for stage in Stage if stage is not Stage.MATCHING or settings.separate_matching]
+    started = {stage: children.start(_worker(stage, options)) for stage in stages}
     children.start(Child("The producer", [*CLAIMDESK, "produce"], options))
     serve = [*CLAIMDESK, "serve", "--listener", str(listener.fileno())]
     dashboard = Child("The dashboard", serve, {**options, "pass_fds": [listener.fileno()]})
@@ -99,7 +99,12 @@ def _start(settings: Settings, listener: socket.socket, children: Children, serv
     for stage, worker in started.items():
         worker.wait_until(partial(_has_worker, database, stage))
     services.announce(settings.home)
-    return Stack(services, database, url, children)
+    on_demand = OnDemand({queue: _worker(queue, options) for queue in NetworkQueue}, children, database)
+    return Stack(services, database, url, children, on_demand)
+
+
+def _worker(queue: Queue, options: dict[str, Any]) -> Child:
+    return Child(f"The {queue} worker", [*CLAIMDESK, "worker", "--queue", queue], options)
 
 
 def _is_healthy(listener: socket.socket) -> bool:

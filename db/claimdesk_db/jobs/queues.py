@@ -5,7 +5,7 @@ Whatever waits for several jobs' locks takes them in order of subject, so worker
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from enum import IntEnum, StrEnum
 from typing import Any
 from uuid import uuid4
@@ -27,6 +27,21 @@ class Stage(StrEnum):
     VERIFICATION = "verification"
     MATCHING = "matching"
 
+
+class NetworkQueue(StrEnum):
+    """Work that waits on the network. It has workers of its own, so that it never holds up the stages."""
+
+    RESEARCH = "research"
+    NOTIFICATIONS = "notifications"
+
+
+Queue = Stage | NetworkQueue
+QUEUES: dict[str, Queue] = {queue.value: queue for queue in (*Stage, *NetworkQueue)}
+OF_THE_STREAM = job.c.stage.in_(Stage)
+# Due, or in a worker's hands.
+_CURRENT = (job.c.due <= func.now()) | job.c.token.is_not(None)
+# A job on the network that is scheduled for later is no part of the backlog.
+PENDING = job.c.due.is_not(None) & (OF_THE_STREAM | _CURRENT)
 
 # A job's subject is a claim in these stages, and a revision in detection.
 CLAIM_STAGES = (Stage.VERIFICATION, Stage.MATCHING)
@@ -55,7 +70,7 @@ QUICK_RETRIES = RetryPolicy(attempts=4, delay=timedelta(seconds=1))
 
 @dataclass(frozen=True, slots=True)
 class Lease:
-    stage: Stage
+    stage: Queue
     token: str
     subjects: tuple[int, ...]
     priority: Priority
@@ -63,7 +78,7 @@ class Lease:
     retries: RetryPolicy
 
 
-def add(connection: Connection, stage: Stage, costs: Mapping[int, int], priority: Priority) -> None:
+def add(connection: Connection, stage: Queue, costs: Mapping[int, int], priority: Priority) -> None:
     """A job for each subject. One that is already waiting is lifted to this priority."""
     if costs:
         rows = [{"stage": stage, "subject": s, "priority": priority, "cost": costs[s]} for s in sorted(costs)]
@@ -73,14 +88,32 @@ def add(connection: Connection, stage: Stage, costs: Mapping[int, int], priority
         connection.execute(lifting)
 
 
-def lift(connection: Connection, stage: Stage, subjects: Iterable[int]) -> None:
+def schedule(
+    connection: Connection, stage: Queue, times: Mapping[int, datetime], priority: Priority = Priority.STREAM
+) -> None:
+    """A job for each subject, due at its time. One that is waiting for later, or was set aside, is brought forward."""
+    if times:
+        rows = [{"stage": stage, "subject": s, "priority": priority, "cost": 1, "due": times[s]} for s in sorted(times)]
+        adding = insert_all(job, rows)
+        sooner = {
+            "due": func.least(job.c.due, adding.excluded.due),
+            "priority": func.greatest(job.c.priority, priority),
+            "attempts": 0,
+        }
+        unleased = job.c.token.is_(None)
+        connection.execute(
+            adding.on_conflict_do_update(index_elements=["stage", "subject"], set_=sooner, where=unleased)
+        )
+
+
+def lift(connection: Connection, stage: Queue, subjects: Iterable[int]) -> None:
     """A person now waits for those of these that are still to do."""
     connection.execute(update(job).where(_locked(_of(stage, subjects))).values(priority=Priority.PERSON))
 
 
 def lease(
     connection: Connection,
-    stage: Stage,
+    stage: Queue,
     budget: int,
     duration: timedelta,
     least: Priority = Priority.RECHECK,
@@ -147,25 +180,34 @@ def retry(connection: Connection) -> int:
     return connection.execute(update(job).where(set_aside).values(due=func.now(), attempts=0, error=None)).rowcount
 
 
-def cancel(connection: Connection, stage: Stage, subjects: Iterable[int]) -> None:
+def cancel(connection: Connection, stage: Queue, subjects: Iterable[int]) -> None:
     connection.execute(delete(job).where(_locked(_of(stage, subjects))))
 
 
-def hold(connection: Connection, stage: Stage, subjects: Iterable[int]) -> None:
+def hold(connection: Connection, stage: Queue, subjects: Iterable[int]) -> None:
     """Wait for the workers that are storing these subjects' results, and keep others from starting to."""
     connection.execute(select(job.c.id).where(_locked(_of(stage, subjects))))
 
 
-def has_urgent(connection: Connection, stage: Stage) -> bool:
+def has_urgent(connection: Connection, stage: Queue) -> bool:
     urgent = select(job.c.id).where(job.c.stage == stage, job.c.priority >= Priority.PERSON, job.c.due <= func.now())
     return connection.scalar(urgent.limit(1)) is not None
+
+
+def has_work(connection: Connection, stage: Queue) -> bool:
+    return connection.scalar(select(job.c.id).where(job.c.stage == stage, _CURRENT).limit(1)) is not None
+
+
+def has_overdue(connection: Connection, stage: Queue, by: timedelta) -> bool:
+    overdue = select(job.c.id).where(job.c.stage == stage, job.c.due < func.now() - by)
+    return connection.scalar(overdue.limit(1)) is not None
 
 
 def last_id(connection: Connection) -> int:
     return connection.scalar(select(func.max(job.c.id))) or 0
 
 
-def count_pending(connection: Connection, stage: Stage, up_to_id: int) -> int:
+def count_pending(connection: Connection, stage: Queue, up_to_id: int) -> int:
     pending = select(func.count()).where(job.c.stage == stage, job.c.id <= up_to_id, job.c.due.is_not(None))
     return connection.scalar(pending.where(job.c.priority >= Priority.STREAM)) or 0
 
@@ -173,15 +215,16 @@ def count_pending(connection: Connection, stage: Stage, up_to_id: int) -> int:
 def backlog_exceeds(connection: Connection, limit: int) -> bool:
     if (connection.scalar(select(func.max(job.c.id) - func.min(job.c.id))) or 0) < limit:
         return False  # spares the count
-    waiting = select(job.c.id).where(job.c.due.is_not(None), job.c.priority >= Priority.STREAM)
+    waiting = select(job.c.id).where(OF_THE_STREAM, job.c.due.is_not(None), job.c.priority >= Priority.STREAM)
     return connection.scalar(waiting.offset(limit).limit(1)) is not None
 
 
 def count_failed(connection: Connection, after_id: int) -> int:
-    return connection.scalar(select(func.count()).where(job.c.id > after_id, job.c.due.is_(None))) or 0
+    failed = select(func.count()).where(OF_THE_STREAM, job.c.id > after_id, job.c.due.is_(None))
+    return connection.scalar(failed) or 0
 
 
-def _of(stage: Stage, subjects: Iterable[int]) -> ColumnElement[bool]:
+def _of(stage: Queue, subjects: Iterable[int]) -> ColumnElement[bool]:
     return (job.c.stage == stage) & one_of(job.c.subject, subjects)
 
 

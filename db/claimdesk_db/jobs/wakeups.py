@@ -10,7 +10,7 @@ from kombu.exceptions import KombuError
 from redis import RedisError
 
 from claimdesk.errors import BadInput
-from claimdesk_db.jobs.queues import Stage
+from claimdesk_db.jobs.queues import Queue
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +42,7 @@ class Waker:
             timeouts = {"socket_timeout": TIMEOUT_SECONDS, "socket_connect_timeout": TIMEOUT_SECONDS}
             self._app.conf.broker_transport_options = {**timeouts, "max_retries": 0}
 
-    def wake(self, stage: Stage) -> bool:
+    def wake(self, stage: Queue) -> bool:
         """Returns whether the message was sent."""
         if not self._app or time.monotonic() < self._quiet_until:
             return False

@@ -7,8 +7,12 @@ from datetime import timedelta
 from sqlalchemy import Connection, delete, func, select
 from sqlalchemy.dialects.postgresql import insert
 
-from claimdesk_db.jobs.queues import Stage
+from claimdesk_db.jobs import queues
+from claimdesk_db.jobs.queues import NetworkQueue, Queue
 from claimdesk_db.schema.jobs import worker
+
+# `up` starts a network queue's worker when its first job is due. It has had time to by then.
+STARTED_WITHIN = timedelta(seconds=30)
 
 _ALIVE = worker.c.expires_at > func.now()
 
@@ -16,7 +20,7 @@ _ALIVE = worker.c.expires_at > func.now()
 @dataclass(frozen=True, slots=True)
 class Worker:
     name: str
-    stage: Stage
+    stage: Queue
     device: str
     cores: str
     busy: bool = False
@@ -41,12 +45,19 @@ def alive(connection: Connection) -> list[Worker]:
     return [Worker(*row) for row in connection.execute(query.order_by(worker.c.stage, worker.c.name))]
 
 
-def obstacle(alive: Iterable[Worker], stage: Stage) -> str | None:
+def obstacle(alive: Iterable[Worker], stage: Queue) -> str | None:
     """Why none of these workers can take this stage's jobs."""
     problems = [one.problem for one in alive if one.stage == stage]
     if not problems:
         return f"No {stage} worker is running. Start one: claimdesk worker --queue {stage}"
     return problems[0] if all(problems) else None
+
+
+def holding_up(connection: Connection, stage: Queue) -> str | None:
+    """The obstacle now. A network queue needs no worker until its jobs have waited for one."""
+    if isinstance(stage, NetworkQueue) and not queues.has_overdue(connection, stage, STARTED_WITHIN):
+        return None
+    return obstacle(alive(connection), stage)
 
 
 def leave(connection: Connection, name: str) -> None:

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, Table, func, select
 
 from claimdesk_db.ingest import sources
 from claimdesk_db.jobs import deployment, queues, workers
-from claimdesk_db.jobs.queues import Stage
+from claimdesk_db.jobs.queues import QUEUES, Queue, Stage
 from claimdesk_db.schema.claims import appearance, claim
 from claimdesk_db.schema.documents import document, revision
 from claimdesk_db.schema.jobs import job
@@ -21,7 +21,7 @@ MANY_JOBS = 10_000
 
 @dataclass(frozen=True, slots=True)
 class Failure:
-    stage: Stage
+    stage: Queue
     error: str
     jobs: int
 
@@ -86,16 +86,18 @@ def read(connection: Connection, max_backlog: int) -> Status:
 
 
 def backlog(connection: Connection) -> dict[str, Backlog]:
-    due = job.c.due.is_not(None)
-    age = func.coalesce(func.date_part("epoch", func.now() - func.min(job.c.created_at).filter(due)), 0)
-    query = select(job.c.stage, func.count().filter(due), age, func.count().filter(~due)).group_by(job.c.stage)
+    """Of every stage, and of each network queue that has jobs."""
+    age = func.coalesce(func.date_part("epoch", func.now() - func.min(job.c.created_at).filter(queues.PENDING)), 0)
+    pending, failed = func.count().filter(queues.PENDING), func.count().filter(job.c.due.is_(None))
+    query = select(job.c.stage, pending, age, failed).group_by(job.c.stage)
     found = {stage: Backlog(*counts) for stage, *counts in connection.execute(query)}
-    return {stage.value: found.get(stage, Backlog()) for stage in Stage}
+    shown = [name for name, queue in QUEUES.items() if isinstance(queue, Stage) or name in found]
+    return {name: found.get(name, Backlog()) for name in shown}
 
 
 def backlog_roughly(connection: Connection) -> int:
     """The count stops at MANY_JOBS, so that a page's time does not depend on it."""
-    waiting = select(job.c.id).where(job.c.due.is_not(None)).limit(MANY_JOBS).subquery()
+    waiting = select(job.c.id).where(queues.PENDING).limit(MANY_JOBS).subquery()
     return connection.scalar(select(func.count()).select_from(waiting)) or 0
 
 
