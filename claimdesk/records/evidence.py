@@ -4,6 +4,8 @@ import datetime
 from dataclasses import dataclass, fields
 from enum import StrEnum
 
+from claimdesk.records.charts import Chart
+
 
 class Bearing(StrEnum):
     """How a sentence of evidence bears on its claim."""
@@ -18,7 +20,7 @@ class Page:
     """One titled entry of the corpus, given as `text` or already split into `sentences`.
 
     `lead` counts the sentences of its introduction. `aliases` are its other names, such as redirects.
-    `date` is the day on which it was last known to be true.
+    `date` is the day on which it was last known to be true. `language` is an ISO 639-1 code, and English if absent.
     """
 
     title: str
@@ -29,6 +31,7 @@ class Page:
     lead: int | None = None
     aliases: tuple[str, ...] = ()
     date: datetime.date | None = None
+    language: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,11 +68,15 @@ class Candidate:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Evidence(Sentence):
-    """A sentence that is shown with a verdict. `score`, from 0 to 1, is how likely it is to be needed for one."""
+    """A sentence that is shown with a verdict. `score`, from 0 to 1, is how likely it is to be needed for one.
+
+    Evidence from a table is its cells put into a sentence, with a `chart` of their series.
+    """
 
     score: float
     bearing: Bearing
     frames: tuple[str, ...] = ()
+    chart: Chart | None = None
 
     @classmethod
     def of(cls, candidate: Candidate, score: float, bearing: Bearing) -> "Evidence":

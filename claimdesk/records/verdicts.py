@@ -26,6 +26,8 @@ class Reason(StrEnum):
     ONLY_ALLEGED = "only alleged"
     OUTDATED_EVIDENCE = "outdated evidence"
     OTHER_PERIOD = "other period"
+    OTHER_MEASURE = "other measure"
+    OTHER_PLACE = "other place"
     CLOSE = "close"
     UNSUPPORTED_LANGUAGE = "unsupported language"
     NEEDS_CONTEXT = "needs context"

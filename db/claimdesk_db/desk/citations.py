@@ -6,6 +6,7 @@ from hashlib import sha256
 import orjson
 from pydantic import TypeAdapter
 
+from claimdesk.records.charts import Chart
 from claimdesk.records.evidence import Bearing, Evidence, Sentence
 
 
@@ -15,13 +16,15 @@ class Citation(Sentence):
 
     bearing: Bearing
     corpus_version: str | None = None
+    chart: Chart | None = None
 
     @classmethod
     def of(cls, found: Sentence, corpus_version: str | None) -> "Citation":
-        """Evidence keeps its bearing, and any other sentence is context."""
+        """Evidence keeps its bearing and its chart, and any other sentence is context."""
         sentence = {field.name: getattr(found, field.name) for field in fields(Sentence)}
-        bearing = found.bearing if isinstance(found, Evidence) else Bearing.CONTEXT
-        return cls(**sentence, bearing=bearing, corpus_version=corpus_version)
+        if isinstance(found, Evidence):
+            return cls(**sentence, bearing=found.bearing, corpus_version=corpus_version, chart=found.chart)
+        return cls(**sentence, bearing=Bearing.CONTEXT, corpus_version=corpus_version)
 
     @property
     def key(self) -> str:

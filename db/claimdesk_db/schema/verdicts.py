@@ -1,18 +1,34 @@
 """The machine's verdicts, and their evidence."""
 
+from pydantic import TypeAdapter
 from sqlalchemy import (
     ARRAY,
     CheckConstraint,
     Column,
     Date,
+    Dialect,
     Double,
     Integer,
     SmallInteger,
     Table,
     Text,
+    TypeDecorator,
 )
+from sqlalchemy.dialects.postgresql import JSONB
 
+from claimdesk.records.charts import Chart
 from claimdesk_db.schema.columns import id_column, metadata, part_of, required, time_of_insert
+
+_CHART: TypeAdapter[Chart | None] = TypeAdapter(Chart | None)
+
+
+class _StoredChart(TypeDecorator[Chart]):
+    impl = JSONB
+    cache_ok = True
+
+    def process_result_value(self, value: object, dialect: Dialect) -> Chart | None:
+        return _CHART.validate_python(value)
+
 
 verdict = Table(
     "verdict",
@@ -45,4 +61,5 @@ evidence = Table(
     required("frames", ARRAY(Text, as_tuple=True)),
     Column("date", Date),
     Column("provider", Text),
+    Column("chart", _StoredChart),
 )
