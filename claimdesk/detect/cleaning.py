@@ -61,12 +61,12 @@ def statement_spans(text: str) -> Iterator[Span]:
     for start, end in sentence_spans(text):
         if not (sentence := text[start:end]).isascii() or "://" in sentence:
             for stop in _STOP.finditer(text, start, end):
-                yield _trimmed(text, start, stop.start())
+                yield trimmed(text, start, stop.start())
                 start = stop.end()
-        yield _trimmed(text, start, end)
+        yield trimmed(text, start, end)
 
 
-def _trimmed(text: str, start: int, end: int) -> Span:
+def trimmed(text: str, start: int, end: int) -> Span:
     start = _LEADING.match(text, start, end).end()  # type: ignore[union-attr]
     kept = text[start:end].rstrip()
     while (ending := kept.rsplit(maxsplit=2)) and _TRAILING_WORD.fullmatch(last := ending[-1]):

@@ -32,6 +32,14 @@ class Topic(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class Origin:
+    """A document that a claim was taken from, and so no evidence for it. `context` is its text around the claim."""
+
+    url: str | None = None
+    context: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Claim:
     """A statement to verify, with when it was made and by whom. A claim without a `time` is made now.
 
@@ -42,6 +50,7 @@ class Claim:
     time: datetime | None = None
     claimant: str | None = None
     language: str | None = None
+    origins: tuple[Origin, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,8 +78,9 @@ class DetectedClaim:
 
 @dataclass(frozen=True, slots=True)
 class Detection:
-    """A document's claims. Text that is not English has none. `language` is an ISO 639-1 code."""
+    """A document's claims. `language` is an ISO 639-1 code. Text in one that is off is `skipped`, and has none."""
 
     english: bool
     claims: tuple[DetectedClaim, ...]
     language: str = "en"
+    skipped: bool = False
