@@ -10,11 +10,14 @@ _ALLEGES = (
     r"|speculat\w+|purport\w*|rumou?r(?:s|ed)?|myth|hoax|conspiracy theor\w+|tweet(?:s|ed)"
     r"|(?:maintain(?:s|ed)?|fear(?:s|ed)?|boast(?:s|ed)|warn(?:s|ed|ing)?|den(?:y|ies|ied)|posted|wrote) that"
 )
-_SAYS = r"sa(?:id|ys?|ying)|told|tells|declar(?:ed|es) that|stat(?:ed|es) that|suggest(?:s|ed)?|testified"
+_SAYS = (
+    r"sa(?:id|ys?|ying)|(?:told|tells)(?! (?:the|a) (?:story|tale))|declar(?:ed|es) that|stat(?:ed|es) that"
+    r"|suggest(?:s|ed)?|testified"
+)
 _SUPPOSES = (
     r"could|might|(?-i:may)(?! \d)|whether|allegedly|reportedly|supposedly|propos(?:e[sd]?|als?) (?:to|that|an?|\w+ing)"
-    r"|(?:plans?|planning|hopes?|aims?|intends?|expected|expects?|due|promised|pledged|vowed|seeks?|wants?) to"
-    r"|(?:is|are) (?:considering|weighing)|in (?:talks|negotiations) (?:to|over|with)"
+    r"|(?:plans?|planning|hopes?|aims?|intends?|expected|expects?|promised|pledged|vowed|seeks?|wants?) to"
+    r"|(?:is|are) (?:considering|weighing|due to)|in (?:talks|negotiations) (?:to|over|with)"
 )
 # Those whose word a newsroom takes on the facts that they keep.
 _RECORDS = re.compile(
@@ -25,9 +28,13 @@ _RECORDS = re.compile(
 )
 
 _CLAUSE_END = r"(?=;|,? (?:but|however|yet|although|though|while|whereas)\b|$)"
+# What is supposed in an aside, as in "the mill, which may be sold, burned down", ends with that aside.
+_ASIDE = re.compile(r", (?:which|who) [^,]+(?=,)")
 _FOLLOWING = re.compile(rf"\b(?:(?P<says>{_SAYS})|{_ALLEGES}|{_SUPPOSES})\b.*?{_CLAUSE_END}", re.IGNORECASE)
 _PRECEDING = re.compile(
-    rf"[,\"”'’] (?P<who>(?:\S+ ){{0,8}}?(?:(?P<says>{_SAYS}|wrote|added)|{_ALLEGES})\b(?: [^\s,]+){{0,8}})\W*$", re.I
+    r"[,\"”'’] (?!(?:which|who|whom|whose|where|when|and|but|after|before|while)\b)"
+    rf"(?P<who>(?:[^\s,]+ ){{0,8}}?(?:(?P<says>{_SAYS}|wrote|added)|{_ALLEGES})\b(?: [^\s,]+){{0,8}})\W*$",
+    re.IGNORECASE,
 )
 _ACCORDING = re.compile(r"\baccording to (?P<who>[^,.;]+)", re.IGNORECASE)
 _CONDITION = re.compile(r"^\W*if\b|^\W*(?:the )?(?:claim|myth|rumou?r)\w* ?:", re.IGNORECASE)
@@ -69,7 +76,8 @@ def _own_words(sentence: str) -> str:
         on_record = reported["says"] and _RECORDS.search(reported.string, 0, reported.start())
         return _own_words(reported[0][len(reported["says"]) :]) if on_record else " "
 
-    return _FOLLOWING.sub(kept, _unquoted(sentence))
+    unquoted = _unquoted(sentence)
+    return _FOLLOWING.sub(kept, _ASIDE.sub(lambda aside: _FOLLOWING.sub(kept, aside[0]), unquoted))
 
 
 def _unquoted(sentence: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from claimdesk.inference.model import Model
+from claimdesk.language.attribution import finds_false, is_negative
 from claimdesk.language.subjects import subject_names
 from claimdesk.language.terms import terms, unqualified
 from claimdesk.records.evidence import Candidate
@@ -68,12 +69,16 @@ def _contenders(case: Case, judgement: Judgement) -> list[int]:
     leader = case.candidates[best]
     subject = set(terms(leader.sentence.title)).union(*subject_names(case.claim.text))
     predicate = set(terms(case.claim.text)) - subject
-    needed = max(MIN_SHARED * len(predicate.intersection(terms(leader.sentence.text))), 1)
-    shared = {
-        index: len(predicate.intersection(terms(case.candidates[index].sentence.text)))
-        for index in others
-        if _may_disagree(case.candidates[index], leader)
-    }
+
+    def wording(index: int) -> tuple[set[str], bool]:
+        text = case.candidates[index].sentence.text
+        return predicate.intersection(terms(text)), is_negative(text) or finds_false(text)
+
+    leading = wording(best)
+    needed = max(MIN_SHARED * len(leading[0]), 1)
+    worded = {index: wording(index) for index in others if _may_disagree(case.candidates[index], leader)}
+    # A sentence with just the same words of the claim, and no denial of its own, says the same about it.
+    shared = {index: len(own[0]) for index, own in worded.items() if own != leading}
     rivals: list[int] = []
     for index in sorted(shared, key=lambda index: -shared[index]):
         if shared[index] >= needed and not any(case.candidates[index].same_page(case.candidates[r]) for r in rivals):

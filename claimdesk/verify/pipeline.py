@@ -10,6 +10,7 @@ from claimdesk.records.verdicts import Verdict
 from claimdesk.verify.cases import Case, Judge, Judgement, Selector
 from claimdesk.verify.links import LinkFollower
 from claimdesk.verify.rules import Thresholds, decide
+from claimdesk.verify.selection import can_be_searched_for
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,9 @@ class Pipeline:
     links: LinkFollower | None = None
 
     def verify(self, claims: Sequence[Claim], retriever: Retriever) -> list[Verdict]:
-        return self.verify_against(claims, retriever.retrieve(claims))
+        wanted = [claim for claim in claims if can_be_searched_for(claim)]
+        found = dict(zip(wanted, retriever.retrieve(wanted), strict=True)) if wanted else {}
+        return self.verify_against(claims, [found.get(claim, ()) for claim in claims])
 
     def verify_against(self, claims: Sequence[Claim], candidates: Sequence[Sequence[Candidate]]) -> list[Verdict]:
         cases = self.selector.select(claims, candidates)

@@ -7,7 +7,8 @@ import numpy as np
 from claimdesk.records.evidence import Bearing, Evidence
 from claimdesk.records.verdicts import Label, Reason, Verdict
 from claimdesk.verify.cases import AGAINST, BEARINGS, CONTEXT, FOR, LABELS, Case, Judgement
-from claimdesk.verify.objections import Scope, Tie
+from claimdesk.verify.objections import Scope
+from claimdesk.verify.subject import Tie
 
 MAX_EVIDENCE = 5
 # No evidence could change these, so UNSURE is certainly the right answer.
@@ -62,7 +63,8 @@ def decide(case: Case, judgement: Judgement, thresholds: Thresholds) -> Verdict:
         column = LABELS.index(label)
         objections = {i: scope.objection(case.candidates[i].sentence, label) for i in _deciding(judgement, column)}
         if sound := [index for index, objection in objections.items() if not objection]:
-            tie = scope.tie(case.candidates[sound[0]], max(case.candidates[i].coverage for i in judgement.read))
+            coverage = max(case.candidates[index].coverage for index in judgement.read)
+            tie = scope.subject.tie(case.candidates[sound[0]].sentence, coverage)
             bar = {Tie.FIRM: 0, Tie.LOOSE: thresholds.loosely_tied, Tie.NONE: thresholds.untied}[tie]
             if judgement.probabilities[column] < bar:
                 return verdict(Label.UNSURE, judgement.probabilities[CONTEXT], Reason.WEAK_EVIDENCE, {})

@@ -15,9 +15,11 @@ from claimdesk.records.verdicts import Reason
 from claimdesk.verify.cases import Case
 from claimdesk.verify.objections import Scope
 from claimdesk.verify.reranker import Reranker
+from claimdesk.verify.subject import Subject, Tie
+from claimdesk.verify.timing import Timing
 
-# Where no sentence on the claim's subject has this much of the claim, no model is asked.
-MIN_COVERAGE = 0.3
+# Where no sentence on the claim's subject has this much of the claim, no model is asked. Weak ties are mostly chance.
+MIN_COVERAGE = {Tie.FIRM: 0.3, Tie.LOOSE: 0.4, Tie.NONE: 0.6}
 # Less than this is a fragment, such as "Vaccine types" or "There was a context".
 MIN_WORDS, MIN_TERMS = 3, 2
 # A page is a step away if one of this many best sentences names it.
@@ -42,15 +44,21 @@ class GivenSelector:
         return list(map(_given_case, claims, candidates))
 
 
+def can_be_searched_for(claim: Claim) -> bool:
+    """False for a claim that leans on its document, and for a fragment. No evidence could settle them."""
+    is_fragment = len(claim.text.split()) < MIN_WORDS or len(terms(claim.text)) < MIN_TERMS
+    return not (is_fragment or needs_context(claim.text)) or not _is_english(claim)
+
+
 def _retrieved_case(claim: Claim, found: Sequence[Candidate]) -> Case:
+    if not can_be_searched_for(claim):
+        return Case(claim, (), tuple(found), Reason.NEEDS_CONTEXT)
     if not _is_english(claim):
         return Case(claim, (), tuple(found), Reason.UNSUPPORTED_LANGUAGE)
-    if needs_context(claim.text) or len(claim.text.split()) < MIN_WORDS or len(terms(claim.text)) < MIN_TERMS:
-        return Case(claim, (), tuple(found), Reason.NEEDS_CONTEXT)
-    scope = Scope(claim)
-    if not any(c.coverage >= MIN_COVERAGE and scope.names_the_subject(c.sentence) for c in found):
+    subject = Subject(claim.text)
+    if not any(_is_worth_reading(subject, candidate) for candidate in found):
         return Case(claim, (), tuple(found), Reason.NO_EVIDENCE)
-    on_subject = [scope.names_the_subject(candidate.sentence) for candidate in found]
+    on_subject = [subject.is_named_in(candidate.sentence) for candidate in found]
     best = [candidate.sentence.text for candidate in compress(found, on_subject)][:MAX_LINKING]
     linking = Naming(" ".join([claim.text, *best]))
 
@@ -62,24 +70,32 @@ def _retrieved_case(claim: Claim, found: Sequence[Candidate]) -> Case:
     relevant = [
         candidate
         for candidate, named in zip(found, on_subject, strict=True)
-        if named or (is_linked(candidate.sentence.title) and not scope.names_another(candidate.sentence))
+        if named or (is_linked(candidate.sentence.title) and not subject.has_a_sibling_in(candidate.sentence))
     ]
-    return _timely(claim, scope, relevant, found)
+    return _timely(claim, relevant, found)
+
+
+def _is_worth_reading(subject: Subject, candidate: Candidate) -> bool:
+    sentence, coverage = candidate.sentence, candidate.coverage
+    if coverage < MIN_COVERAGE[Tie.FIRM]:
+        return False
+    return coverage >= MIN_COVERAGE[subject.tie(sentence, coverage)] and subject.is_named_in(sentence)
 
 
 def _given_case(claim: Claim, given: Sequence[Candidate]) -> Case:
     if not _is_english(claim):
         return Case(claim, (), tuple(given), Reason.UNSUPPORTED_LANGUAGE)
     scope = Scope(claim)
-    relevant = [c for c in given if not scope.names_another(c.sentence)]
+    relevant = [c for c in given if not scope.subject.has_a_sibling_in(c.sentence)]
     independent = [c for c in relevant if not scope.is_copied_in(c.sentence)]
-    case = _timely(claim, scope, independent, given)
+    case = _timely(claim, independent, given)
     return replace(case, reason=Reason.ONLY_ALLEGED) if len(independent) < len(relevant) else case
 
 
-def _timely(claim: Claim, scope: Scope, relevant: Sequence[Candidate], found: Sequence[Candidate]) -> Case:
+def _timely(claim: Claim, relevant: Sequence[Candidate], found: Sequence[Candidate]) -> Case:
     """If the best sentence is of the wrong time, that is the reason for an UNSURE."""
-    reasons = [scope.untimely(candidate.sentence) for candidate in relevant]
+    timing = Timing(claim)
+    reasons = [timing.mismatch(candidate.sentence) for candidate in relevant]
     kept = tuple(candidate for candidate, reason in zip(relevant, reasons, strict=True) if not reason)
     identities = set(map(id, kept))
     set_aside = tuple(candidate for candidate in found if id(candidate) not in identities)

@@ -11,13 +11,17 @@ OLD, NEW = date(2014, 5, 1), date(2026, 10, 1)
 
 
 class Credulous:
-    def __init__(self, sentence, label):
-        self.sentence, self.row = sentence, [float(label is each) for each in Label]
+    def __init__(self, sentence, label, coverage=1.0):
+        self.candidate = Candidate(sentence, coverage=coverage)
+        self.row = [float(label is each) for each in Label]
+        self.searched, self.read = [], []
 
     def retrieve(self, claims):
-        return [[Candidate(self.sentence)] for _ in claims]
+        self.searched += claims
+        return [[self.candidate] for _ in claims]
 
     def judge(self, cases):
+        self.read += cases
         return [Judgement.by_sentence([self.row]) for _ in cases]
 
 
@@ -43,6 +47,8 @@ def reason(claim, text, *, title="", dated=NEW, label=Label.SUPPORTED):
         "Posts suggest the firm, Orla Mills, dumped waste in the lake.",
         "In her telling, Orla Mills dumped waste in the lake.",
         "Claim: Orla Mills dumped waste in the lake.",
+        "Orla Mills is due to dump waste in the lake.",
+        '"Orla Mills dumped waste in the lake.',
     ],
 )
 def test_what_a_page_only_reports_supposes_or_asks_supports_nothing(text):
@@ -56,6 +62,10 @@ def test_what_a_page_only_reports_supposes_or_asks_supports_nothing(text):
         "Orla Mills dumped waste in the lake, according to court records.",
         "Police said Orla Mills dumped waste in the lake.",
         "Jo Bell claimed otherwise, but Orla Mills dumped waste in the lake.",
+        "Orla Mills dumped waste in the lake, which locals believe to be haunted.",
+        "The fish died due to the waste that Orla Mills dumped in the lake.",
+        "The plaque tells the story of how Orla Mills dumped waste in the lake.",
+        "The mill, which may be sold, is Orla Mills, and it dumped waste in the lake.",
     ],
 )
 def test_a_pages_own_voice_and_the_record_decide(text):
@@ -108,7 +118,8 @@ def test_an_old_present_refutes_no_news():
         ("President Rosa Quinn was born in Cork.", "Rosa Quinn", "She was born in Cork.", None),
         ("Phillip Quinn was born in Cork.", "Philip Quinn", "He was born in Cork.", None),
         ("The WHO was founded in 1948.", "World Health Organization", "It was founded in 1948.", None),
-        ("Dam types", "Dam", "There are many dam types.", Reason.NEEDS_CONTEXT),
+        ("Lund is the capital of Costa Verde.", "Porto Azul", "It is the capital of Costa Verde.", None),
+        ("Ed Moor is the son of Rosa Quinn.", "Liam Bell", "He is the son of Rosa Quinn.", Reason.NO_EVIDENCE),
     ],
 )
 def test_evidence_must_name_the_claims_own_subject(claim, title, text, expected):
@@ -118,3 +129,25 @@ def test_evidence_must_name_the_claims_own_subject(claim, title, text, expected)
 def test_a_plan_refutes_no_deed():
     plan = "Orla Mills is in talks to buy Kerry Wool."
     assert reason("Orla Mills has bought Kerry Wool.", plan, label=Label.REFUTED) is Reason.ONLY_ALLEGED
+
+
+@pytest.mark.parametrize("claim", ["Dam types", "He built the dam in 1950."])
+def test_nothing_is_searched_for_a_fragment_or_a_claim_that_needs_context(claim):
+    parts = Credulous(Sentence("Dam", "There are many dam types."), Label.SUPPORTED)
+    (verdict,) = Checker(retriever=parts, judge=parts).verify([claim])
+    assert (verdict.reason, parts.searched) == (Reason.NEEDS_CONTEXT, [])
+
+
+@pytest.mark.parametrize(("title", "is_read"), [("Lundby", True), ("Monasteries", False)])
+def test_a_sentence_with_little_of_the_claim_is_read_only_on_the_subjects_own_page(title, is_read):
+    parts = Credulous(Sentence(title, "Friars settled in Lundby."), Label.SUPPORTED, coverage=0.35)
+    Checker(retriever=parts, judge=parts).verify(["Lundby was founded by monks."])
+    assert bool(parts.read) is is_read
+
+
+@pytest.mark.parametrize(("text", "expected"), [("{}.", Reason.ONLY_ALLEGED), ("Is it so that {}? Yes.", None)])
+def test_a_copy_of_the_claimants_words_is_no_evidence_but_an_answer_to_them_is(text, expected):
+    words = "Orla Mills dumped forty barrels of toxic waste in Lake Orla"
+    sentence = Sentence("A page", text.format(words))
+    checker = Checker(judge=Credulous(sentence, Label.SUPPORTED))
+    assert checker.verify_given([(Claim(words, claimant="Jo Bell"), [sentence])])[0].reason is expected

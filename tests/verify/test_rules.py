@@ -46,14 +46,19 @@ def test_every_engine_begins_with_the_model_that_scores_sentences_and_never_lets
 
 
 @pytest.mark.parametrize(
-    ("claim", "title", "lowest"),
+    ("claim", "title", "text", "lowest"),
     [
-        ("Port Tay is a town.", "Port Tay", 0.6),
-        ("Tay is a town.", "Tay", 0.8),
-        ("The ships are leaving.", "Trade", 0.95),
+        ("Port Tay is a town.", "Port Tay", "It is a town.", 0.6),
+        ("Tay is a town.", "Tay", "Tay is a town.", 0.6),
+        ("There are monks in Tay Abbey.", "Tay Abbey", "There are monks in it.", 0.6),
+        ("Tay is a town.", "Tay, Ohio", "Tay is a town.", 0.8),
+        ("Tay is a town.", "Trade", "The port of Tay is a town.", 0.8),
+        ("Fishing is a trade.", "Fishing", "As a trade, fishing is old.", 0.8),
+        ("Old ships are leaving.", "Trade", "Old ships are leaving.", 0.95),
+        ("The ships are leaving.", "Trade", "The ships are leaving.", 0.95),
     ],
 )
-def test_the_weaker_a_sentences_tie_to_the_subject_the_surer_a_judge_must_be(claim, title, lowest):
-    case = Case(Claim(claim), (Candidate(Sentence(title, claim)),))
+def test_the_weaker_a_sentences_tie_to_the_subject_the_surer_a_judge_must_be(claim, title, text, lowest):
+    case = Case(Claim(claim), (Candidate(Sentence(title, text)),))
     labels = {p: decide(case, Judgement.by_sentence([[p, 0, 1 - p]]), Thresholds()).label for p in (0.6, 0.8, 0.95)}
     assert min(p for p, label in labels.items() if label is Label.SUPPORTED) == lowest

@@ -1,0 +1,97 @@
+"""Whom a claim is about, and how surely a sentence is about the same."""
+
+import re
+from enum import IntEnum, auto
+from functools import cached_property
+
+from claimdesk.evidence.given import PROVIDER as GIVEN
+from claimdesk.language.subjects import Naming, later_names, subject_names
+from claimdesk.language.terms import terms, unqualified, words
+from claimdesk.records.evidence import Sentence
+
+# With this much of the claim beside it, a name ties a sentence to the claim on any page. A one-word name needs more.
+FULL_NAME_COVERAGE, ONE_WORD_COVERAGE = 0.5, 0.6
+
+# Only one can hold these at a time.
+_SOLE_ROLE = re.compile(
+    r"\bis (?:now |still )?the (?:current |new )?((?:capital(?: city)?|president|prime minister|chancellor|mayor"
+    r"|governor|king|queen|ceo|chief executive|currency|(?:\w+est|most \w+) \w+) (?:of|in) (?:the )?(?-i:[A-Z]).*)",
+    re.IGNORECASE,
+)
+
+
+class Tie(IntEnum):
+    """How firmly a sentence that a search found is tied to the claim's subject."""
+
+    NONE = auto()  # by common words alone
+    LOOSE = auto()  # by a word or a title that the claim has, though it may mean another thing by it
+    FIRM = auto()  # by a name of several words, or as part of the page on that very name
+
+
+class Subject:
+    """`names` stand before the claim's verb, and `later_names` anywhere after its first word."""
+
+    def __init__(self, claim: str) -> None:
+        self._claim = claim
+        self.names = subject_names(claim)
+        self.later_names = later_names(claim)
+
+    def is_named_in(self, sentence: Sentence) -> bool:
+        """The title and the sentence before count, since a pronoun may stand for them."""
+        naming = Naming(f"{sentence.title}; {sentence.before}; {sentence.text}")
+        if self.names:
+            named = all(map(naming.has, self.names)) and not self.has_a_sibling_in(sentence)
+            return named or self._has_its_role_in(sentence)
+        opens_with_title = self._claim.lower().startswith(unqualified(sentence.title).lower() + " ")
+        return opens_with_title or not self.later_names or any(map(naming.has, self.later_names))
+
+    def has_a_sibling_in(self, sentence: Sentence) -> bool:
+        """Whether the sentence is about another of the same kind or family: another bridge, or another Kennedy."""
+        if not self._has_a_full_name:
+            return False
+        return any(map(Naming(f"{sentence.title}; {sentence.text}").has_only_a_sibling_of, self.names))
+
+    def tie(self, sentence: Sentence, coverage: float) -> Tie:
+        """`coverage` is the share of the claim that the evidence has."""
+        if sentence.provider == GIVEN:
+            return Tie.FIRM
+        title = unqualified(sentence.title)
+        in_title = any(set(name) <= set(terms(title)) for name in self.names)
+        in_claim = any(map(str.isalpha, title)) and f" {' '.join(words(title))} " in self._words
+        if self._has_a_full_name and (in_title or in_claim or coverage >= FULL_NAME_COVERAGE):
+            return Tie.FIRM
+        if in_claim and (in_title or not self.names) and _is_a_proper_name(title, sentence, opens=in_title):
+            return Tie.FIRM
+        if in_title or in_claim:
+            return Tie.LOOSE
+        return Tie.LOOSE if coverage >= ONE_WORD_COVERAGE and self._is_capitalised_in(sentence) else Tie.NONE
+
+    @cached_property
+    def _has_a_full_name(self) -> bool:
+        return any(len(name) > 1 for name in self.names)
+
+    @cached_property
+    def _words(self) -> str:
+        return f" {' '.join(words(self._claim))} "
+
+    @cached_property
+    def _role(self) -> set[str]:
+        return set(terms(role[1])) if (role := _SOLE_ROLE.search(self._claim)) else set()
+
+    def _is_capitalised_in(self, sentence: Sentence) -> bool:
+        """A claim's first word has a capital anyway, so the page must show that it is a name."""
+        written = later_names(f"{sentence.before} {sentence.text}")
+        return any(set(name) <= set(other) for name in self.names for other in written)
+
+    def _has_its_role_in(self, sentence: Sentence) -> bool:
+        """ "Canberra is the capital of Australia" bears on Sydney's claim to be so."""
+        return bool(self._role) and self._role.issubset(terms(f"{sentence.title} {sentence.text}"))
+
+
+def _is_a_proper_name(title: str, sentence: Sentence, *, opens: bool) -> bool:
+    """A page on a common noun writes it in lower case, though its title and the claim's first word have capitals."""
+    first, *others = words(title)
+    if any(word[0].isupper() for word in others):
+        return True
+    around = f"{sentence.before} {sentence.text} {sentence.after}"
+    return opens and not re.search(rf"\b{re.escape(first.lower().removesuffix('s'))}(?:e?s)?\b", around)
