@@ -114,6 +114,10 @@ def fit(
     checkpoint.unlink(missing_ok=True)
 
 
+def is_finished(folder: Path) -> bool:
+    return (folder / ADAPTER_FILE).exists() and not (folder / CHECKPOINT_FILE).exists()
+
+
 def _length(example: HasTokens) -> int:
     return math.ceil(len(example.tokens.ids) / LENGTH_STEP) * LENGTH_STEP
 

@@ -1,7 +1,7 @@
 """Training cases that look like what a desk gets: edits that flip a verdict, search snippets, and the project's own."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from zlib import crc32
@@ -14,6 +14,7 @@ from claimdesk.training.cases import BEARING, LabelledCase
 from claimdesk.training.datasets import Datasets
 
 WRITTEN = Path(__file__).with_name("examples") / "verdicts"
+THEMES = tuple(sorted(file.stem for file in WRITTEN.glob("*.jsonl")))
 # One page in this many is kept back from training, for calibration.
 KEPT_BACK = 10
 # Longer snippets cost more than they teach.
@@ -29,13 +30,13 @@ class RealCases:
     snippets: list[LabelledCase]
 
     @classmethod
-    def read(cls, data: Datasets, *, kept_back: bool) -> "RealCases":
+    def read(cls, data: Datasets, *, kept_back: bool, themes: Collection[str] = THEMES) -> "RealCases":
         def share(key: str) -> bool:
             return (crc32(key.encode()) % KEPT_BACK == 0) is kept_back
 
         snippets = (c for c in _given(data, "given/snippets_train") if len(c.first.text) <= MAX_SNIPPET_CHARACTERS)
         return cls(
-            written=[case for case in _written() if share(case.first.text)],
+            written=[case for case in _written(themes) if share(case.first.text)],
             revisions=[case for case in _given(data, "given/revisions_train") if share(case.first.title)],
             snippets=[case for case in snippets if share(case.claim)],
         )
@@ -53,10 +54,10 @@ class RealCases:
         return replace(case, sentences=chance.choice([case.sentences + added, added + case.sentences]))
 
 
-def _written() -> Iterator[LabelledCase]:
+def _written(themes: Collection[str]) -> Iterator[LabelledCase]:
     """A line is a page's `title` and `sentences`, with `claims`. Each names the sentences it is decided `by`."""
-    for file in sorted(WRITTEN.glob("*.jsonl")):
-        for page in map(orjson.loads, file.read_bytes().splitlines()):
+    for theme in themes:
+        for page in map(orjson.loads, (WRITTEN / f"{theme}.jsonl").read_bytes().splitlines()):
             for claim in page["claims"]:
                 label = Label(claim["label"])
                 sentences = tuple(

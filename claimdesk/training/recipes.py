@@ -2,8 +2,9 @@
 
 import logging
 import random
+import shutil
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import orjson
@@ -15,7 +16,7 @@ from claimdesk.training.calibration import calibrate
 from claimdesk.training.cases import LabelledCase
 from claimdesk.training.datasets import Datasets
 from claimdesk.training.detector import DETECTOR
-from claimdesk.training.loop import Recipe
+from claimdesk.training.loop import Recipe, is_finished
 from claimdesk.training.real_cases import RealCases
 from claimdesk.training.related import related_terms
 from claimdesk.training.shortlist import fit_shortlist
@@ -25,21 +26,55 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True)
-class NliModel:
-    """`part` is how `train verifier` is asked for it. With `revisions` it learns the written cases too."""
+class Round:
+    """One pass over so many cases of each set, and over the written cases of these `themes`."""
 
-    name: str
-    part: str
     recipe: Recipe
     fever: int
     revisions: int = 0
     snippets: int = 0
+    themes: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True, kw_only=True)
+class NliModel:
+    """`part` is how `train verifier` is asked for it. Each round carries on from the one before."""
+
+    name: str
+    part: str
+    rounds: tuple[Round, ...]
+
+
+_REAL_TEXT = ("debunks", "news", "politics", "science")
 NLI_MODELS = (
-    NliModel(name=TINY, part="ranker", recipe=nli.TINY_RECIPE, fever=45_000),
-    NliModel(name=SMALL, part="judge", recipe=nli.SMALL_RECIPE, fever=115_000),
-    NliModel(name=BASE, part="real", recipe=nli.BASE_RECIPE, fever=2000, revisions=4500, snippets=450),
+    NliModel(name=TINY, part="ranker", rounds=(Round(recipe=nli.TINY_RECIPE, fever=45_000),)),
+    NliModel(
+        name=SMALL,
+        part="judge",
+        rounds=(
+            Round(recipe=nli.SMALL_RECIPE, fever=115_000),
+            Round(
+                recipe=replace(nli.SMALL_RECIPE, learning_rate=3e-4, seed=4),
+                fever=4000,
+                revisions=7500,
+                snippets=300,
+                themes=_REAL_TEXT,
+            ),
+        ),
+    ),
+    NliModel(
+        name=BASE,
+        part="real",
+        rounds=(
+            Round(recipe=nli.BASE_RECIPE, fever=2000, revisions=4500, snippets=450, themes=_REAL_TEXT),
+            Round(
+                recipe=replace(nli.BASE_RECIPE, learning_rate=3e-4, seed=5),
+                fever=1600,
+                revisions=4200,
+                themes=("debunks", "details", "encyclopedia"),
+            ),
+        ),
+    ),
 )
 
 
@@ -54,20 +89,31 @@ def train_verifier(data: Datasets, folder: Path, runtime: Runtime, parts: Collec
         (folder / WEIGHTS_FILE).write_bytes(orjson.dumps(fit_shortlist(data, related), option=orjson.OPT_INDENT_2))
     for model in NLI_MODELS:
         if model.part in parts:
-            log.info("Training %s.", model.name)
-            cases = _cases(model, data, Shortlister.load(folder), share)
-            nli.fit_nli(model.recipe, cases, model.recipe.spec.base_folder(runtime.models), folder / model.name)
+            _train(model, data, folder, runtime, share)
     if "calibration" in parts:
         calibration = calibrate(data, folder, runtime, share)
         (folder / CALIBRATION_FILE).write_text(calibration.model_dump_json(indent=2) + "\n")
 
 
-def _cases(model: NliModel, data: Datasets, shortlister: Shortlister, share: float) -> list[LabelledCase]:
-    cases = nli.fever_cases(data, shortlister, round(model.fever * share), model.recipe)
-    if model.revisions:
-        chance = random.Random(model.recipe.seed)
-        real = RealCases.read(data, kept_back=False).sample(
-            revisions=model.revisions, snippets=model.snippets, chance=chance
+def _train(model: NliModel, data: Datasets, folder: Path, runtime: Runtime, share: float) -> None:
+    """Earlier rounds keep folders of their own until the last is over, so that a stopped run can skip them."""
+    earlier = [folder / f"{model.name}.round-{number}.share-{share:g}" for number in range(1, len(model.rounds))]
+    for round_, start, result in zip(model.rounds, [None, *earlier], [*earlier, folder / model.name], strict=True):
+        if result in earlier and is_finished(result):
+            continue
+        log.info("Training %s.", result.name)
+        cases = round_cases(round_, data, Shortlister.load(folder), share)
+        nli.fit_nli(replace(round_.recipe, start=start), cases, round_.recipe.spec.base_folder(runtime.models), result)
+    for result in earlier:
+        shutil.rmtree(result)
+
+
+def round_cases(round_: Round, data: Datasets, shortlister: Shortlister, share: float) -> list[LabelledCase]:
+    cases = nli.fever_cases(data, shortlister, round(round_.fever * share), round_.recipe)
+    if round_.themes:
+        chance = random.Random(round_.recipe.seed)
+        real = RealCases.read(data, kept_back=False, themes=round_.themes).sample(
+            revisions=round_.revisions, snippets=round_.snippets, chance=chance
         )
         cases += real if share == 1 else chance.sample(real, round(len(real) * share))
     return cases
