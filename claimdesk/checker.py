@@ -49,7 +49,7 @@ class Checker:
         documents = _records(texts, Document)
         detections = self.detect(documents)
         claims = [
-            Claim(found.text, document.time, found.claimant)
+            Claim(found.text, document.time, found.claimant, detection.language)
             for document, detection in zip(documents, detections, strict=True)
             for found in detection.claims
         ]

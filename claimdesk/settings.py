@@ -2,16 +2,31 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import AfterValidator, Field, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, ValidationError, model_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from claimdesk.errors import BadInput
+from claimdesk.records.languages import ENGLISH_ALONE, named_languages
+from claimdesk.records.research import ProviderName
 from claimdesk.records.verdicts import EngineName
 
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+Address = Annotated[str, Field(pattern=r"^https?://[^\s/]\S*$")]
+Key = Annotated[str, Field(pattern=r"^[!-~]+$")]
+
+
+def _items(listed: Any) -> Any:
+    return tuple(dict.fromkeys(listed.lower().replace(",", " ").split())) if isinstance(listed, str) else listed
+
+
+# A list is written with commas, also when `up` passes it on to its processes.
+_WITH_COMMAS = PlainSerializer(",".join)
+Languages = Annotated[tuple[str, ...], NoDecode, BeforeValidator(named_languages), _WITH_COMMAS]
+Providers = Annotated[tuple[ProviderName, ...], NoDecode, BeforeValidator(_items), _WITH_COMMAS]
+Sites = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_items), _WITH_COMMAS]
 
 
 def _default_home() -> Path:
@@ -29,6 +44,7 @@ class Settings(BaseSettings):
     verifier: Folder | None = None
     surface: Folder | None = None
     engine: EngineName = "balanced"
+    languages: Languages = ENGLISH_ALONE
     claim_threshold: float = Field(0.5, ge=0, le=1)
     device: str = Field("auto", pattern=r"^(auto|cpu|cuda(:\d+)?)$")
     threads: int | None = Field(None, ge=1)
@@ -41,7 +57,33 @@ class Settings(BaseSettings):
     max_backlog: int = Field(2_000_000, ge=1)
     contact: str | None = None
     allow_private_links: bool = False
+    smtp_url: str | None = Field(None, repr=False, pattern=r"^smtp(s|\+plain)?://")
+    mail_from: str | None = None
     log_format: Literal["text", "json"] = "text"
+
+    research: Providers = ()
+    research_budget: int = Field(100, ge=0)
+    research_seconds: float = Field(15, gt=0)
+    trusted_sites: Sites = ()
+    blocked_sites: Sites = ()
+    wikipedia_url: Address = "https://{language}.wikipedia.org/w/api.php"
+    searxng_url: Address | None = Field(None, repr=False)
+    factcheck_url: Address = "https://factchecktools.googleapis.com/v1alpha1/claims:search"
+    factcheck_key: Key | None = Field(None, repr=False)
+    llm_url: Address | None = Field(None, repr=False)
+    llm_model: str | None = None
+    llm_key: Key | None = Field(None, repr=False)
+    llm_seconds: float = Field(120, gt=0)
+
+    @model_validator(mode="after")
+    def _research_has_what_it_needs(self) -> Self:
+        if ProviderName.WEB in self.research and not self.searxng_url:
+            raise BadInput("Research on the web needs a SearXNG instance. Set CLAIMDESK_SEARXNG_URL to its address.")
+        if ProviderName.FACTCHECKS in self.research and not self.factcheck_key:
+            raise BadInput("Google's Fact Check search needs an API key. Set CLAIMDESK_FACTCHECK_KEY.")
+        if self.llm_url and not self.llm_model:
+            raise BadInput("CLAIMDESK_LLM_URL needs the name of a model that it serves. Set CLAIMDESK_LLM_MODEL.")
+        return self
 
     @property
     def corpus_folder(self) -> Path:

@@ -4,7 +4,11 @@ from claimdesk.errors import ClaimdeskError
 
 
 class FetchFailed(ClaimdeskError):
-    pass
+    """`status` is the server's, if it answered."""
+
+    def __init__(self, message: str, *, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
 
 
 class NotFound(FetchFailed):
@@ -14,6 +18,6 @@ class NotFound(FetchFailed):
 class TryLater(FetchFailed):
     """It may work another time. `retry_after` is the wait in seconds that the server asked for."""
 
-    def __init__(self, message: str, retry_after: float | None = None) -> None:
-        super().__init__(message)
+    def __init__(self, message: str, retry_after: float | None = None, *, status: int | None = None) -> None:
+        super().__init__(message, status=status)
         self.retry_after = retry_after

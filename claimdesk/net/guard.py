@@ -2,6 +2,7 @@
 
 import ipaddress
 import socket
+from functools import cache
 from urllib.request import getproxies, proxy_bypass
 
 import httpx
@@ -10,6 +11,8 @@ from claimdesk.net.failures import FetchFailed
 
 # These carry an IPv4 address in their last bits.
 _TRANSLATED = tuple(map(ipaddress.ip_network, ("::ffff:0:0/96", "64:ff9b::/96", "::/96")))
+# Reading the authorities' certificates takes longer than most requests.
+_ssl_context = cache(httpx.create_ssl_context)
 
 
 def resolve(host: str) -> list[str]:
@@ -43,11 +46,18 @@ class Guard(httpx.BaseTransport):
         self.closed = False
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:
+        response = self._send(request)
+        if self.closed:  # before this connection was made, so nothing else would end it
+            response.close()
+            raise httpx.ReadTimeout("The time is up.")
+        return response
+
+    def _send(self, request: httpx.Request) -> httpx.Response:
         url, host = request.url, request.url.raw_host.decode()
         if url.scheme not in ("http", "https") or not host:
             raise FetchFailed("Only http and https addresses are fetched.")
         proxy = None if proxy_bypass(host) else getproxies().get(url.scheme)
-        self._opened.append(transport := httpx.HTTPTransport(proxy=proxy))
+        self._opened.append(transport := httpx.HTTPTransport(verify=_ssl_context(), proxy=proxy))
         if self._allow_private or (self._trusted and url.netloc == self._trusted.netloc):
             return transport.handle_request(request)
         *others, last = public_addresses(host)

@@ -148,3 +148,9 @@ def test_the_contact_stays_text_in_its_header(server):
 )
 def test_an_address_is_shown_without_its_secrets(given, shown):
     assert without_secrets(given) == shown
+
+
+def test_a_time_limit_that_ends_before_the_connection_is_made_still_holds(server):
+    server.page("/", b"Too late.")
+    with pytest.raises(TryLater, match="took over"):
+        Client(trusted=True, max_seconds=0.01, admit=lambda _: time.sleep(0.5)).fetch(server.url)

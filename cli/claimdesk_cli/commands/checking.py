@@ -9,6 +9,7 @@ import typer
 
 from claimdesk.records.claims import Claim, Detection
 from claimdesk.records.documents import Document
+from claimdesk.records.languages import KNOWN, language_name
 from claimdesk.records.verdicts import CheckedDocument, Verdict
 from claimdesk_cli import options
 from claimdesk_cli.commands.corpus import mention_undated_pages
@@ -36,7 +37,8 @@ def check(
         if as_json:
             claims = [claim_json(each.claim) | verdict_json(each.verdict) for each in checked.claims]
             return {"id": row.id, "english": checked.english, "language": checked.language, "claims": claims}
-        return _document_text(row, checked, [verdict_text(worded(c.claim), c.verdict) for c in checked.claims])
+        lines = [verdict_text(worded(each.claim), each.verdict) for each in checked.claims]
+        return _document_text(row, checked, lines, checker.settings.languages)
 
     rows = document_rows(names, text, format, encoding, text_field)
     checker = Checker(engine=engine)
@@ -65,7 +67,8 @@ def detect(
                 "language": found.language,
                 "claims": claims,
             }
-        return _document_text(row, found, [f"{c.checkworthy:4.0%} check-worthy  {worded(c)}" for c in found.claims])
+        lines = [f"{claim.checkworthy:4.0%} check-worthy  {worded(claim)}" for claim in found.claims]
+        return _document_text(row, found, lines, checker.settings.languages)
 
     rows = document_rows(names, text, format, encoding, text_field)
     checker = Checker()
@@ -124,6 +127,16 @@ def document_rows(names: list[str] | None, text: str | None, *reading: str | Non
     return Rows(typed, _input_files(names, text, *reading), read_documents, lambda row: len(row.document.text))
 
 
-def _document_text(row: "DocumentRow", found: Detection | CheckedDocument, lines: list[str]) -> str:
-    body = "\n".join(lines) or ("No claims." if found.english else "Not English, so not checked.")
+def _document_text(
+    row: "DocumentRow", found: Detection | CheckedDocument, lines: list[str], languages: Sequence[str]
+) -> str:
+    body = "\n".join(lines) or _why_no_claims(found.language, languages)
     return body if row.id is None else f"{row.id}\n{indent(body, '  ')}"
+
+
+def _why_no_claims(language: str, languages: Sequence[str]) -> str:
+    if language in languages:
+        return "No claims."
+    if language in KNOWN:
+        return f"It is in {language_name(language)}, which is off. Add {language} to CLAIMDESK_LANGUAGES."
+    return f"It is in {language_name(language)}, which the models do not read."
