@@ -1,12 +1,15 @@
-"""Addresses without the secrets that people put in them."""
+"""Addresses: their site and page, and how to show them without the secrets that people put in them."""
 
 import re
-from urllib.parse import urldefrag, urlsplit
+from urllib.parse import unquote, urldefrag, urlsplit
+
+import httpx
 
 HIDDEN = "***"
 
 # A word, a year or the like of "rss2". A key is longer, and mixes its characters.
 _PLAIN_PIECE = re.compile(r"(?:[A-Za-z][a-z]{,13}(?:[A-Z][a-z]{2,9})?)?\d{,4}|[A-Z]{,5}")
+_TRACKING = re.compile(r"(?:utm_\w+|at_\w+|fbclid|gclid|ocid|cmp|ref|smid)=", re.IGNORECASE)
 
 
 def without_password(url: str) -> str:
@@ -25,3 +28,21 @@ def without_secrets(url: str) -> str:
 
 def _if_plain(segment: str) -> str:
     return segment if all(map(_PLAIN_PIECE.fullmatch, re.split("[-_.@]", segment))) else HIDDEN
+
+
+def site_of(url: str | None) -> str:
+    """An address's host without `www.`, as the client would ask for it. It is empty where there is none."""
+    try:
+        return httpx.URL(url or "").raw_host.decode().lower().rstrip(".").removeprefix("www.")
+    except (httpx.InvalidURL, UnicodeError):
+        return ""
+
+
+def page_of(url: str) -> str:
+    """What is the same in the addresses of one page: all but the scheme, the fragment and what tracks its readers."""
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return url
+    query = "&".join(sorted(one for one in parts.query.split("&") if one and not _TRACKING.match(one)))
+    return f"{site_of(url)}{unquote(parts.path).rstrip('/')}?{query}"
