@@ -1,8 +1,14 @@
-"""The language of a text. Short posts are easy to misjudge, so doubt counts as English."""
+"""The language of a text. Short posts are easy to misjudge, so the desk's own languages get the benefit of the doubt."""
 
 import re
+from collections.abc import Collection
 from functools import cache
 from typing import Any
+
+from claimdesk.language.locales import WITH_MODULES, locale
+from claimdesk.language.locales.glossary import LETTER
+from claimdesk.language.terms import STOP_WORDS
+from claimdesk.records.languages import ENGLISH, ENGLISH_ALONE
 
 SAMPLE_CHARACTERS = 2000
 # Words that are common in English and in few other languages.
@@ -11,33 +17,56 @@ _MARKERS = frozenset(
     "he she his what which who will would there about than at only".split()
 )
 _WORD = re.compile(r"(?<![@#\w/.])[^\W\d_]+")
+_WORD_WITH_SIGNS = re.compile(rf"(?<![@#\w/.]){LETTER}+")
 _LINK = re.compile(r"https?://\S+")
 MARKED_SHARE = 0.15
 # How much likelier, in nats, another language must be: on common words, and on a text that is nearly all names.
 MARGIN = 15
 NAMES_MARGIN = 30
+# At a desk with other languages: what it is worth to be one of them, to be English, and to have a word of the text.
+EXPECTED_NATS, ENGLISH_NATS, COMMON_WORD_NATS = 10, 15, 5
 
 
 def is_english(text: str) -> bool:
-    return language_of(text) == "en"
+    return language_of(text) == ENGLISH
 
 
-def language_of(text: str) -> str:
-    """An ISO 639-1 code."""
-    words = _WORD.findall(_LINK.sub(" ", text[:SAMPLE_CHARACTERS]))
-    if sum(word.lower() in _MARKERS for word in words) >= MARKED_SHARE * len(words):
-        return "en"
-    # Names are spelt alike in every language, and mislead the model.
-    common = [word for word in words if not word.istitle()]
-    sample, margin = (common, MARGIN) if len(common) > 1 else (words, NAMES_MARGIN)
-    identifier, text = load_identifier(), " ".join(sample).lower()
-    if identifier.classify(text)[0] == "en":  # twice as quick as ranking every language
-        return "en"
-    scores = dict(identifier.rank(text))
-    if max(scores.values()) - scores["en"] < margin:
-        return "en"
+def language_of(text: str, expected: Collection[str] = ENGLISH_ALONE) -> str:
+    """An ISO 639-1 code. `expected` are the desk's languages."""
+    text = _LINK.sub(" ", text[:SAMPLE_CHARACTERS])
+    if tuple(expected) == ENGLISH_ALONE and _seems_english(_WORD.findall(text)):
+        return ENGLISH
+    words = _WORD_WITH_SIGNS.findall(text)
+    sample = [word.lower() for word in _without_names(words) or words]
     # The model also knows regional languages, which short texts in their neighbours are mistaken for.
-    return str(max((code for code in scores if len(code) == 2 and code != "en"), key=scores.__getitem__))
+    scores = {code: score for code, score in load_identifier().rank(" ".join(sample)) if len(code) == 2}
+    for code in WITH_MODULES:
+        scores[code] += COMMON_WORD_NATS * sum(word in locale(code).common_words for word in sample)
+    if tuple(expected) == ENGLISH_ALONE:
+        del scores[ENGLISH]
+    else:
+        scores[ENGLISH] += COMMON_WORD_NATS * sum(word in STOP_WORDS for word in sample)
+        for code in scores.keys() & expected:
+            scores[code] += ENGLISH_NATS if code == ENGLISH else EXPECTED_NATS
+    return str(max(scores, key=scores.__getitem__)) if sample else next(iter(expected))
+
+
+def _without_names(words: list[str]) -> list[str]:
+    """Names are spelt alike in every language, and mislead the model. Empty where little else is left."""
+    common = [word for word in words if not word.istitle()]
+    return common if len(common) > 1 else []
+
+
+def _seems_english(words: list[str]) -> bool:
+    if sum(word.lower() in _MARKERS for word in words) >= MARKED_SHARE * len(words):
+        return True
+    common = _without_names(words)
+    sample, margin = (common, MARGIN) if common else (words, NAMES_MARGIN)
+    identifier, text = load_identifier(), " ".join(sample).lower()
+    if identifier.classify(text)[0] == ENGLISH:  # twice as quick as ranking every language
+        return True
+    scores = dict(identifier.rank(text))
+    return bool(max(scores.values()) - scores[ENGLISH] < margin)
 
 
 @cache

@@ -6,8 +6,11 @@ breaks of posts.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
+from claimdesk.language.locales import Locale, locale
+from claimdesk.records.languages import ENGLISH
 from claimdesk.text import MAX_CLAIM_CHARACTERS, plain_spaces
 
 Span = tuple[int, int]
@@ -16,6 +19,8 @@ Span = tuple[int, int]
 MAX_SENTENCE_CHARACTERS = MAX_CLAIM_CHARACTERS
 # A line at least this long that stops in mid-sentence was wrapped by an editor or mail client.
 MIN_WRAPPED_LINE = 50
+# Before a small letter, a word up to this long with its stop is taken for an abbreviation.
+MAX_UNLISTED_ABBREVIATION = 5
 
 _BOUNDARY = re.compile(
     r"""(?=[.!?…\n\r\u2028\u2029])(?:
@@ -24,7 +29,15 @@ _BOUNDARY = re.compile(
     )""",
     re.VERBOSE,
 )
+# Other languages have stops and closing marks of their own, and French puts a space before its "»".
+_OTHER_BOUNDARY = re.compile(
+    r"""(?<![.!?…؟۔।。！？])(?P<stop>[.!?…؟۔।。！？]++)(?:["'”“’»«)\]」]|\ »(?!\w))*+(?P<gap>[ \t\xa0]*+)
+      | (?P<newline>\r\n|[\n\r\u2028\u2029])[ \t]*+""",
+    re.VERBOSE,
+)
+_NEEDS_NO_SPACE = "؟۔।。！？"
 _INITIALS = re.compile(r"\d*(?:[^\W\d_]{1,2}\.)+[^\W\d_]\.|[A-Z]\.")
+_ANY_INITIALS = re.compile(r"(?:[^\W\d_]{1,2}\.)*[^\W\d_]\.|(?:[A-Z]{2}\.){2}")
 _NEXT_WORD = re.compile(r"""["'“‘(]?([A-Z][a-z]*+)[ ,]""")
 _ABBREVIATIONS = frozenset(
     f"{word}."
@@ -40,20 +53,24 @@ _OPENERS = frozenset(
 )
 
 
-def sentence_spans(text: str) -> Iterator[Span]:
+def sentence_spans(text: str, language: str = ENGLISH) -> Iterator[Span]:
     """Yield each sentence's start and end. Only white space lies outside the spans."""
+    ends_sentence: Callable[[str, int, re.Match[str]], bool]
+    boundaries, ends_sentence = _BOUNDARY, _ends_sentence
+    if language != ENGLISH:
+        boundaries, ends_sentence = _OTHER_BOUNDARY, partial(_ends_other_sentence, locale(language))
     start = 0
-    for boundary in _BOUNDARY.finditer(text):
-        ends = _ends_line if boundary["newline"] else _ends_sentence
+    for boundary in boundaries.finditer(text):
+        ends = _ends_line if boundary["newline"] else ends_sentence
         if ends(text, start, boundary):
             yield from _pieces(text, start, boundary.end())
             start = boundary.end()
     yield from _pieces(text, start, len(text))
 
 
-def split_sentences(text: str) -> list[str]:
+def split_sentences(text: str, language: str = ENGLISH) -> list[str]:
     text = plain_spaces(text)
-    return [text[start:end] for start, end in sentence_spans(text)]
+    return [text[start:end] for start, end in sentence_spans(text, language)]
 
 
 def fitting_pieces(sentence: str) -> list[str]:
@@ -83,9 +100,7 @@ def _ends_sentence(text: str, start: int, boundary: re.Match[str]) -> bool:
         quoted = boundary.end("stop") < boundary.start("gap")
         runs_on = following.islower() and (quoted or boundary["stop"][-1] in ".…")
         return bool(boundary["gap"]) and not runs_on
-    stop = boundary.end("stop")
-    word_start = max(start, stop - 20, text.rfind(" ", max(start, stop - 20), stop) + 1)
-    word = text[word_start:stop].lstrip("\"'“‘([")
+    word_start, word = _last_word(text, start, boundary)
     if not boundary["gap"]:  # a lost space, as in "saved lives.Your choices"
         return word[-3:-1].islower() and word[:-1].isalpha() and _opens_sentence(text, boundary)
     if word in _BEFORE_NUMBERS:
@@ -95,6 +110,29 @@ def _ends_sentence(text: str, start: int, boundary: re.Match[str]) -> bool:
     if _INITIALS.fullmatch(word) or word in _ABBREVIATIONS:
         return _opens_sentence(text, boundary)
     return True
+
+
+def _ends_other_sentence(language: Locale, text: str, start: int, boundary: re.Match[str]) -> bool:
+    following = text[boundary.end() : boundary.end() + 1]
+    if following in "\r\n" or not (boundary["gap"] or boundary["stop"][-1] in _NEEDS_NO_SPACE):
+        return False
+    if boundary["stop"] != ".":
+        return not following.islower()
+    word_start, word = _last_word(text, start, boundary)
+    if language.is_abbreviation(word) or (word_start == start and word[:-1].isdigit()):
+        return False
+    if _ANY_INITIALS.fullmatch(word):
+        # The letter that follows a year in Polish and Bulgarian may also end its sentence.
+        after_a_year = text[max(word_start - 5, 0) : word_start].strip().isdigit()
+        return after_a_year and word.islower() and following.isupper()
+    return not (following.islower() and len(word) <= MAX_UNLISTED_ABBREVIATION)
+
+
+def _last_word(text: str, start: int, boundary: re.Match[str]) -> tuple[int, str]:
+    """The word that ends in this stop, and where it begins."""
+    stop = boundary.end("stop")
+    word_start = max(start, stop - 20, text.rfind(" ", max(start, stop - 20), stop) + 1)
+    return word_start, text[word_start:stop].lstrip("\"'“‘([")
 
 
 def _opens_sentence(text: str, boundary: re.Match[str]) -> bool:
