@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean
@@ -16,6 +16,7 @@ from claimdesk.language.terms import terms
 from claimdesk.match.embedding import STORED_WIDTH, Embedder, Vectors, cosines_with, highest, spelt_out
 from claimdesk.match.relations import RelationJudge
 from claimdesk.records.documents import FactCheck
+from claimdesk.records.languages import ENGLISH_ALONE
 from claimdesk.records.matches import Relation
 
 MAX_MATCHES = 5
@@ -79,7 +80,8 @@ def wording(factcheck: FactCheck) -> str:
 class FactCheckIndex:
     """Several threads may match at once, while none adds."""
 
-    def __init__(self, runtime: Runtime) -> None:
+    def __init__(self, runtime: Runtime, languages: Collection[str] = ENGLISH_ALONE) -> None:
+        self._languages = languages
         self._runtime = runtime
         self._words = Index(_SCHEMA)
         self._rows: dict[int, int] = {}

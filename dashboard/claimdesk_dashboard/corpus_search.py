@@ -4,6 +4,7 @@ from functools import cached_property
 
 from claimdesk.evidence.corpus.search import Corpus
 from claimdesk.evidence.corpus.shortlist import Shortlister
+from claimdesk.records.languages import ENGLISH, ENGLISH_ALONE
 from claimdesk.settings import Settings
 from claimdesk.text import storable
 from claimdesk.verify.engines import verifier_folder
@@ -20,7 +21,14 @@ class CorpusSearch:
 
     def search(self, words: str) -> list[Citation]:
         corpus = self._corpus = self._corpus.latest() if self._corpus else Corpus(self._settings.corpus_folder)
-        found = self._shortlister.find(corpus, storable(words[:MAX_SEARCH_CHARACTERS]))
+        words = storable(words[:MAX_SEARCH_CHARACTERS])
+        found = [
+            candidate
+            for language in dict.fromkeys((*self._settings.languages, ENGLISH))
+            for candidate in self._shortlister.find(corpus.in_language(language), words)
+        ]
+        if self._settings.languages != ENGLISH_ALONE:
+            found.sort(key=lambda candidate: -candidate.coverage)
         return [Citation.of(candidate.sentence, corpus.version) for candidate in found[:MAX_RESULTS]]
 
     @cached_property

@@ -4,8 +4,11 @@ from collections.abc import Callable
 from datetime import UTC, date, datetime
 from typing import Any
 
+from claimdesk.language.numerals import numeral
+from claimdesk.records.languages import language_name
 from claimdesk.records.verdicts import Reason
 from claimdesk.text import is_web_address
+from claimdesk_dashboard.charts import plot
 from claimdesk_db.desk.points import Points
 from claimdesk_db.desk.triage import State
 
@@ -27,8 +30,10 @@ _REASONS = {
     Reason.ONLY_ALLEGED: "The evidence reports that someone said, asked or planned this, and not that it is so.",
     Reason.OUTDATED_EVIDENCE: "The evidence is too old for this claim. Things may have changed since.",
     Reason.OTHER_PERIOD: "The evidence is about another time than the claim.",
+    Reason.OTHER_MEASURE: "The nearest table does not measure quite what the claim says, or not in its unit.",
+    Reason.OTHER_PLACE: "The nearest table has no figures for the claim's place.",
     Reason.CLOSE: "The evidence's figure is near the claim's, or too rough to settle it.",
-    Reason.UNSUPPORTED_LANGUAGE: "This claim is in a language that the models do not read, so it was not judged.",
+    Reason.UNSUPPORTED_LANGUAGE: "The models cannot safely judge this claim in its language.",
 }
 
 
@@ -70,6 +75,9 @@ def counted(count: int, noun: str) -> str:
 FILTERS: dict[str, Callable[..., Any]] = {
     "is_web_address": is_web_address,
     "ago": ago,
+    "numeral": numeral,
+    "plot": plot,
+    "language_name": language_name,
     "number": "{:,}".format,
     "state": STATES.get,
     "moment": moment,

@@ -71,7 +71,7 @@ class Passage:
         if self.offset == 0:
             document.add_text("opens", collection)
         for name in self.names:
-            document.add_text("name", name)
+            document.add_text("name", marked(name, self.language))
         document.add_text("title", title if self.language == ENGLISH else f"{title} {_title_key(self.title)}")
         document.add_text("body", title + "".join(self.terms))
         document.add_bytes("passage", orjson.dumps(self))
@@ -84,9 +84,13 @@ class Passage:
         return cls(**stored, date=date and datetime.date.fromisoformat(date))
 
 
+def marked(term: str, language: str) -> str:
+    """A term or a name carries its language's code, so that a search finds pages in its own language only."""
+    return term if language == ENGLISH else f"{term}:{language}"
+
+
 def index_terms(text: str, language: str) -> list[str]:
-    """Those of another language carry its code, so that a search finds pages in its own language only."""
-    return terms(text) if language == ENGLISH else [f"{language}:{term}" for term in locale(language).terms(text)]
+    return terms(text) if language == ENGLISH else [marked(term, language) for term in locale(language).terms(text)]
 
 
 def titled(title: str) -> tantivy.Query:
@@ -131,8 +135,7 @@ def _numbered_sentences(page: Page) -> tuple[list[str], list[int] | None]:
 def passages(page: Page, collection: str) -> Iterator[Passage]:
     sentences, positions = _numbered_sentences(page)
     key, names = page_key(page, collection), page_names(page.title, page.aliases)
-    if (language := page.language or ENGLISH) != ENGLISH:
-        names = [f"{language}:{name}" for name in names]
+    language = page.language or ENGLISH
     for offset in range(0, len(sentences), PASSAGE_SENTENCES):
         end = offset + PASSAGE_SENTENCES
         yield Passage(

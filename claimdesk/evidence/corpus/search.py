@@ -1,5 +1,6 @@
 """Search in one version of the corpus: BM25 over passages, joined with title linking."""
 
+import copy
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,10 +10,11 @@ from pathlib import Path
 from tantivy import Occur, Query
 
 from claimdesk.errors import CorpusMissing
-from claimdesk.evidence.corpus.passages import SCHEMA, Passage
+from claimdesk.evidence.corpus.passages import SCHEMA, Passage, index_terms, marked
 from claimdesk.evidence.corpus.spelling import nearest_word, respelt
 from claimdesk.evidence.corpus.versions import current_version, open_version, reporting_damage
-from claimdesk.language.terms import MAX_NAME_WORDS, STOP_WORDS, fold, terms, words
+from claimdesk.language.terms import MAX_NAME_WORDS, STOP_WORDS, fold, words
+from claimdesk.records.languages import ENGLISH
 
 TITLE_BOOST = 0.5
 # The least that each word of a name weighs, for titles such as "In the End".
@@ -54,6 +56,7 @@ class Corpus:
         if version is None:
             raise CorpusMissing("There is no corpus to check claims against. Add one: claimdesk corpus add FILE")
         self.version = version
+        self.language = ENGLISH
         self._searcher = open_version(self.folder / version)
         self.rarity = lru_cache(maxsize=100_000)(self._rarity)
         self._opens_a_name = lru_cache(maxsize=100_000)(self._names_that_open)
@@ -62,6 +65,15 @@ class Corpus:
 
     def latest(self) -> "Corpus":
         return self if current_version(self.folder) == self.version else Corpus(self.folder)
+
+    def in_language(self, language: str) -> "Corpus":
+        """The same version, in which every search is among the pages of this language."""
+        view = copy.copy(self)
+        view.language = language
+        return view
+
+    def terms(self, text: str) -> list[str]:
+        return index_terms(text, self.language)
 
     def collections(self) -> dict[str, int]:
         """Each collection's number of pages."""
@@ -72,7 +84,7 @@ class Corpus:
         return sum(file.stat().st_size for file in (self.folder / self.version).iterdir())
 
     def respelt(self, text: str) -> str:
-        return respelt(text, self._correction)
+        return respelt(text, self._correction) if self.language == ENGLISH else text
 
     def _rarity(self, term: str) -> float:
         """BM25's inverse document frequency. An unknown term counts as seen once, or it would rule a small corpus."""
@@ -92,7 +104,7 @@ class Corpus:
                 name = " ".join(folded[first:last])
                 if last - first == 2 and not self._opens_a_name(name):
                     break
-                if not (last == 1 and word in STOP_WORDS) and self._frequency("name", name):
+                if not (last == 1 and word in STOP_WORDS) and self._frequency("name", marked(name, self.language)):
                     found.append(Mention(name, first, last, capitalised))
         return found
 
@@ -103,19 +115,19 @@ class Corpus:
             for term in claim_terms
             for field, boost in (("body", 1.0), ("title", TITLE_BOOST))
         ]
-        clauses += [_term("name", mention.name, self._name_boost(mention)) for mention in mentions]
+        clauses += [self._named(mention.name, self._name_boost(mention)) for mention in mentions]
         return self._hits(_any(clauses), limit)
 
     def search_named(self, claim_terms: Iterable[str], names: Iterable[str], limit: int) -> list[Hit]:
         """The best passages for these terms among the pages of these names."""
-        named = _any([_term("name", name, 0.1) for name in names])
+        named = _any([self._named(name, 0.1) for name in names])
         relevant = [(Occur.Should, _term("body", term, 1.0)) for term in claim_terms]
         return self._hits(Query.boolean_query([(Occur.Must, named), *relevant]), limit)
 
     def namesakes(self, name: str, context: str, limit: int) -> list[Hit]:
         """The first passages of the pages of this name, those that are most like `context` first."""
-        in_context = [(Occur.Should, _term("body", term, 1.0)) for term in dict.fromkeys(terms(context))]
-        named = [(Occur.Must, _term("name", name, 0.1)), (Occur.Must, self._opens_page)]
+        in_context = [(Occur.Should, _term("body", term, 1.0)) for term in dict.fromkeys(self.terms(context))]
+        named = [(Occur.Must, self._named(name, 0.1)), (Occur.Must, self._opens_page)]
         return self._hits(Query.boolean_query(named + in_context), limit)
 
     def page(self, key: str, limit: int) -> list[Passage]:
@@ -127,10 +139,13 @@ class Corpus:
     def _opens_page(self) -> Query:
         return _any([_term("opens", collection, 0) for collection in self.collections()])
 
+    def _named(self, name: str, boost: float) -> Query:
+        return _term("name", marked(name, self.language), boost)
+
     def _name_boost(self, mention: Mention) -> float:
         # Every name is rare as a name, so weigh it by its words instead: "Film" is not "Colombiana".
         rarest = math.log(2 + self._searcher.num_docs)
-        weight = max(sum(map(self.rarity, terms(mention.name))) / rarest, NAME_WORD * (mention.last - mention.first))
+        weight = max(sum(map(self.rarity, self.terms(mention.name))) / rarest, NAME_WORD * (mention.last - mention.first))
         return weight * (1 if mention.capitalised else UNCAPITALISED_NAME)
 
     def _hits(self, query: Query, limit: int) -> list[Hit]:

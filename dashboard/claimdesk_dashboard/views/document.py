@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 from claimdesk.detect.chosen import chosen_claim
 from claimdesk.errors import BadInput
 from claimdesk.language.sentences import Span
+from claimdesk.records.languages import KNOWN
 from claimdesk.text import MAX_CLAIM_CHARACTERS
 from claimdesk_dashboard import passages
 from claimdesk_dashboard.context import ID, as_id, transaction, wake
@@ -33,6 +34,7 @@ def show(id: int) -> str:
         claims={stored.id: stored for stored in found.claims},
         runs=passages.runs(found.text, [(place.start, place.end) for place in found.places]),
         obstacle=next(filter(None, obstacles), None),
+        available=found.language in KNOWN,
         short=len(found.text) <= MAX_CLAIM_CHARACTERS,
     )
 

@@ -1,5 +1,6 @@
 """How the desk and its machines are doing."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -7,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from claimdesk.records.languages import KNOWN
 from claimdesk.records.verdicts import Label
 from claimdesk_dashboard.context import desk, transaction, wake
 from claimdesk_dashboard.display import counted
@@ -17,6 +19,7 @@ from claimdesk_db.reports import outcomes, status, tallies
 
 FILES_SHOWN = 5
 FAILURES_SHOWN = 20
+LANGUAGES_SHOWN = 8
 # The width of a bar, and how many there are.
 SPANS = {"hour": (timedelta(minutes=1), 60), "day": (timedelta(minutes=30), 48), "week": (timedelta(hours=3), 56)}
 
@@ -52,6 +55,7 @@ def index() -> ResponseReturnValue:
         series, backlog = tallies.series(connection, start, step), status.backlog(connection)
         waiting, peaks = sum(queue.jobs for queue in backlog.values()), series[tallies.BACKLOG]
         peaks[count - 1] = max(peaks.get(count - 1, 0), waiting)
+        skipped = _skipped(series)
         published = outcomes.agreement(connection)
         return render_template(
             "overview.html",
@@ -64,10 +68,23 @@ def index() -> ResponseReturnValue:
             producers_wait=queues.backlog_exceeds(connection, desk().settings.max_backlog),
             agreement=_agreement(published),
             published=published.total(),
+            languages=desk().settings.languages,
+            skipped=skipped,
+            available=[code for code in skipped if code in KNOWN],
             workers=workers.alive(connection),
             sources=sources.summaries(connection, FILES_SHOWN),
             failures=outcomes.failed(connection, FAILURES_SHOWN),
         )
+
+
+def _skipped(series: Mapping[str, Mapping[int, int]]) -> dict[str, int]:
+    """The documents in each of the commonest languages that are still off."""
+    counts = Counter[str]()
+    for measure, amounts in series.items():
+        code = measure.removeprefix(tallies.SKIPPED)
+        if code != measure and code not in desk().settings.languages:
+            counts[code] = sum(amounts.values())
+    return dict(counts.most_common(LANGUAGES_SHOWN))
 
 
 def _agreement(pairs: Mapping[tuple[str | None, str | None], int]) -> dict[str, tuple[int, int]]:

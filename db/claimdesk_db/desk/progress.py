@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, exists, select
+from sqlalchemy import Connection, Row, case, exists, select
 
 from claimdesk_db.bulk import one_of
 from claimdesk_db.desk import claims
@@ -17,7 +17,7 @@ from claimdesk_db.schema.jobs import job
 
 @dataclass(frozen=True, slots=True)
 class Progress:
-    """`english` is None until detection has read the text. `error` is set if that failed for good.
+    """`english` and `language` are None until detection has read the text. `error` is set if that failed for good.
 
     `places` are its claims' appearances, in order. `matching` says that some are being compared with fact-checks.
     """
@@ -29,6 +29,8 @@ class Progress:
     time: datetime | None
     url: str | None
     english: bool | None
+    language: str | None
+    skipped: bool
     error: str | None
     places: list[Row[Any]]
     claims: list[StoredClaim]
@@ -52,9 +54,9 @@ class Progress:
 
 def of(connection: Connection, revision_id: int) -> Progress | None:
     failed = (job.c.stage == Stage.DETECTION) & (job.c.subject == revision.c.id) & job.c.due.is_(None)
-    query = select(*revision.c["id", "text", "source", "author", "time", "url", "english"], job.c.error).outerjoin(
-        job, failed
-    )
+    columns = revision.c["id", "text", "source", "author", "time", "url", "english", "skipped"]
+    language = case((revision.c.english.is_not(None), revision.c.language)).label("language")
+    query = select(*columns, language, job.c.error).outerjoin(job, failed)
     if (row := connection.execute(query.where(revision.c.id == revision_id)).mappings().first()) is None:
         return None
     own = select(*appearance.c["claim_id", "start", "end", "stance", "claimant", "as_written", "cue_seconds"])

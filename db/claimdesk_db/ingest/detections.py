@@ -1,6 +1,6 @@
 """What detection writes: claims with their appearances."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -20,8 +20,9 @@ from claimdesk_db.schema.claims import appearance, claim
 from claimdesk_db.schema.documents import revision
 
 _OF_APPEARANCE = ("start", "end", "stance", "claimant", "as_written", "quotation", "cue_seconds")
+_OF_REVISION = ("english", "language", "skipped")
 _SCORES = ("factual", "checkworthy", "priority", "topic")
-_INHERITED = ("time", "claimant", *_SCORES)
+_INHERITED = ("time", "claimant", "language", *_SCORES)
 
 Row = dict[str, Any]
 
@@ -34,9 +35,14 @@ def store_claims(
         return []
     emphasis.hold(connection)
     edited = _mark_as_read(connection, found)
-    places = [(stored, detected) for stored, detection in found for detected in detection.claims]
+    places = [
+        (replace(stored, language=detection.language), detected)
+        for stored, detection in found
+        for detected in detection.claims
+    ]
     ids, new = _store_appearances(connection, places, priority, edited)
-    tallies.add(connection, {"documents": len(found), "claims": new})
+    skipped = Counter(tallies.SKIPPED + detection.language for _, detection in found if detection.skipped)
+    tallies.add(connection, {"documents": len(found), "claims": new, **skipped})
     return ids
 
 
@@ -54,7 +60,7 @@ def _store_appearances(
     for key, (stored, detected) in zip(keys, places, strict=True):
         if key not in rows:
             claimant = detected.claimant if detected.stance is Stance.ASSERTS else None
-            rows[key] = _claim_row(detected) | {"time": stored.time, "claimant": claimant}
+            rows[key] = _claim_row(detected) | {"time": stored.time, "claimant": claimant, "language": stored.language}
         # What a person sends is of interest now, however old it is.
         said_at = now if priority is Priority.PERSON else min(stored.time or now, now)
         seen[key].append(Sighting(stored.source, said_at))
@@ -84,10 +90,13 @@ def _claim_row(detected: DetectedClaim) -> Row:
 
 def _mark_as_read(connection: Connection, found: Sequence[tuple[StoredText, Detection]]) -> list[str]:
     """Returns the keys of the documents that have other revisions."""
-    read = as_table(revision, [{"id": text.revision_id, "english": result.english} for text, result in found])
+    rows = [
+        {"id": text.revision_id} | {name: getattr(detection, name) for name in _OF_REVISION} for text, detection in found
+    ]
+    read = as_table(revision, rows)
     other = revision.alias()
     has_other = exists().where(other.c.document_key == revision.c.document_key, other.c.id != revision.c.id)
-    marking = update(revision).where(revision.c.id == read.c.id).values(english=read.c.english)
+    marking = update(revision).where(revision.c.id == read.c.id).values({name: read.c[name] for name in _OF_REVISION})
     return [key for key, edited in connection.execute(marking.returning(revision.c.document_key, has_other)) if edited]
 
 

@@ -1,6 +1,6 @@
 """Documents and their revisions."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -9,6 +9,7 @@ from sqlalchemy import Connection, exists, func, literal, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from claimdesk.records.documents import Document
+from claimdesk.records.languages import ENGLISH, UNDETERMINED
 from claimdesk.text import storable
 from claimdesk_db.bulk import as_table, insert_all, one_of
 from claimdesk_db.ingest import identity, sources
@@ -21,10 +22,13 @@ from claimdesk_db.schema.documents import alias, document, revision
 CHARACTERS_PER_COST = 300
 # The name is a btree key.
 MAX_SOURCE_CHARACTERS = 200
+READ_AGAIN_AT_ONCE = 10_000
 
 
 @dataclass(frozen=True, slots=True)
 class StoredText:
+    """`language` is known once detection has read it."""
+
     revision_id: int
     document_key: str
     text: str
@@ -32,6 +36,7 @@ class StoredText:
     author: str | None = None
     time: datetime | None = None
     cues: Sequence[Sequence[Any]] | None = None
+    language: str = ENGLISH
 
     @property
     def document(self) -> Document:
@@ -82,7 +87,7 @@ def add(connection: Connection, documents: Sequence[Document], source: str, prio
         edited = as_table(document, [{"key": key, "digest": digest} for key, digest in latest.items()])
         changed = (document.c.key == edited.c.key) & (document.c.digest != edited.c.digest)
         connection.execute(update(document).where(changed).values(digest=edited.c.digest))
-    queues.add(connection, Stage.DETECTION, {id: 1 + size // CHARACTERS_PER_COST for id, _, _, size in new}, priority)
+    queues.add(connection, Stage.DETECTION, {id: _cost(size) for id, _, _, size in new}, priority)
     if priority is Priority.PERSON and len(new) < len(rows):
         _hurry(connection, digests)
     if new:
@@ -98,6 +103,22 @@ def _hurry(connection: Connection, keys: Iterable[str]) -> None:
     queues.add(connection, Stage.VERIFICATION, dict.fromkeys(claims, 1), Priority.PERSON)
 
 
+def read_again(connection: Connection, languages: Collection[str]) -> int:
+    """Queue, behind all other work, some of what was skipped in languages that are now on. Returns how many."""
+    on = [*languages, UNDETERMINED] if set(languages) - {ENGLISH} else languages
+    some = select(revision.c.id).where(revision.c.skipped, one_of(revision.c.language, on)).limit(READ_AGAIN_AT_ONCE)
+    unread = update(revision).where(revision.c.id.in_(some.with_for_update(skip_locked=True).scalar_subquery()))
+    rows = connection.execute(
+        unread.values(skipped=False, english=None).returning(revision.c.id, func.length(revision.c.text))
+    ).all()
+    queues.add(connection, Stage.DETECTION, {id: _cost(size) for id, size in rows}, Priority.RECHECK)
+    return len(rows)
+
+
+def _cost(characters: int) -> int:
+    return 1 + characters // CHARACTERS_PER_COST
+
+
 def add_aliases(connection: Connection, keys_by_alias: Mapping[str, str]) -> None:
     if rows := [{"key": name, "document_key": key} for name, key in sorted(keys_by_alias.items())]:
         connection.execute(insert_all(alias, rows).on_conflict_do_nothing())
@@ -109,5 +130,5 @@ def current_revision(connection: Connection, key: str) -> int | None:
 
 
 def texts(connection: Connection, revision_ids: Iterable[int]) -> list[StoredText]:
-    columns = select(*revision.c["id", "document_key", "text", "source", "author", "time", "cues"])
+    columns = select(*revision.c["id", "document_key", "text", "source", "author", "time", "cues", "language"])
     return [StoredText(*row) for row in connection.execute(columns.where(one_of(revision.c.id, revision_ids)))]

@@ -8,10 +8,13 @@ from sqlalchemy import Connection, delete, exists, func, select
 from sqlalchemy.dialects.postgresql import insert
 
 from claimdesk_db.bulk import as_table
+from claimdesk_db.jobs import queues
 from claimdesk_db.schema.jobs import job, tally
 
 KEPT = timedelta(days=8)
 BACKLOG = "backlog"
+# With a language's code, the measure of the documents that were skipped in it.
+SKIPPED = "skipped in "
 
 _THIS_MINUTE = func.date_trunc("minute", func.now())
 
@@ -27,7 +30,7 @@ def add(connection: Connection, amounts: Mapping[str, int]) -> None:
 def sample_backlog(connection: Connection) -> None:
     """Once a minute, by whichever worker comes first."""
     if not connection.scalar(select(exists().where(tally.c.minute == _THIS_MINUTE, tally.c.measure == BACKLOG))):
-        waiting = select(func.count()).where(job.c.due.is_not(None)).scalar_subquery()
+        waiting = select(func.count()).where(queues.PENDING).scalar_subquery()
         sample = insert(tally).values(minute=_THIS_MINUTE, measure=BACKLOG, writer=0, amount=waiting)
         if connection.scalar(sample.on_conflict_do_nothing().returning(tally.c.writer)) is not None:
             connection.execute(delete(tally).where(tally.c.minute < func.now() - KEPT))

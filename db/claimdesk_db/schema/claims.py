@@ -28,7 +28,7 @@ WATCHED_POINTS = 1
 
 # `verdict_id` and `review_id` point at the latest of each, and `label` is that verdict's.
 # `appearances`, `sources`, `seen_at` and `watched` take in the claim's repeats.
-# `time` and `claimant` are those of its first appearance. `topic_weight` is a copy of its topic's weight.
+# `time`, `claimant` and `language` are those of its first appearance. `topic_weight` is a copy of its topic's weight.
 claim = Table(
     "claim",
     metadata,
@@ -56,6 +56,7 @@ claim = Table(
     required("watched", Boolean, server_default="false"),
     Column("time", Time),
     Column("claimant", Text),
+    required("language", Text, server_default="en"),
     required(
         "rank",
         Double,

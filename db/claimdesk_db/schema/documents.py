@@ -38,7 +38,8 @@ alias = Table(
     required("document_key", Hash, ForeignKey("document.key", ondelete="CASCADE"), index=True),
 )
 
-# `english` is null until detection has read the text.
+# `english` is null until detection has read the text, and until then `language` means nothing.
+# A `skipped` text was in a language that the desk had off.
 revision = Table(
     "revision",
     metadata,
@@ -53,10 +54,13 @@ revision = Table(
     Column("written_time", Text),
     Column("url", Text),
     Column("english", Boolean),
+    required("language", Text, server_default="en"),
+    required("skipped", Boolean, server_default="false"),
     Column("cues", JSONB(none_as_null=True)),
     time_of_insert("received_at"),
     UniqueConstraint("document_key", "digest"),
     Index("revision_not_english_idx", "id", postgresql_where=text("NOT english")),
+    Index("revision_skipped_idx", "language", "id", postgresql_where=text("skipped")),
     Index("revision_account_idx", text(BLUESKY_ACCOUNT), postgresql_where=text(IS_BLUESKY_POST)),
 )
 

@@ -22,6 +22,7 @@ class DetectionWork:
         self.budget = models.budget(on_cpu=384)
         self._models = models
         self._database = database
+        self._may_find_skipped = True
 
     @cached_property
     def _detector(self) -> Detector:
@@ -29,6 +30,9 @@ class DetectionWork:
 
     def prepare(self) -> None:
         self._detector.warm_up()
+        while self._may_find_skipped:
+            with self._database.transaction() as connection:
+                self._may_find_skipped = documents.read_again(connection, self._models.settings.languages) > 0
 
     def compute(self, lease: Lease) -> Store:
         with self._database.transaction() as connection:
