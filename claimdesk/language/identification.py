@@ -1,4 +1,4 @@
-"""The language of a text. Short posts are easy to misjudge, so the desk's own languages get the benefit of the doubt."""
+"""The language of a text. Short posts are easy to misjudge, so doubt goes to the desk's own languages."""
 
 import re
 from collections.abc import Collection

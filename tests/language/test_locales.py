@@ -27,7 +27,7 @@ def test_sentences_end_where_their_language_ends_them(code, sentences):
     assert split_sentences(" ".join(sentences), code) == sentences
 
 
-@given(st.sampled_from(WITH_MODULES), st.text(" \n.!?؟।。»«\"aZ3د", max_size=60))
+@given(st.sampled_from(WITH_MODULES), st.text(' \n.!?؟।。»«"aZ3د', max_size=60))
 def test_only_white_space_lies_outside_the_sentences(code, text):
     spans = list(sentence_spans(text, code))
     assert "".join("".join(text[start:end] for start, end in spans).split()) == "".join(text.split())

@@ -97,7 +97,9 @@ def titled(title: str) -> tantivy.Query:
     """The passages that may have this title, in any language."""
     in_english = [_in_title(tantivy.Occur.Must, term) for term in terms(title)]
     english = tantivy.Query.boolean_query([(tantivy.Occur.Must, tantivy.Query.all_query()), *in_english])
-    return tantivy.Query.boolean_query([(tantivy.Occur.Should, english), _in_title(tantivy.Occur.Should, _title_key(title))])
+    return tantivy.Query.boolean_query(
+        [(tantivy.Occur.Should, english), _in_title(tantivy.Occur.Should, _title_key(title))]
+    )
 
 
 def _in_title(occur: tantivy.Occur, term: str) -> tuple[tantivy.Occur, tantivy.Query]:

@@ -145,7 +145,9 @@ class Corpus:
     def _name_boost(self, mention: Mention) -> float:
         # Every name is rare as a name, so weigh it by its words instead: "Film" is not "Colombiana".
         rarest = math.log(2 + self._searcher.num_docs)
-        weight = max(sum(map(self.rarity, self.terms(mention.name))) / rarest, NAME_WORD * (mention.last - mention.first))
+        weight = max(
+            sum(map(self.rarity, self.terms(mention.name))) / rarest, NAME_WORD * (mention.last - mention.first)
+        )
         return weight * (1 if mention.capitalised else UNCAPITALISED_NAME)
 
     def _hits(self, query: Query, limit: int) -> list[Hit]:

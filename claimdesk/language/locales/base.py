@@ -29,7 +29,9 @@ _DATE = re.compile(rf"(?:(?<!\d)(\d\d?)(?:\.|er|º)?(?: de)? )?({_MONTH})(?: del
 _NUMERIC_DATE = re.compile(r"(?<![\d./])(\d\d?)[./](0?[1-9]|1[0-2])[./](\d{4})\b")
 # "1,500" is one and a half in Madrid, and fifteen hundred in Mexico.
 _TWO_WAYS = re.compile(r"(?<![\d.,])(?<!\d )[1-9]\d{0,2},\d{3}(?![.,]?\d)")
-_IN_TWO_PARTS = re.compile(rf"(?:thousand|illion) (?:{LETTER}{{1,3}} )?(?:(?!(?:1\d|20)\d\d\b)\d{{3}}|medi[oa]|demi|meio)")
+_IN_TWO_PARTS = re.compile(
+    rf"(?:thousand|illion) (?:{LETTER}{{1,3}} )?(?:(?!(?:1\d|20)\d\d\b)\d{{3}}|medi[oa]|demi|meio)"
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,7 +60,9 @@ class Locale:
 
     def is_abbreviation(self, word: str) -> bool:
         """`word` ends in its full stop."""
-        return word[:-1].lower() in self._abbreviations or (self.ordinal_stops and word[:-1].isdigit() and len(word) < 4)
+        return word[:-1].lower() in self._abbreviations or (
+            self.ordinal_stops and word[:-1].isdigit() and len(word) < 4
+        )
 
     def figures_in_english(self, text: str) -> str:
         """With its numbers and dates as English writes them: "1.500,5 millones" is "1,500.5 million"."""

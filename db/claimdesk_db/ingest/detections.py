@@ -91,7 +91,8 @@ def _claim_row(detected: DetectedClaim) -> Row:
 def _mark_as_read(connection: Connection, found: Sequence[tuple[StoredText, Detection]]) -> list[str]:
     """Returns the keys of the documents that have other revisions."""
     rows = [
-        {"id": text.revision_id} | {name: getattr(detection, name) for name in _OF_REVISION} for text, detection in found
+        {"id": text.revision_id} | {name: getattr(detection, name) for name in _OF_REVISION}
+        for text, detection in found
     ]
     read = as_table(revision, rows)
     other = revision.alias()

@@ -9,7 +9,7 @@ from sqlalchemy.dialects.postgresql import insert
 
 from claimdesk_db.bulk import as_table
 from claimdesk_db.jobs import queues
-from claimdesk_db.schema.jobs import job, tally
+from claimdesk_db.schema.jobs import tally
 
 KEPT = timedelta(days=8)
 BACKLOG = "backlog"
