@@ -69,8 +69,8 @@ NLI_MODELS = (
             Round(recipe=nli.BASE_RECIPE, fever=2000, revisions=4500, snippets=450, themes=_REAL_TEXT),
             Round(
                 recipe=replace(nli.BASE_RECIPE, learning_rate=3e-4, seed=5),
-                fever=1600,
-                revisions=4200,
+                fever=1000,
+                revisions=2700,
                 themes=("debunks", "details", "encyclopedia"),
             ),
         ),

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from claimdesk.evidence.corpus.passages import Passage
 from claimdesk.evidence.corpus.search import Corpus, Hit, Mention, outermost
-from claimdesk.language.terms import page_names, terms
+from claimdesk.language.terms import page_names
 
 Matrix = NDArray[np.float32]
 # For a term, those that mean nearly the same, with their similarity.
@@ -30,7 +30,8 @@ class Query:
 
     def __init__(self, corpus: Corpus, claim: str, related: Related) -> None:
         claim = corpus.respelt(claim)
-        self.terms = sorted(dict.fromkeys(terms(claim)), key=corpus.rarity, reverse=True)[:MAX_QUERY_TERMS]
+        self._terms_of = corpus.terms
+        self.terms = sorted(dict.fromkeys(corpus.terms(claim)), key=corpus.rarity, reverse=True)[:MAX_QUERY_TERMS]
         self.mentions = corpus.mentions(claim)
         rarity = np.array([corpus.rarity(term) for term in self.terms], np.float32)
         self.weights = rarity / max(rarity.sum(), 1e-6)
@@ -48,7 +49,7 @@ class Query:
         passages = [hit.passage for hit in hits]
         texts = [text for passage in passages for text in passage.terms]
         mentions = [next((self._named[name] for name in p.names if name in self._named), None) for p in passages]
-        titles = [terms(_known_as(passage, mention)) for passage, mention in zip(passages, mentions, strict=True)]
+        titles = list(map(self._terms_of, map(_known_as, passages, mentions)))
         owners = np.repeat(np.arange(len(passages)), [len(passage.terms) for passage in passages])
 
         def by_passage(values: object) -> Matrix:

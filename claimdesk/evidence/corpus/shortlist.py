@@ -12,6 +12,7 @@ from claimdesk.evidence.corpus.passages import Passage
 from claimdesk.evidence.corpus.search import Corpus, Hit
 from claimdesk.records.claims import Claim
 from claimdesk.records.evidence import Candidate
+from claimdesk.records.languages import ENGLISH
 
 WEIGHTS_FILE = "shortlist.json"
 RELATED_FILE = "related.json"
@@ -103,4 +104,4 @@ class CorpusRetriever:
     shortlister: Shortlister
 
     def retrieve(self, claims: Sequence[Claim]) -> list[list[Candidate]]:
-        return [self.shortlister.find(self.corpus, claim.text) for claim in claims]
+        return [self.shortlister.find(self.corpus.in_language(c.language or ENGLISH), c.text) for c in claims]
