@@ -103,6 +103,17 @@ services:
     command: [worker, --queue, notifications]
     volumes: []
 
+  # A web search for research, with `--profile searxng`. No port is published.
+  searxng:
+    image: searxng/searxng:latest
+    profiles: [searxng]
+    restart: unless-stopped
+    environment:
+      SEARXNG_SECRET: ${SEARXNG_SECRET:-${REDIS_PASSWORD}}
+    configs:
+      - source: searxng
+        target: /etc/searxng/settings.yml
+
   dashboard:
     <<: *claimdesk
     restart: unless-stopped
@@ -115,6 +126,10 @@ services:
       test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8484/health')"]
       interval: 10s
       start_period: 20s
+
+configs:
+  searxng:
+    content: "{use_default_settings: true, search: {formats: [html, json]}}"
 
 volumes:
   data:

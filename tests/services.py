@@ -38,6 +38,10 @@ class Web:
                     for piece in [body] if isinstance(body, bytes) else body:
                         self.wfile.write(piece)
 
+            def do_POST(self):
+                self.body = self.rfile.read(int(self.headers["Content-Length"]))
+                self.do_GET()
+
             def log_message(self, *_):
                 pass
 

@@ -9,6 +9,7 @@ from werkzeug.exceptions import Unauthorized
 from claimdesk_dashboard import unsent
 from claimdesk_dashboard.context import transaction
 from claimdesk_db.accounts import sessions, users
+from claimdesk_db.alerts import inbox
 
 PUBLIC = frozenset({"accounts.sign_in", "accounts.follow_link", "public.review", "health", "static"})
 # These take a token and never a cookie, so no other site can make a browser call them.
@@ -51,6 +52,7 @@ def end_session() -> None:
 def _load_user(token: str) -> SignedIn | None:
     with transaction() as connection:
         user = sessions.owner(connection, token)
+        g.unseen = inbox.count_unseen(connection, user) if user else 0  # for the navigation of every page
     return SignedIn(user, token) if user else None
 
 
@@ -65,7 +67,7 @@ def _require_login() -> ResponseReturnValue | None:
         return render_template("sign_in.html", unsent=unsent.of_request(), ended=True), 401
     else:
         return redirect(url_for("accounts.sign_in", next=request.full_path.rstrip("?")))
-    if request.blueprint in ("manage", "emphasis") and not g.user.is_editor:
+    if request.blueprint in ("manage", "emphasis", "channels") and not g.user.is_editor:
         abort(403, "Only an editor can change the desk's settings and users.")
     return None
 

@@ -11,7 +11,7 @@ from claimdesk_dashboard.corpus_search import CorpusSearch
 from claimdesk_db.accounts.users import User
 from claimdesk_db.database import Database
 from claimdesk_db.desk import claims
-from claimdesk_db.jobs.queues import Stage
+from claimdesk_db.jobs.queues import Queue
 from claimdesk_db.jobs.wakeups import Waker
 
 EXTENSION = "claimdesk"
@@ -41,9 +41,9 @@ def transaction() -> AbstractContextManager[Connection]:
     return desk().database.transaction()
 
 
-def wake(*stages: Stage) -> None:
-    for stage in stages:
-        desk().waker.wake(stage)
+def wake(*queues: Queue) -> None:
+    for queue in queues:
+        desk().waker.wake(queue)
 
 
 def me() -> User:

@@ -7,8 +7,10 @@ from sqlalchemy import Connection
 
 from claimdesk.errors import ServiceMissing
 from claimdesk.settings import Settings
+from claimdesk_db.alerts import lookout
 from claimdesk_db.database import Database
-from claimdesk_db.jobs.queues import Queue
+from claimdesk_db.jobs import queues
+from claimdesk_db.jobs.queues import NetworkQueue, Queue
 from claimdesk_db.jobs.wakeups import Waker
 from claimdesk_db.reports import tallies
 
@@ -23,7 +25,12 @@ def _sample_backlog(connection: Connection, _: Settings) -> Iterable[Queue]:
     return ()
 
 
-CHORES: tuple[Chore, ...] = (_sample_backlog,)
+def _look_out(connection: Connection, _: Settings) -> Iterable[Queue]:
+    to_send = lookout.look(connection) and queues.has_work(connection, NetworkQueue.NOTIFICATIONS)
+    return [NetworkQueue.NOTIFICATIONS] if to_send else []
+
+
+CHORES: tuple[Chore, ...] = (_sample_backlog, _look_out)
 
 
 def do_all(database: Database, waker: Waker, settings: Settings) -> None:

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, update
 from claimdesk.errors import BadInput
 from claimdesk.records.documents import FactCheck
 from claimdesk_db.accounts.users import User
+from claimdesk_db.alerts import events
 from claimdesk_db.desk import claims, drafts, history, newsroom, reviews
 from claimdesk_db.desk.claims import Review, StoredClaim
 from claimdesk_db.desk.history import BESIDE_THE_REVIEW, Kind
@@ -48,6 +49,7 @@ def approve(
         stored.text, url=review.url, rating=review.rating, publisher=publisher, claimant=review.claimant, date=today
     )
     factchecks.add_own(connection, claim_id, own)
+    events.published(connection, claim_id, user, review, publisher)
 
 
 def send_back(
@@ -61,6 +63,7 @@ def send_back(
         raise BadInput(f"A note may have {MAX_NOTE_CHARACTERS:,} characters, and this has {len(note):,}.")
     connection.execute(update(claim).where(claim.c.id == claim_id).values(state=State.RETURNED))
     history.record(connection, [claim_id], user, Kind.RETURNED, review=review_id, note=note)
+    events.returned(connection, claim_id, user, claims.reviews(connection, [review_id])[review_id], note)
 
 
 def _locked_for(connection: Connection, claim_id: int, user: User) -> StoredClaim:

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, insert, select, update
 from claimdesk.errors import BadInput
 from claimdesk.text import is_web_address
 from claimdesk_db.accounts.users import User
+from claimdesk_db.alerts import events
 from claimdesk_db.desk import claims, history, newsroom
 from claimdesk_db.desk.citations import CITATIONS, Citation
 from claimdesk_db.desk.claims import ClaimantKind, StoredClaim
@@ -66,6 +67,8 @@ def add(
         raise BadInput("This claim's review is published. Say what the correction changes.")
     id = _insert(connection, claim_id, content | {"verdict_id": verdict_id}, State.DRAFT)
     history.record(connection, [claim_id], user, Kind.REVIEWED, review=id)
+    if stored.state != State.DRAFT:  # else the editors know already
+        events.submitted(connection, claim_id, user, id)
     return id
 
 

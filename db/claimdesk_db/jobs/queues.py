@@ -43,8 +43,8 @@ _CURRENT = (job.c.due <= func.now()) | job.c.token.is_not(None)
 # A job on the network that is scheduled for later is no part of the backlog.
 PENDING = job.c.due.is_not(None) & (OF_THE_STREAM | _CURRENT)
 
-# A job's subject is a claim in these stages, and a revision in detection.
-CLAIM_STAGES = (Stage.VERIFICATION, Stage.MATCHING)
+# A job's subject is a claim in these queues, a revision in detection, and a channel in notifications.
+CLAIM_STAGES = (Stage.VERIFICATION, Stage.MATCHING, NetworkQueue.RESEARCH)
 
 
 class Priority(IntEnum):
