@@ -12,6 +12,7 @@ x-claimdesk: &claimdesk
     CLAIMDESK_DATABASE_URL: postgresql://claimdesk:${POSTGRES_PASSWORD:?run make .env}@postgres/claimdesk
     CLAIMDESK_REDIS_URL: redis://:${REDIS_PASSWORD:?run make .env}@redis:6379/0
     CLAIMDESK_ENGINE: ${CLAIMDESK_ENGINE:-}
+    CLAIMDESK_LANGUAGES: ${CLAIMDESK_LANGUAGES:-}
     CLAIMDESK_LOG_FORMAT: ${CLAIMDESK_LOG_FORMAT:-}
     CLAIMDESK_PUBLIC_URL: ${CLAIMDESK_PUBLIC_URL:-http://127.0.0.1:${CLAIMDESK_PORT:-8484}}
   depends_on:

@@ -1,7 +1,7 @@
 """`claimdesk status`: what is stored, what waits, and who works on it."""
 
 import socket
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -9,9 +9,6 @@ from claimdesk_cli import options
 from claimdesk_cli.commands.sources import described
 from claimdesk_cli.running import connect
 from claimdesk_cli.terminal import counted, show, show_json
-
-if TYPE_CHECKING:
-    pass
 
 
 def status(
@@ -21,6 +18,7 @@ def status(
     ] = False,
 ) -> None:
     """Show what is stored, the backlog, failures, workers and sources."""
+    from claimdesk.records.languages import language_name
     from claimdesk.settings import load_settings
     from claimdesk_db.jobs import workers
     from claimdesk_db.reports import status
@@ -36,7 +34,8 @@ def status(
     stored = {"document": now.documents, "claim": now.claims, "appearance": now.appearances, "verdict": now.verdicts}
     show(f"Stored    {', '.join(counted(count, noun) for noun, count in stored.items())}")
     show(f"Reviews   {now.reviews:,}, and {counted(now.factchecks, 'fact-check')} to match against")
-    show(f"Skipped   {now.not_english:,} not in English")
+    if now.skipped:
+        show(f"Skipped   {', '.join(f'{count:,} in {language_name(code)}' for code, count in now.skipped.items())}")
     show(f"Pending   {', '.join(f'{count:,} in {stage}' for stage, count in now.backlog.items())}")
     if now.producers_wait:
         show("          The backlog is over CLAIMDESK_MAX_BACKLOG, so the producers wait.")

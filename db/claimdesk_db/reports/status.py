@@ -37,6 +37,7 @@ class Backlog:
 class Status:
     documents: int
     not_english: int
+    skipped: dict[str, int]
     claims: int
     appearances: int
     verdicts: int
@@ -63,9 +64,11 @@ def read(connection: Connection, max_backlog: int) -> Status:
         return connection.scalar(select(func.count()).select_from(table).where(*conditions)) or 0
 
     waiting, deployed = backlog(connection), deployment.current(connection)
+    skipped = select(revision.c.language, func.count()).where(revision.c.skipped).group_by(revision.c.language)
     return Status(
         documents=count(document, document.c.deleted_at.is_(None)),
         not_english=count(revision, ~revision.c.english),
+        skipped=dict(connection.execute(skipped).all()),
         claims=count(claim),
         appearances=count(appearance),
         verdicts=count(verdict),
