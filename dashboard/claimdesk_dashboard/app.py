@@ -18,6 +18,8 @@ from claimdesk_dashboard.corpus_search import CorpusSearch
 from claimdesk_dashboard.views import (
     accounts,
     actions,
+    alerts,
+    channels,
     checking,
     claim,
     document,
@@ -28,6 +30,7 @@ from claimdesk_dashboard.views import (
     public,
     queue,
     reviewing,
+    watches,
 )
 from claimdesk_db.accounts import sessions
 from claimdesk_db.database import Database
@@ -72,8 +75,8 @@ def create_app(settings: Settings | None = None) -> Flask:
     access.install(app)
     errors.install(app)
     csrf = CSRFProtect(app)
-    daily = (queue, claim, actions, reviewing, checking, document)
-    for module in (accounts, *daily, overview, downloads, manage, emphasis, public):
+    daily = (queue, claim, actions, reviewing, checking, document, alerts, watches)
+    for module in (accounts, *daily, overview, downloads, manage, emphasis, channels, public):
         app.register_blueprint(module.pages)
     for module in (documents_api, claims_api, system_api):
         app.register_blueprint(csrf.exempt(module.routes))

@@ -1,7 +1,18 @@
 """The tables and their migrations. A change to a table needs a migration; a test compares the two."""
 
 # Tables refer to each other by name, so all are defined as soon as one is imported.
-from claimdesk_db.schema import accounts, claims, documents, jobs, matches, readings, reviews, verdicts
+from claimdesk_db.schema import accounts, alerts, claims, documents, jobs, matches, readings, reviews, verdicts
 from claimdesk_db.schema.columns import metadata
 
-__all__ = ["accounts", "claims", "documents", "jobs", "matches", "metadata", "readings", "reviews", "verdicts"]
+__all__ = [
+    "accounts",
+    "alerts",
+    "claims",
+    "documents",
+    "jobs",
+    "matches",
+    "metadata",
+    "readings",
+    "reviews",
+    "verdicts",
+]
