@@ -22,6 +22,9 @@ _NAMELESS = words(
     analysts experts critics sources reports studies figures polls posts users doctors scientists study report"""
 )
 _PLURAL = re.compile(r"[A-Z][a-z]+(?:ers|ors|ists|ians|ents|ants|als|ics|ies|ives|ees|ions|ses|men)|[A-Z]+s")
+PUBLICATIONS = "[Rr]eport|[Ss]tudy|[Ss]urvey|[Pp]oll|[Aa]nalysis|[Rr]esearch|[Ff]igures|[Dd]ata|[Ss]tatistics|audit"
+_PUBLISHED_BY = re.compile(rf"\b(?:{PUBLICATIONS}) (?:from|by) (?:the )?$")
+_PUBLICATION = re.compile(rf" (?:{PUBLICATIONS})$")
 _SPEAKS_FOR = re.compile(r"\b(?:spokes(?:man|woman|person)|statement) (?:for|from|by) (?:the )?$")
 _SPOKESPERSON = re.compile(r" (?:spokes(?:man|woman|person)|statement)\b")
 # What comes after the head of a phrase: "Ann Lee | of Gartner".
@@ -69,6 +72,9 @@ class Cast:
             before, after = phrase[:start], phrase[start + len(name) :]
             if _SPEAKS_FOR.search(before) or (_SPOKESPERSON.match(after) and not re.search("[A-Z]", after)):
                 return name
+            is_body = (is_organisation(name) or name.isupper()) and not is_place(name)
+            if (_PUBLISHED_BY.search(before) and not after) or (is_body and _PUBLICATION.match(after)):
+                return without_titles(name)
             person, *employer = re.split(" of | for ", name)
             if employer and is_person(person):
                 name, after = person, ""

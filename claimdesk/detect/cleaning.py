@@ -29,12 +29,18 @@ _VERB = rf"(?:{any_of(AUXILIARIES, IRREGULAR_PASTS, THIRD_PERSON_VERBS)}|[a-z]+e
 _PREDICATE = rf"(?:(?:and|&amp;|&) @\w+ )?(?:just |now |never |also )?{_VERB}(?! (?:it|you|u|this|that|there|anyone) )"
 _ADDRESSEE = rf"@\w+(?:[:,](?=\s)|(?=\s)(?!\s+{_PREDICATE}))"
 # Words that only tie a sentence to the one before.
-_FILLERS = "so|well|now|look|however|meanwhile|also|in fact|by the way|you know|i mean|yes|no|okay|frankly|of course"
-_CONNECTIVE = rf"(?:(?:And|But|Yet),?|(?i:{_FILLERS}),)(?= (?!so\b))"
+_FILLERS = (
+    "so|well|now|look|listen|however|meanwhile|also|in fact|by the way|you know|i mean|yes|yeah|no|okay|ok|frankly"
+    "|of course|first of all|number one|believe me|let me tell you|honestly|actually|remember|folks|um|uh"
+    r"|(?:mr\.?|madam) (?:deputy )?(?:speaker|president|chair(?:man|woman)?)"
+)
+_CONNECTIVE = rf"(?:(?:And|But|Yet),?|(?i:{_FILLERS}),|You know(?= [A-Z]))(?= (?!so\b))"
+# As in "NAIROBI, Kenya (AP) — ". Before a second dash it is a subject with an aside.
+_DATELINE = r"[A-Z]{4,}(?: [A-Z]+){0,2}(?:, [\w. ]{2,20}?){0,2}(?: \(\w+\))? (?:--?|[–—]) (?=[A-Z\d])(?!.* [-–—] )"
 
 _LEADING = re.compile(
-    rf"""(?>(?:\s|{EMOJI}|{_LINK}|RT\s+@\w+:?|\.?(?-x:{_ADDRESSEE})|(?-x:{_CONNECTIVE})
-         |\#?{_ALARM}\s?(?:[:|]|[-–—]\s)|\#?BREAKING\b
+    rf"""(?>(?:\s|{EMOJI}|{_LINK}|RT\s+@\w+:?|\.?(?-x:{_ADDRESSEE})|(?-x:{_CONNECTIVE}|{_DATELINE})
+         |\#?{_ALARM}\s?(?:[:|]|[-–—]\s)|\#?BREAKING\b|(?:Table|Figure|Chart)\s\d+:
          |[•·▪►→]|[-–—*>](?=\s+\D)|\d{{1,2}}[.)/](?=\s))*)""",
     re.VERBOSE,
 )
@@ -54,6 +60,7 @@ _NEEDS_MORE |= words(
 )
 # Posts use a link or an emoji as a full stop. A flag is more often part of a name.
 _STOP = re.compile(rf"(?<=[a-z0-9:]) ?(?:{_LINK}|(?![\U0001f1e6-\U0001f1ff])(?>{EMOJI}+)) ++(?=[A-Z])")
+_INTERRUPTED = re.compile(r"^(?:\.\.\.|…|--) ?(?:that|which|and|or|to|of|because)\b|^[^,]{0,60}--$")
 
 
 def statement_spans(text: str) -> Iterator[Span]:
@@ -89,12 +96,15 @@ def clean(statement: str) -> str:
 
 
 def is_fragment(statement: str) -> bool:
-    """Whether it is a heading or a few loose words, which state nothing."""
+    """Whether it is a heading, a few loose words or half of an interrupted sentence, which state nothing."""
+    if _INTERRUPTED.search(statement):
+        return True
     found = WORD.findall(statement.lower())
     if len(found) < 2 or (len(found) == 2 and not is_verb(found[1])):
         return True
     unfinished = (
         len(found) <= MAX_HEADING_WORDS and not re.search(r"[^.][.!]$", statement) and not re.search(r"\d", statement)
     )
-    # An unknown verb after the subject may end in "s".
-    return unfinished and not any(is_verb(word) for word in found[1:]) and not any(w.endswith("s") for w in found[:-1])
+    # An unknown verb may end in "s", or follow a plural.
+    may_have_verb = any(word.endswith("s") for word in found[found[1] in PREPOSITIONS : -1])
+    return unfinished and not may_have_verb and not any(map(is_verb, found[1:]))

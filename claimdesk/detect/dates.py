@@ -11,9 +11,14 @@ from claimdesk.language.words import AUXILIARIES, MONTHS, PREPOSITIONS, is_past,
 ZONE_REACH = timedelta(hours=8)
 
 _RELATIVE = re.compile(
-    r"(?<![\w-])(?i:(?P<which>last|this|next) (?P<unit>year|month|week)|(?P<day>yesterday|today|tomorrow))(?![\w-])"
+    r"(?<![\w-])(?i:(?:earlier (?=this))?(?P<which>last|this|next) (?P<unit>year|month|week)"
+    r"|(?P<day>yesterday|today|tomorrow|this morning|this afternoon)"
+    r"|(?P<count>two|three|four|[234]) (?P<units>year|month|day)s ago)(?![\w-])"
 )
 _STEPS = {"last": -1, "this": 0, "next": 1, "yesterday": -1, "today": 0, "tomorrow": 1}
+_STEPS |= {"this morning": 0, "this afternoon": 0}
+# Larger counts are often round ones.
+_STEPS |= {"two": -2, "three": -3, "four": -4, "2": -2, "3": -3, "4": -4}
 # After these, a date needs no "in" or "on".
 _TAKES_A_DATE = words("since from until till by of in for with to before after during through throughout over")
 # After these it may need one or not: "put on next year", "ended last year".
@@ -24,6 +29,9 @@ _OTHER_SENSE = re.compile(
     r"(?i)\b(?:the|his|her|its|their|my|our|your|very|this|that|every|each|time|ago|usa|\w+['’]s|"
     + "|".join(MONTHS)
     + ") $"
+)
+_ROUGHLY = re.compile(
+    r"(?i)(?:\b(?:about|almost|nearly|over|than|just|only|some|or|to|around|least|exactly)|[\d,.]) ?$"
 )
 _STARTS_SEQUEL = re.compile(r" (?:of|morning|afternoon|evening|night|Show|programme)\b")
 
@@ -41,7 +49,12 @@ def with_dates(claim: str, written: datetime) -> str:
 
 def _dated(found: re.Match[str], days: list[date]) -> str | None:
     before, after = found.string[: found.start()], found.string[found.end() :]
-    unit, step = (found["unit"] or "day").lower(), _STEPS[(found["which"] or found["day"]).lower()]
+    unit, step = (
+        (found["unit"] or found["units"] or "day").lower(),
+        _STEPS[(found["which"] or found["day"] or found["count"]).lower()],
+    )
+    if found["count"] and _ROUGHLY.search(before):
+        return None
     periods = {_period(day, unit, step) for day in days}
     in_title = not found[0][0 if before else 1 :].islower()
     # Without a past verb, "today" may mean "nowadays".

@@ -68,7 +68,7 @@ class Detector:
         alarms = alarm_signs(transcript.text)
         for number, statement in found:
             voice, scored = voices.voice(number, statement), scores[statement.text]
-            text = voices.wording(number, statement, voice)
+            text = voices.wording(number, statement)
             leans = needs_context(text)
             yield DetectedClaim(
                 text,

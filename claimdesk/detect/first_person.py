@@ -1,8 +1,9 @@
-"""A speaker's name in place of "I", and an organisation's in place of "we", with the verb made to agree."""
+"""Names in place of "I", "you" and an organisation's "we", with the verb made to agree."""
 
 import re
 
-from claimdesk.language.words import ADVERBS, IRREGULAR_PASTS, MODALS, VERBS, any_of, is_past, third_person
+from claimdesk.language.names import is_organisation, is_organisation_account, is_person
+from claimdesk.language.words import ADVERBS, AUXILIARIES, IRREGULAR_PASTS, MODALS, VERBS, any_of, is_past, third_person
 
 # With the name more often than this, a claim no longer reads as a sentence.
 MAX_MENTIONS = 2
@@ -12,6 +13,8 @@ _I = re.compile(rf"\b(?P<subject>I|^i)(?:['’](?P<short>m|ve|ll|d))?{_PREDICATE
 _WE = re.compile(
     rf"\b(?P<subject>[Ww]e)(?:['’](?P<short>re|ve|ll|d))?{_PREDICATE}|\b(?P<owner>[Oo]ur)(?= [a-z\d])|\bus\b"
 )
+_YOU = re.compile(rf"^(?P<subject>you)(?:['’](?P<short>re|ve|ll|d))?{_PREDICATE}|\b(?P<owner>your)(?= [a-z\d])")
+_ADDRESS = re.compile(r"(?P<name>(?:[A-Z][\w.'’-]* ){1,3}[A-Z][\w'’-]+), (?P<rest>your?\b(?! know\b)(?!.*\byou\b).*)")
 _SHORT = {"m": "is", "re": "is", "ve": "has", "ll": "will"}
 _AGREEING = {"am": "is", "are": "is", "were": "was", "have": "has", "do": "does"}
 _AGREEING |= {"don't": "doesn't", "haven't": "hasn't", "aren't": "isn't", "weren't": "wasn't"}
@@ -23,7 +26,9 @@ _DOUBTS = [
     r"\b(?:[Hh]e|[Hh]is|him|[Ss]he|[Hh]er)\b",
     # A name would not fit: "Ann and I", "Charles I", "I mean", a false start, or a second verb that does not agree.
     r"\b(?:myself|mine|ourselves|ours)\b|\b(?:and|or) I\b(?! (?:am|was|have|had|did|[a-z]+ed)\b)",
-    r"[A-Z][a-z]+ and I\b|\w [A-Z][a-z]+ I\b|\bI (?:mean|guess)\b|--|\.\.\.|…",
+    r"[A-Z][a-z]+ and I\b|\w [A-Z][a-z]+ I\b|--|\.\.\.|…",
+    r"\bI (?:mean|guess|think|believe|suppose|(?:don['’]t )?know)\b|\b(?:believe|excuse|let) me\b",
+    rf"\b(?i:{any_of(AUXILIARIES)}) I\b",
     rf"\band {any_of(VERBS - IRREGULAR_PASTS)} (?:an?|the|in|at|for|to|with)\b",
 ]
 _DOUBT = re.compile("|".join(_DOUBTS))
@@ -32,6 +37,19 @@ _EVERYONE = re.compile(
     r"(?i)\b(?:we (?:all|need|must|should|can|live|know)|all of us|us all"
     r"|our (?:planet|world|country|nation|society|children|kids|bodies|body|economy|oceans|climate|future|lives))\b"
 )
+# Only an organisation says these.
+_CORPORATE = re.compile(
+    r"(?i)\bour (?:\w+ )?(?:customers|stores|branches|shareholders|employees|workforce|factories|products"
+    r"|fleet|profits?|revenues?|subscribers|passengers|users|warehouses)\b"
+    r"|\bwe (?:\w+ )?(?:employ|recall|manufactur|shipp)(?:e|ed|ing)?\b"
+)
+
+
+def speaks_as_organisation(speaker: str, claim: str, *, in_transcript: bool) -> bool:
+    """Whether the name shows an organisation or, where it is one word that could be anyone's, the claim does."""
+    if is_organisation(speaker) or in_transcript:
+        return is_organisation(speaker)
+    return is_organisation_account(speaker) or (speaker.isalpha() and bool(_CORPORATE.search(claim)))
 
 
 def with_speaker(claim: str, speaker: str) -> str:
@@ -43,6 +61,14 @@ def with_organisation(claim: str, organisation: str) -> str:
     """As `with_speaker`, for a claim that begins with "we" or "our"."""
     opens = re.search(r"^(?:[^,]{1,30}, )?(?i:we|our)\b", claim)
     return _replaced(claim, _WE, organisation, again=organisation) if opens and not _EVERYONE.search(claim) else claim
+
+
+def with_addressee(claim: str) -> str:
+    """ "Senator Quill has two jobs" for "Senator Quill, you have two jobs"."""
+    if not (address := _ADDRESS.fullmatch(claim)) or not is_person(name := address["name"]):
+        return claim
+    named = _replaced(address["rest"], _YOU, name, again=name.rpartition(" ")[2])
+    return claim if named == address["rest"] else named
 
 
 def _replaced(claim: str, pronouns: re.Pattern[str], name: str, again: str) -> str:

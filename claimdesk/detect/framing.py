@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from claimdesk.detect.reports import Report, is_clause, report_in, unquoted
+from claimdesk.detect.reports import Report, further_report, is_clause, report_in, unquoted
 from claimdesk.language.sentences import Span
 from claimdesk.language.words import ADVERBS, AUXILIARIES, PREPOSITIONS, is_past, words
 from claimdesk.records.claims import Stance
@@ -18,16 +18,26 @@ _VERY = r"(?:(?:just|an?|[a-z]+ly|complete|total|utter|pure|plain|flat[- ]out|ou
 _FALSE = (
     rf"{_VERY}(?:not (?:[a-z]+ly )?(?:true|correct|accurate|the case)|untrue|false|myth|lie|hoax|nonsense|rubbish|wrong"
     r"|incorrect|inaccurate|misleading|misconception|fake(?: news)?|baseless|unfounded|bogus|fabrication|fiction"
-    r"|fantasy|garbage|debunked|disproved|disproven)"
+    r"|fantasy|garbage|debunked|disproved|disproven|falsehood|fallacy|misinformation|disinformation|propaganda|bunk"
+    r"|baloney|hogwash|bullshit|bs|made[- ]up|urban (?:myth|legend)|old wives['’] tale|conspiracy theory|mistaken)"
 )
-_IT_IS = r"(?:it['’]?s|it is|it was|it would be)"
+_IT_IS = r"(?:it['’]?s|it is|it was|it would be|it has been)"
 _TO_SAY = r"to (?:say|claim|suggest|pretend|argue|think|believe)"
 _RUMOUR = (
     r"(?:(?:the|a|this|these|those|any) )?(?:[\w'’]+ ){0,2}?(?:claims?|rumou?rs?|reports?|idea|notion|story|stories"
-    r"|suggestions?|theory|allegations?|assertion|posts?|messages?|myth)(?: [a-z]+ing| (?:on|in) [\w ]{1,25}?)? that"
+    r"|suggestions?|theory|allegations?|assertion|posts?|messages?|myth|belief|statement|videos?|headlines?|talk)"
+    r"(?: [a-z]+ing| (?:on|in) [\w ]{1,25}?)? that"
 )
 _THAT = r"(?:that|if|whether)"
 _ANYONE = r"(?:any|some)(?:one|body)"
+_THOSE_WHO_SAY = r"(?:anyone|people|those) who (?:says?|claims?|tells? you)(?: that)?"
+_IN_SAYING = rf"(?:{_TO_SAY}|when (?:he|she|they|it) (?:said|says?|claim(?:ed|s)?)|in (?:saying|claiming))"
+_PROVES = (
+    r"(?:is|are|was|were|ha(?:s|ve) (?:\w+ )?been(?: (?:proven|proved|shown to be|rated))?|turn(?:ed|s) out to be)"
+)
+_HAS_NO_BASIS = (
+    r"(?:ha(?:s|ve) no (?:basis|foundation|merit)(?: in \w+)?|(?:is|are)n['’]t true|do(?:es)?(?: not|n['’]t) hold up)"
+)
 
 _FRAMES = [
     (re.compile(pattern, re.DOTALL | re.IGNORECASE), stance)
@@ -35,13 +45,20 @@ _FRAMES = [
         Stance.DENIES: [
             rf"(?:no, )?{_IT_IS} {_FALSE} (?:(?:{_TO_SAY} )?that|{_TO_SAY}) {_WHAT}",
             rf"(?:no, )?{_IT_IS} (?:{_VERY}absurd|{_VERY}ridiculous) {_TO_SAY}(?: that)? {_WHAT}",
-            rf"(?:no, )?it (?:isn|wasn)['’]?t (?:true|the case) that {_WHAT}",
+            rf"(?:no, )?it (?:\w+ )?(?:isn|wasn)['’]?t (?:\w+ )?(?:true|correct|the case) that {_WHAT}",
+            rf"[^,]{{2,60}}? (?:is|was|are|were) {_VERY}(?:wrong|mistaken|lying) {_IN_SAYING}(?: that)? {_WHAT}",
+            rf"[^,]{{2,60}}? (?:lied|lies) {_IN_SAYING}(?: that)? {_WHAT}",
+            rf"no (?:credible |scientific )?(?:evidence|data|study|proof) (?:shows|suggests|exists) that {_WHAT}",
+            rf"(?P<what>[\"“][^\"“”]+[\"”]) (?:is|was) {_FALSE}\W*",
+            rf"that (?P<what>.+?) is {_FALSE}\W*",
+            rf"(?:\w+ ){{1,4}}(?:claiming|saying) (?:that )?(?P<what>.+?) {_PROVES} {_FALSE}\W*",
             rf"there(?:['’]s| is| was) {_VERY}(?:no|zero) (?:\w+ )?(?:evidence|proof|truth)"
             rf"(?: (?:to (?:suggest|show|support)|showing|suggesting|whatsoever))?(?: (?:to|in|for))?"
             rf" (?:that|{_RUMOUR}) {_WHAT}",
             rf"(?:myth|false|hoax|debunked|fake(?: news)?|false claim|not true|wrong)(?: #?\d+)? ?: {_WHAT}",
-            rf"{_RUMOUR} (?P<what>.+?),? (?:is|are|was|were|ha(?:s|ve) been) {_FALSE}\W*",
-            rf"(?:don['’]t|do not) (?:believe|fall for|share) (?:that|{_RUMOUR}) {_WHAT}",
+            rf"{_RUMOUR} (?P<what>.+?),? (?:{_PROVES} {_FALSE}|{_HAS_NO_BASIS})(?:, [^,]+ (?:said|says?))?\W*",
+            rf"(?:please )?(?:ignore|(?:don['’]t|do not) (?:believe|fall for|share|be fooled by))"
+            rf" (?:that(?= \S+ \S+ )|{_RUMOUR}|{_THOSE_WHO_SAY}) {_WHAT}",
             rf"(?:please )?(?:stop|quit) (?:saying|claiming|pretending|telling people) that {_WHAT}",
             rf"(?:I|we) (?:don['’]t|do not) (?:believe|accept) that {_WHAT}",
         ],
@@ -52,6 +69,10 @@ _FRAMES = [
             rf"(?:does |do )?(?:{_ANYONE}|you) know (?:if|whether)(?: it['’]s true that| it is true that)? {_ASKED}",
             rf"(?:I['’]m |I am )?(?:not sure|wondering|unsure) (?:if|whether) {_ASKED}",
             rf"{_IT_IS} (?:unclear|not clear|not known|uncertain) (?:if|whether) {_ASKED}",
+            rf"(?:is there |there )?any (?:truth|evidence|proof|source)(?: (?:to|in|for|behind))?"
+            rf" (?:that|{_RUMOUR}) {_ASKED}",
+            rf"(?:please |pls )?(?:verify|confirm|fact[- ]?check)(?: (?:if|whether)|:) {_ASKED}",
+            rf"(?:I wonder|I['’]d like to know|I want to know|{_ANYONE} know) (?:if|whether) {_ASKED}",
             rf"(?:true or false|fact or fiction) ?[:?,] {_ASKED}",
             r"(?:I (?:just )?(?:heard|read|saw)(?: that)? )?(?P<what>[^?]+?)(?:,| [-–—])"
             r" (?:is (?:this|that|it) (?:true|right|real|correct)|true or false)\?+",
@@ -68,7 +89,7 @@ _FRAMES = [
     for pattern in patterns
 ]
 # Most sentences have no frame, and this says so quickly.
-_CUE = re.compile(rf"\b(?:that|whether|if|know|{_TO_SAY})\b|[:?]", re.IGNORECASE)
+_CUE = re.compile(rf"\b(?:that|whether|if|know|when|who|saying|claiming|{_TO_SAY})\b|[:?]|^[\"“]", re.IGNORECASE)
 
 _IN_FACT = r"(?:in fact|in reality|in truth|actually|the (?:truth|fact|reality) is(?: that)?),? "
 _REBUTTAL = re.compile(
@@ -78,11 +99,22 @@ _REBUTTAL = re.compile(
 _CONTRARY = re.compile(
     rf"(?:contrary to|despite) {_RUMOUR} (?P<what>[^,]+(?:,\d[^,]*)*), (?P<truth>\S.*)", re.IGNORECASE
 )
+_CONCESSION = re.compile(r"(?:While|Although|Though) (?P<first>[^,]+(?:,\d[^,]*)*), (?P<truth>\S.*)")
+# "Wrong" is left out, since it as often means "unjust".
+_REJECTED = rf"(?:is|['’]s|was) ?(?!{_VERY}wrong){_FALSE}[.!]*"
+_AFTERTHOUGHT = re.compile(rf"(?:,| [-–—]) which {_REJECTED}$")
+_REPLIES = {
+    Stance.DENIES: re.compile(rf"(?i)(?:that|this|it) ?{_REJECTED}|{_FALSE}[.!]*"),
+    Stance.QUESTIONS: re.compile(
+        rf"(?i)(?:(?:is (?:this|that|it) (?:really )?)?(?:true|real|correct)(?: or (?:false|fake|not))?"
+        rf"|can {_ANYONE} (?:please )?(?:confirm|verify)(?: this| that)?)\?+"
+    ),
+}
 # After these, what follows "but" may as well be the source's own next words.
 _NEUTRAL = re.compile(r"said|added|told|announced|reported|confirmed|admitted|warned|noted|according to")
 _INTRANSITIVE = ADVERBS | words("up down gone grown falling rising growing high low higher lower sharply percent")
 _STANDS_FOR_SUBJECT = re.compile(
-    r"(?:it|they)(?= (?:ha(?:s|ve|d) (?!been)|(?:is|are|was|were) (?:up|down|\d)|[a-z]+ed |rose|fell))"
+    r"(?:it|they)(?= (?:actually )?(?:ha(?:s|ve|d) (?!been)|(?:is|are|was|were) (?:up|down|\d)|[a-z]+ed |rose|fell))"
 )
 
 
@@ -91,7 +123,7 @@ class Framed:
     """A statement's place, and the stance on it.
 
     The stance is the speaker's own unless it is `reported`. Then `source` has the words for whose it is, if the
-    sentence says. `subject` is what a leading "it" stands for.
+    sentence says. `subject` is what a leading "it" stands for, and `gap` is a part of the span to leave out.
     """
 
     span: Span
@@ -100,6 +132,7 @@ class Framed:
     source: str | None = None
     direct: bool = False
     subject: str | None = None
+    gap: Span | None = None
 
 
 def plainly(text: str, span: Span) -> Framed:
@@ -108,22 +141,44 @@ def plainly(text: str, span: Span) -> Framed:
     return Framed(span, Stance.QUESTIONS if asks else Stance.ASSERTS)
 
 
+def stance_of_reply(sentence: str) -> Stance | None:
+    """The stance that a sentence such as "That's a lie" or "Is this true?" takes on the one before it."""
+    return next((stance for stance, reply in _REPLIES.items() if reply.fullmatch(sentence)), None)
+
+
 def inner_statements(text: str, span: Span) -> list[Framed]:
     """The Y of "X said that Y", "It is not true that Y" and their kin, and then any rebuttal of it."""
     if contrary := _CONTRARY.fullmatch(text, *span):
         denied = Framed(contrary.span("what"), Stance.DENIES)
         return [denied, _answer(text, denied, Framed(contrary.span("truth")))]
+    if (concession := _CONCESSION.fullmatch(text, *span)) and (report := report_in(text, concession.span("first"))):
+        conceded = _reported(text, report)
+        return [conceded, _answer(text, conceded, Framed(concession.span("truth")))]
+    if (afterthought := _AFTERTHOUGHT.search(text, *span)) and (
+        report := report_in(text, (span[0], afterthought.start()))
+    ):
+        return [Framed(report.span, Stance.DENIES)] if report.stance is Stance.ASSERTS else []
+    if further := further_report(text, span):
+        first, added = further
+        return [*(_statements(text, first) or [Framed(first)]), _reported(text, added)]
+    return _statements(text, span)
+
+
+def _statements(text: str, span: Span) -> list[Framed]:
     report = report_in(text, span)
     # "It is false that X said Y" denies the saying, and "It is false that Y, said X" is X's denial.
     if not (report and report.trailing) and (framed := _with_stance(text, Framed(span))):
         return _with_rebuttal(text, framed, report=None)
     if report is None:
         return []
+    framed = _reported(text, report)
+    return [framed] if report.gap else _with_rebuttal(text, framed, report)
+
+
+def _reported(text: str, report: Report) -> Framed:
     own = report.source is None or (report.source == "I" and not is_past(report.verb))
-    framed = Framed(report.span, report.stance, not own, None if own else report.source, report.direct)
-    if framed.stance is Stance.ASSERTS:
-        framed = _with_stance(text, framed) or framed
-    return _with_rebuttal(text, framed, report)
+    framed = Framed(report.span, report.stance, not own, None if own else report.source, report.direct, gap=report.gap)
+    return (framed.stance is Stance.ASSERTS and not report.gap and _with_stance(text, framed)) or framed
 
 
 def _with_stance(text: str, framed: Framed) -> Framed | None:

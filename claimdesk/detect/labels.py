@@ -1,4 +1,4 @@
-"""Speaker labels: which of the words before a colon name a speaker, and what that speaker is called."""
+"""Speaker labels: which of the words that open a line name a speaker, and what that speaker is called."""
 
 import re
 from collections import Counter
@@ -18,6 +18,17 @@ _DETAILS = rf"(?P<details>{_NOTE}?{_ROLE}{_NOTE}{{0,2}})"
 # Otter and Teams write a name and a time, with no colon, on a line of their own.
 _CLOSING = rf"(?:(?: {{1,4}}(?:[-–] )?(?P<time>{TIME}))?(?:(?:\*\*)? ?:(?:\*\*)?(?: +|$)|(?(time)$|(?!))))"
 _LABEL = re.compile(rf"{_OPENING}{_NAME}[)\]]?{_DETAILS}{_CLOSING}")
+_CAPITALS = r"[A-ZÀ-Þ][A-ZÀ-Þ'’-]*(?: [A-ZÀ-Þ][A-ZÀ-Þ'’-]+){0,3}"
+# Datelines, headings and lists take these forms too.
+_DOUBTFUL_LABELS = [
+    re.compile(rf"{_NAME}{_DETAILS}(?: ?[–—] ?| --? )(?=[A-Z\d\"“])"),
+    re.compile(rf"(?P<name>(?:(?:[A-Z][a-z]+\.?|THE) )?{_CAPITALS})(?P<details>{_NOTE}?)\. (?=[A-Z\d])"),
+    re.compile(rf"[\[<]{_NAME}(?P<details>)[\]>](?: +|$)"),
+    re.compile(rf"(?P<name>{_CAPITALS})(?P<details>{_NOTE}?)$"),
+    re.compile(r"(?P<name>[a-z]+(?:[ _]\d\d?)?)(?P<details>): (?=\S)"),
+]
+# A transcript that lost its line breaks.
+NEXT_LABEL = re.compile(rf"(?<=[.?!)\]]) (?=(?:[A-Z]+\. )?{_CAPITALS}{_NOTE}?: )")
 # "Warning:" is not a speaker.
 _HEADINGS = words(
     """abstract address advisory age agenda alert also analysis announcement attention author background beware bonus
@@ -43,12 +54,16 @@ _SPOKEN = re.compile(r"""["“]|(?:I|We)\b""")
 
 @dataclass(frozen=True, slots=True)
 class Label:
-    """The opening of a line that may be a speaker's label. `details` are a role, a party or a time."""
+    """The opening of a line that may be a speaker's label. `details` are a role, a party or a time.
+
+    One with no colon and no time, or with no capital, is `doubtful`.
+    """
 
     name: str
     details: str
     length: int
     rest: str
+    doubtful: bool
 
     @property
     def on_screen(self) -> bool:
@@ -56,10 +71,11 @@ class Label:
 
 
 def label_of(line: str) -> Label | None:
-    if ":" not in line or not (found := _LABEL.match(line)):
+    forms = [_LABEL, *_DOUBTFUL_LABELS] if ":" in line else _DOUBTFUL_LABELS
+    if not (found := next(filter(None, (form.match(line) for form in forms)), None)):
         return None
-    details = found["details"] + (found["time"] or "")
-    label = Label(found["name"], details, found.end(), line[found.end() :])
+    details = found["details"] + (found.groupdict().get("time") or "")
+    label = Label(found["name"], details, found.end(), line[found.end() :], doubtful=found.re is not _LABEL)
     parts = label.name.lower().split()
     if label.on_screen or _NOBODY.fullmatch(label.name) or is_role(label.name):
         return label
@@ -78,6 +94,7 @@ def speakers(labels: Sequence[Label], lines: int, text: str, *, recorded: bool) 
 
     `lines` counts the lines of `text` that are not blank. `recorded` says that it is known to be a transcript.
     """
+    labels = _likely(labels, lines)
     counts = Counter(label.name for label in labels)
     sentences = any(not label.rest or label.rest.count(" ") > 3 or label.rest[-1] in ".?!" for label in labels)
     alternating = len(labels) > 1 and 2 * len(labels) >= lines and sentences
@@ -92,6 +109,20 @@ def speakers(labels: Sequence[Label], lines: int, text: str, *, recorded: bool) 
 
     spellings = _spellings(text) if any(name.isupper() for name in counts) else {}
     return _in_full({label.name: _called(label.name, spellings) for label in labels if speaks(label)})
+
+
+def _likely(labels: Sequence[Label], lines: int) -> list[Label]:
+    """Doubtful labels count only where they outnumber the others, and people are seen to take turns."""
+    plain = [label for label in labels if not label.doubtful]
+    named = [label for label in labels if label.doubtful and _may_name_a_speaker(label.name)]
+    names = {label.name for label in named}
+    sentences = sum(label.rest.endswith((".", "?", "!")) and not label.rest.isupper() for label in named)
+    take_turns = len(names) > 1 and (len(named) > len(names) or 2 * sentences > lines)
+    return [*plain, *named] if take_turns and len(named) > len(plain) else plain
+
+
+def _may_name_a_speaker(name: str) -> bool:
+    return not is_place(name) and (name.split()[-1].isupper() or name.islower() or is_person(name) or is_role(name))
 
 
 def _speaks_alone(label: Label) -> bool:
@@ -114,7 +145,7 @@ def _spellings(text: str) -> dict[str, str]:
 def _called(label: str, spellings: dict[str, str]) -> str | None:
     if _NOBODY.fullmatch(label) or _ON_SCREEN.fullmatch(label):
         return None
-    if label.isupper():
+    if re.sub(r"^(?:The|[A-Z][a-z]{1,3}\.) ", "", label).isupper():
         label = " ".join(spellings.get(word) or _as_name(word) for word in label.split())
     return without_titles(label)
 

@@ -4,12 +4,14 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from claimdesk.language.names import is_person
+from claimdesk.detect.claimants import PUBLICATIONS
+from claimdesk.language.names import is_organisation, is_person, names_in
 from claimdesk.language.sentences import Span
 from claimdesk.language.words import (
     AUXILIARIES,
     CONJUNCTIONS,
     DETERMINERS,
+    MONTHS,
     PREPOSITIONS,
     WEEKDAYS,
     WORD,
@@ -36,7 +38,7 @@ def _forms(verbs: str, irregular: str = "") -> frozenset[str]:
 
 
 # These seldom take a plain object, so whatever follows them is a clause.
-_ONLY_SAYING = _forms("insist argue allege contend assert believe reckon tweet", "say says said")
+_ONLY_SAYING = _forms("insist argue allege contend assert believe reckon tweet", "say says said think thinks")
 _TELLING = _forms("inform assure remind", "tell tells told")
 _DENYING = _forms("deny dispute refute")
 _DOUBTING = _forms("doubt question wonder ask")
@@ -45,13 +47,26 @@ _SAYING |= _forms(
     """claim state warn add announce declare report confirm concede acknowledge maintain suggest explain note stress
     emphasise emphasize reveal disclose testify boast complain estimate predict conclude reply respond remark observe
     recall repeat reiterate caution charge counter protest lament proclaim post indicate mention comment affirm shout
-    grumble mutter whisper retort exclaim joke fume""",
-    "admit admits admitted write writes wrote brag brags bragged swear swears swore",
+    grumble mutter whisper retort exclaim joke fume attest bark bellow blurt calculate clarify confess confide crow
+    divulge enthuse forecast gloat gripe groan growl grouse hint holler huff imply insinuate intone marvel moan murmur
+    muse object opine posit preach profess rage rail rant reason reassert reaffirm recount restate roar scoff scream
+    shriek sigh snarl sneer sniff snort speculate splutter surmise theorise theorize thunder trumpet underline
+    underscore venture volunteer wail whine yell""",
+    """admit admits admitted write writes wrote brag brags bragged swear swears swore quip quips quipped snap snaps
+    snapped aver avers averred blog blogs blogged""",
 )
-_VERB = re.compile(rf" ({any_of(_SAYING)}|point(?:s|ed)? out)\b(?![-'’])")
+_PARTICIPLES = "saying|claiming|arguing|insisting|adding|warning|alleging|stating|noting|asserting|declaring"
+_PHRASES = (
+    r"point(?:s|ed)? out|ma(?:de|kes) (?:it )?clear|lets? slip|(?:hits?|shot|fire[sd]) back|ma(?:de|kes) the claim"
+)
+_VERB = re.compile(
+    rf" ({_PHRASES}|{any_of(_SAYING)}|(?:(?<= as )|(?<=keeps )|(?<=keep ))(?:{_PARTICIPLES}))\b(?![-'’])"
+)
 _FALSELY = r"falsely|wrongly|incorrectly|baselessly|misleadingly|mistakenly|erroneously|inaccurately"
 _BEFORE_VERB = re.compile(
     r"(?: (?:ha(?:s|ve|d)|also|later|then|once|now|again|still|often|always|long|just|[a-z]+ly)){1,3}$"
+    r"| (?:(?:is|was|has been) (?:quoted|reported|on record) as|keeps?|(?:went on|goes on|continues|likes) to"
+    r"|took to \w+ to|is (?:said|reported) to have)$"
 )
 _OPENS_LEAD_IN = rf"{any_of(PREPOSITIONS)}|[a-z]+ing (?:to|at|in|on|from|after)|asked|last|earlier|later|yesterday"
 _LEAD_IN = re.compile(rf"(?i:{_OPENS_LEAD_IN})\b[^,]{{0,80}}, ")
@@ -59,6 +74,7 @@ _NOT_IN_SOURCE = (AUXILIARIES | CONJUNCTIONS) - {"and"} | words(
     "not never no nobody none neither who whoever which what why how to there anyone you please let"
 )
 _SURE_VERBS = AUXILIARIES | words("rose fell grew shrank took gave went came began became died")
+_ARTICLES = words("a an the my your its our their")
 # After these, "claims" and "reports" are nouns.
 _BEFORE_NOUN = DETERMINERS | PREPOSITIONS | words("false fake baseless viral unfounded new recent many media and")
 
@@ -72,19 +88,33 @@ _RUMOUR = r"(?:(?:the |a |any )?(?:[a-z]+ )?(?:claims?|reports?|rumou?rs?|sugges
 _REJECTING = re.compile(
     rf" (?:den(?:y|ies|ied)|(?:reject|dismiss|debunk|rubbish)(?:e?s|ed)?|(?:refute|dispute)[sd]?) {_RUMOUR} that (?=\S)"
 )
+_DOUBTED = re.compile(r" that (?=\S)| (?=[A-Z]\S* \S+ \S)")
+_UNFOUNDED = re.compile(r",? without (?:any |offering )?(?:evidence|proof),?(?: that)? (?=\S)")
 _WHETHER = re.compile(r" (?:whether|if) (?=\S)")
-_ACCORDING_TO = re.compile(r"(?i:according to) (?P<source>[^,]+(?:, (?:an?|the|who) [^,]+(?=, \S+ \S))?), (?=\S)")
+_CITING = r"[Aa]ccording to|[Ii]n the (?:words|view) of|[Pp]er(?= (?:the )?[A-Z@])"
+_ACCORDING_TO = re.compile(rf"(?:{_CITING}) (?P<source>[^,]+(?:, (?:an?|the|who) [^,]+(?=, \S+ \S))?), (?=\S)")
 
 _AS_PUT = re.compile(r"As (?P<source>[A-Z][^,]{1,60}?) (?:puts? it|said|says|noted|notes|pointed out), (?=\S)")
-# Any other verb between a person and "that" is one of saying, unless it is one of these.
-_OTHER_VERB = re.compile(r" ([a-z]+ed) that (?=\S)")
+_FINDING = re.compile(
+    rf"(?P<source>[^,]{{0,60}}\b(?:{PUBLICATIONS})\b[^,]{{0,60}}?) (?:finds?|found|shows?|showed) that (?=\S)"
+)
+_QUOTING = re.compile(r"""(?P<clause>[^"“”:]{5,100}): (?=["“][^"“”]+["”]?\.?$)""")
+# Any other verb between a name and "that" is one of saying, unless it is one of these.
+_OTHER_VERB = re.compile(r" ([a-z]+ed)(?: [a-z]+ly)? that (?=\S)")
 _NOT_SAYING = words(
     """ensured realised realized discovered learned hoped feared worried wished dreamed imagined pretended decided
-    demanded ordered proposed requested recommended urged required expected assumed proved showed promised vowed"""
+    demanded ordered proposed requested recommended urged required expected assumed proved showed promised vowed
+    agreed arranged directed intended meant noticed pledged preferred regretted remembered ruled suspected"""
 )
 
 _BREAK = re.compile(r"""(?:,(?P<closed>["”’'])?|(?<=[?!])(?P<exclaimed>["”])|(?P<before_comma>["”]),| [-–—]) """)
-_VERB_FIRST = re.compile(r"(?P<verb>according to|[a-z]+) (?P<source>.+)")
+_VERB_FIRST = re.compile(rf"(?:(?P<citing>{_CITING})|(?P<verb>[a-z]+)) (?P<source>.+)")
+# "Egypt, said Lee, imports wheat", with or without quotation marks. Lee may be described after a comma.
+_INTERRUPTION = re.compile(
+    r"""(?=(?P<gap>(?:,["”]?|["”],) (?P<tail>[^,"“”]{4,80}(?:, (?:an?|the) [^,"“”]{1,60})?), ["“]?)[a-z\d])"""
+)
+# "Lee attacked the plan, saying that Y".
+_FURTHER = re.compile(rf", (?P<verb>{_PARTICIPLES})\b")
 _RELATIVE_CLAUSE = re.compile(r", (?:who|which|whose)\b[^,]*")
 
 
@@ -93,7 +123,8 @@ class Report:
     """What is reported, and the words for who says it.
 
     It is `direct` in quotation marks, and `trailing` in "Y, said X". Where the reporter calls it false, as in
-    "X falsely claims that Y", the denial is the reporter's and has no source.
+    "X falsely claims that Y", the denial is the reporter's and has no source. `gap` is the place of an attribution
+    in the middle of what is reported.
     """
 
     span: Span
@@ -102,16 +133,57 @@ class Report:
     stance: Stance
     direct: bool
     trailing: bool
+    gap: Span | None = None
 
 
 def report_in(text: str, span: Span) -> Report | None:
     start, end = span
     sentence = text[start:end]
-    if sentence.endswith("?") or not (found := _trailing(sentence) or _leading(sentence)):
+    if sentence.endswith("?"):
         return None
+    if not (found := _trailing(sentence) or _leading(sentence)):
+        return _interrupted(text, span)
     (first, last), source, verb, stance = found
     direct = sentence[first] in '"“‘' or sentence[last : last + 2].lstrip(",")[:1] in ('"', "”")
     return Report(unquoted(text, (start + first, start + last)), source, verb, stance, direct, trailing=first == 0)
+
+
+def further_report(text: str, span: Span) -> tuple[Span, Report] | None:
+    """In "Lee attacked the plan, saying that Y", the place of the first clause, and Lee's report of Y."""
+    if not (further := _FURTHER.search(text, *span)):
+        return None
+    first = (span[0], further.start())
+    skipped = _clause_after(text[further.end() : span[1]], further["verb"], 0)
+    earlier = report_in(text, first)
+    source = earlier.source if earlier else _named_subject(text[slice(*first)])
+    if skipped is None or source is None:
+        return None
+    start = further.end() + skipped
+    said = unquoted(text, (start, span[1]))
+    return first, Report(said, source, further["verb"], Stance.ASSERTS, direct=said[0] > start, trailing=False)
+
+
+def _named_subject(clause: str) -> str | None:
+    """The name that opens a clause and is followed by its active verb, if the clause names no other person."""
+    (start, name), *others = list(names_in(clause)) or [(-1, "")]
+    verb, following, *_ = [*clause[len(name) :].split(), "", ""]
+    is_active = is_verb(verb) and {verb, following}.isdisjoint(words("is was were been"))
+    return name if start == 0 and is_active and not any(is_person(other) for _, other in others) else None
+
+
+def _interrupted(text: str, span: Span) -> Report | None:
+    for found in _INTERRUPTION.finditer(text, *span):
+        gap, tail = found.span("gap"), found["tail"]
+        quoted = found["gap"][-1] in '"“'
+        if not (attribution := _attribution(tail, quoted=quoted)):
+            continue
+        source, verb = attribution
+        # "The plan, announced Monday, is costly" reports nobody.
+        is_sure = quoted or verb in _ONLY_SAYING | {"according to"} or tail.endswith(verb) or is_person(source)
+        if is_sure and is_clause(f"{text[span[0] : gap[0]]} {text[gap[1] : span[1]]}"):
+            end = gap[1] + len(text[gap[1] : span[1]].rstrip('."”')) if quoted else span[1]
+            return Report((span[0] + quoted, end), source, verb, Stance.ASSERTS, quoted, trailing=True, gap=gap)
+    return None
 
 
 def unquoted(text: str, span: Span) -> Span:
@@ -127,7 +199,8 @@ def unquoted(text: str, span: Span) -> Span:
 def is_clause(passage: str) -> bool:
     """Whether it has a verb, and a subject before that."""
     first, *others = WORD.findall(_RELATIVE_CLAUSE.sub("", passage).lower()) or [""]
-    return first not in AUXILIARIES and (any(map(is_verb, others)) or (not first.isalpha() and is_verb(first)))
+    has_verb = any(is_verb(word) and before not in _ARTICLES for before, word in pairwise([first, *others]))
+    return first not in AUXILIARIES and (has_verb or (not first.isalpha() and is_verb(first)))
 
 
 _Found = tuple[Span, str | None, str, Stance]
@@ -142,14 +215,29 @@ def _leading(sentence: str) -> _Found | None:
         before, verb = sentence[: found.start()], found[1]
         if not (source := _source(before)) or (start := _clause_after(sentence, verb, found.end())) is None:
             continue
-        if re.search(rf"\b(?:{_FALSELY})\b|without evidence", sentence[:start]):
+        if re.search(rf"\b(?:{_FALSELY})\b|{_UNFOUNDED.pattern}", sentence[: start + 1]):
             return (start, len(sentence)), None, verb, Stance.DENIES
         return (start, len(sentence)), source, verb, _stance(verb)
     if (other := _OTHER_VERB.search(sentence)) and other[1] not in _NOT_SAYING | _SAYING:
-        source, rest = sentence[: other.start()], sentence[other.end() :]
-        if source.istitle() and is_person(source) and _opens_clause(rest, surely=True):
+        source, rest = _source(sentence[: other.start()]), sentence[other.end() :]
+        if source and _ends_in_name(source) and (_opens_subject(rest) or _opens_clause(rest, surely=True)):
             return (other.end(), len(sentence)), source, other[1], Stance.ASSERTS
+    if (finding := _FINDING.match(sentence)) and _is_noun_phrase(finding["source"]):
+        return (finding.end(), len(sentence)), finding["source"], "reported", Stance.ASSERTS
+    if (opening := _QUOTING.match(sentence)) and is_person(source := _named_subject(opening["clause"]) or ""):
+        return (opening.end(), len(sentence)), source, "said", Stance.ASSERTS
     return None
+
+
+def _opens_subject(rest: str) -> bool:
+    """Whether these words, after "that", begin a clause. In "that town" and "that Monday" they do not."""
+    first, *others = rest.split()
+    return len(others) > 1 and first not in WEEKDAYS + MONTHS and (not first[0].islower() or first in DETERMINERS)
+
+
+def _ends_in_name(source: str) -> bool:
+    head = source.partition(",")[0]
+    return any(head.endswith(name) and (is_person(name) or is_organisation(name)) for _, name in names_in(head))
 
 
 def _stance(verb: str) -> Stance:
@@ -181,23 +269,24 @@ def _clause_after(sentence: str, verb: str, position: int) -> int | None:
     """Where the clause that this verb reports begins."""
     if verb in _DOUBTING:
         opening = _WHETHER.match(sentence, position) or (
-            verb.startswith("doubt") and _UP_TO_CLAUSE.match(sentence, position)
+            verb.startswith("doubt") and _DOUBTED.match(sentence, position)
         )
         return opening.end() if opening else None
+    if unfounded := _UNFOUNDED.match(sentence, position):
+        return unfounded.end()
     if opening := _UP_TO_CLAUSE.match(sentence, position):
         between, rest = opening["between"], sentence[opening.end() :]
         aside = verb in _TELLING or verb.startswith("warn") or not between or _OPENS_ADJUNCT.match(between)
         has_verb = any(word in AUXILIARIES or is_past(word) for word in between.split())
         is_relative = is_verb(first := rest.split()[0]) and (first in AUXILIARIES or bool(between))
         is_other_that = "," in between or between.rpartition(" ")[2] in PREPOSITIONS
-        if aside and not (has_verb or is_relative or is_other_that) and is_clause(rest):
+        # Right after the verb, "that Nevada" opens a clause even if that clause's verb is unknown.
+        is_sure = not between and opening[0].endswith("that ") and _opens_subject(rest)
+        if aside and not (has_verb or is_relative or is_other_that) and (is_sure or is_clause(rest)):
             return opening.end()
     bare = (_BARE_AFTER_LISTENER if verb in _TELLING else _BARE).match(sentence, position)
-    return (
-        bare.end()
-        if bare and _opens_clause(sentence[bare.end() :], surely=verb not in _ONLY_SAYING | _TELLING)
-        else None
-    )
+    surely = verb not in _ONLY_SAYING | _TELLING | {"saying"}
+    return bare.end() if bare and _opens_clause(sentence[bare.end() :], surely=surely) else None
 
 
 def _opens_clause(rest: str, *, surely: bool) -> bool:
@@ -219,7 +308,7 @@ def _trailing(sentence: str) -> _Found | None:
     for pause in _BREAK.finditer(sentence):
         said, tail = sentence[: pause.start()], sentence[pause.end() :].rstrip(".")
         quoted = pause.lastgroup is not None
-        if not (quoted or _VERB.search(f" {tail}") or tail.startswith("according to")) or re.search('["“]', tail):
+        if not (quoted or _VERB.search(f" {tail}") or re.match(_CITING, tail)) or re.search('["“]', tail):
             continue
         if (attribution := _attribution(tail, quoted=quoted)) and (quoted or is_clause(said)):
             source, verb = attribution
@@ -236,10 +325,15 @@ def _attribution(tail: str, *, quoted: bool) -> tuple[str, str] | None:
     def says(verb: str) -> bool:
         return verb in _SAYING - _DENYING - _DOUBTING or (quoted and is_past(verb))
 
-    if (found := _VERB_FIRST.fullmatch(tail)) and (says(found["verb"]) or found["verb"] == "according to"):
+    if (found := _VERB_FIRST.fullmatch(tail)) and found["citing"]:
+        return found["source"], "according to"
+    if found and says(found["verb"]):
         head = re.split(",| who ", found["source"])[0]
-        if quoted or found["verb"] == "according to" or (_is_noun_phrase(head) and " that " not in head):
+        if quoted or (_is_noun_phrase(head) and " that " not in head and not re.match(_WHEN, head)):
             return found["source"], found["verb"]
+    name, _, last = tail.rpartition(" ")
+    if quoted and last.islower() and last.endswith("s") and name.istitle() and is_person(name):
+        return name, last
     for verb in re.finditer(r" ([a-z]+)\b", tail):
         if says(verb[1]) and (source := _source(tail[: verb.start()])):
             rest = tail[verb.end() :]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from claimdesk.detect import wrapping
-from claimdesk.detect.labels import TIME, Label, label_of, speakers
+from claimdesk.detect.labels import NEXT_LABEL, TIME, Label, label_of, speakers
 from claimdesk.language.editing import Edit, Edited
 from claimdesk.language.sentences import Span
 from claimdesk.readers.formats import subtitles
@@ -19,6 +19,8 @@ _LINE = re.compile(r"[^\r\n\u2028\u2029]+")
 _QUOTE_MARKS = re.compile(r"(?:(?:>|&gt;)(?![\d=]) ?)+")
 # Without brackets, "10:30" may be the time of day that a sentence begins with.
 _TIMESTAMP = re.compile(rf"[\[(](?P<time>{TIME})(?: ?[-–] ?{TIME})?[\])]:? *|(?P<bare>{TIME})(?: +(?:[-–|] +)?|$)")
+# What a chat app puts before each message that is copied from it.
+_SENT = re.compile(rf"\[?\d{{1,4}}[/.-]\d\d?[/.-]\d{{2,4}},? {TIME}(?: ?[APap][Mm])?(?:\]| -) ")
 _REPOST = re.compile(r"\b(?:RT|QT) (@\w+):? ")
 _SOUNDS = (
     "applause|applauding|laughter|laughs|laughing|cross ?talk|inaudible|unintelligible|indistinct|cheers|cheering|music"
@@ -131,19 +133,32 @@ class Transcript:
 
 def _lines(text: str) -> list[_Line]:
     lines, done = [], 0
-    for found in _LINE.finditer(text):
-        if not (words := found[0].strip()):
+    for first, last in _line_spans(text):
+        if not (words := text[first:last].strip()):
             continue
-        start, time = found.end() - len(found[0].lstrip()), None
-        after_blank = len(text[done : found.start()].replace("\r\n", "\n")) > 1
+        start, time = last - len(text[first:last].lstrip()), None
+        after_blank = len(text[done:first].replace("\r\n", "\n")) > 1
         marks = None if words.startswith(">>") and label_of(words) else _QUOTE_MARKS.match(words)
         skipped = marks.end() if marks else 0
-        if (stamp := _TIMESTAMP.match(words, skipped)) and _is_timestamp(stamp):
+        if sent := _SENT.match(words, skipped):
+            skipped = sent.end()
+        elif (stamp := _TIMESTAMP.match(words, skipped)) and _is_timestamp(stamp):
             skipped, time = stamp.end(), stamp["time"] or stamp["bare"]
         words = words[skipped:]
         lines.append(_Line(start + skipped, words, after_blank, bool(marks), time, label_of(words)))
-        done = found.end()
+        done = last
     return lines
+
+
+def _line_spans(text: str) -> Iterator[Span]:
+    """Each line, cut before any further label if it begins with one."""
+    for line in _LINE.finditer(text):
+        start, end = line.span()
+        if line[0].count(": ") > 1 and label_of(line[0]):
+            for gap in NEXT_LABEL.finditer(text, start + line[0].index(": "), end):
+                yield start, gap.start()
+                start = gap.end()
+        yield start, end
 
 
 def _is_timestamp(stamp: re.Match[str]) -> bool:

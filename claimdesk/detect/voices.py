@@ -7,12 +7,13 @@ from datetime import datetime
 
 from claimdesk.detect.claimants import Cast
 from claimdesk.detect.dates import with_dates
-from claimdesk.detect.first_person import with_organisation, with_speaker
+from claimdesk.detect.first_person import speaks_as_organisation, with_addressee, with_organisation, with_speaker
+from claimdesk.detect.framing import stance_of_reply
 from claimdesk.detect.labels import is_role
 from claimdesk.detect.pronouns import REACH, Earlier, only_company, speaker_meant, with_antecedent, with_claimant
 from claimdesk.detect.statements import Sentence, Statement
 from claimdesk.detect.transcript import Transcript, Turn
-from claimdesk.language.names import is_organisation, is_person
+from claimdesk.language.names import is_person
 from claimdesk.records.claims import Stance
 from claimdesk.text import MAX_CLAIM_CHARACTERS
 
@@ -41,24 +42,23 @@ class Voices:
         # In order, since "he said" takes its name from the sentences before it.
         self._read: list[Earlier] = []
         for number, sentence in enumerate(sentences):
-            claimant = self._named(sentence.source, number) if sentence.source else self._still_quoted(number)
+            source = sentence.source or sentence.credit
+            claimant = self._named(source, number) if source else self._still_quoted(number)
             self._read.append(Earlier(sentence.text, sentence.source, claimant))
         self._name_quotations_from_their_ends()
 
     def voice(self, number: int, statement: Statement) -> Voice:
-        framed, turn = statement.framed, self._turns[number]
-        if turn.quoted:
-            return Voice(turn.speaker, Stance.QUOTES, reported=False)
-        if framed.reported:
-            return Voice(self._read[number].claimant if framed.source else None, framed.stance, reported=True)
-        if self._sentences[number].quotation:
-            claimant = None if self._sentences[number].source else self._read[number].claimant
-            unendorsed = claimant is None and framed.stance is Stance.ASSERTS
-            return Voice(claimant, Stance.QUOTES if unendorsed else framed.stance, reported=True)
-        return Voice(turn.speaker, framed.stance, reported=False)
+        voice = self._own_voice(number, statement)
+        reply = self._reply_to(number) if voice.stance is not Stance.DENIES else None
+        # After a speaker's own statement, "That's a lie" is about something else. A named source keeps its claim.
+        is_unowned = voice.claimant is None if voice.reported else voice.stance is not Stance.ASSERTS
+        if reply and (is_unowned or (reply is Stance.QUESTIONS and not voice.reported)):
+            return Voice(self._turns[number].speaker, reply, voice.reported)
+        return voice
 
-    def wording(self, number: int, statement: Statement, voice: Voice) -> str:
+    def wording(self, number: int, statement: Statement) -> str:
         """The statement with whatever the document leaves no doubt about put in."""
+        voice = self._own_voice(number, statement)
         if voice.stance is Stance.QUOTES:
             return statement.text
         sentence, turn = self._sentences[number], self._turns[number]
@@ -78,13 +78,31 @@ class Voices:
             claim = with_dates(claim, self._time)
         return claim if len(claim) <= MAX_CLAIM_CHARACTERS else statement.text
 
+    def _reply_to(self, number: int) -> Stance | None:
+        """The stance that the speaker's next sentence takes on this one."""
+        if number + 1 == len(self._sentences) or self._turns[number + 1] != self._turns[number]:
+            return None
+        following = self._sentences[number + 1]
+        return None if following.quotation or self._turns[number].quoted else stance_of_reply(following.text)
+
+    def _own_voice(self, number: int, statement: Statement) -> Voice:
+        framed, turn = statement.framed, self._turns[number]
+        if turn.quoted:
+            return Voice(turn.speaker, Stance.QUOTES, reported=False)
+        if framed.reported:
+            return Voice(self._read[number].claimant if framed.source else None, framed.stance, reported=True)
+        if self._sentences[number].quotation:
+            claimant = None if self._sentences[number].source else self._read[number].claimant
+            unendorsed = claimant is None and framed.stance is Stance.ASSERTS
+            return Voice(claimant, Stance.QUOTES if unendorsed else framed.stance, reported=True)
+        return Voice(turn.speaker, framed.stance, reported=False)
+
     def _in_own_voice(self, claim: str, turn: Turn, number: int) -> str:
         # On a stage, "he" and "she" are as often someone present as someone named.
-        if not turn.labelled:
-            claim = with_antecedent(claim, self._earlier(number), self._cast)
+        claim = with_addressee(claim) if turn.labelled else with_antecedent(claim, self._earlier(number), self._cast)
         if not (speaker := turn.speaker) or is_role(speaker):
             return claim
-        if is_organisation(speaker):
+        if speaks_as_organisation(speaker, claim, in_transcript=turn.labelled):
             return with_organisation(claim, speaker)
         is_name = turn.labelled or is_person(speaker) or (speaker.isalpha() and speaker[0].isupper())
         return with_speaker(claim, speaker) if is_name else claim

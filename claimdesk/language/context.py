@@ -44,10 +44,21 @@ _ALWAYS = re.compile(
             r"\b(?:hours?|days?|weeks?|months?) ago\b|\bthe other (?:day|night|week)\b",
             r"^(?i:says)\b",
             r"^(?:[A-Z][a-z]{3,}ing|Born|In|On|At) [^,]+, (?:he|she)\b",
-            r"\b(?:that|this)\W*$",
+            r"\b(?:that|this)(?: before| again| too| as well| one)?\W*$",
+            # A sentence that is cut short, or that carries on from another.
+            rf"--$|\b{any_of(FUNCTION_WORDS)} ?(?:\.\.\.|…)$|^(?i:because|which)\b[^,]*$",
         ]
     )
 )
+_BODY = "body|blood|brain|heart|lungs|liver|kidneys|skin|eyes|teeth|bones|stomach|immune|DNA|risk|chances?|health|phone"
+_ALLOWED = "legal|illegal|a crime|an offence|possible|impossible|compulsory|mandatory"
+# Words that only seem to point at someone: asides, and the "you" and "it" that mean nobody in particular.
+_POINTING_NOWHERE = re.compile(
+    rf",? (?:you know|I mean|I think|believe me),|\b[Yy]our(?= (?:{_BODY})\b)"
+    r"|\b(?:makes?|gives?|keeps?|protects?|kills?|helps?|cures?) you\b"
+    rf"|^[Ii]t(?=(?:['’]s| is| was)(?: now| not| still)? (?:{_ALLOWED}) (?:to|for|in)\b| (?:takes|costs) .* to [a-z])"
+)
+_ANYONE = re.compile(r"(?i:if|when) you(?:['’]re| (?!were|had|did))")
 # These may point back at a name earlier in the same claim.
 _UNLESS_NAMED = re.compile(
     "|".join(
@@ -80,7 +91,12 @@ _MEASURES = words(
     migration crossings applications population poverty homelessness turnout attendance enrolment enrollment cases
     deaths infections admissions casualties toll waiting emissions demand orders jobs vacancies numbers number figure
     figures total index support approval ratings confidence expectancy temperatures rainfall traffic premiums
-    burglary robbery robberies theft thefts fraud assaults stabbings suicides overdoses obesity births margin"""
+    burglary robbery robberies theft thefts fraud assaults stabbings suicides overdoses obesity births margin
+    evictions repossessions bankruptcies insolvencies redundancies layoffs closures complaints convictions deportations
+    arrivals bookings deliveries shipments subscriptions donations contributions pensions benefits subsidies tariffs
+    harvest yields reserves ridership membership literacy inequality pollution
+    absences exclusions vaccinations hospitalisations hospitalizations accidents fatalities lending savings backlog
+    staffing headcount workforce tourism construction manufacturing shoplifting uptake coverage times lists"""
 )
 _CHANGES = words(
     """up down higher lower highest lowest record rising falling growing soaring rise rises risen fall falls fallen
@@ -102,7 +118,13 @@ _UNIQUE = words(
 _MODIFIERS = words(
     """net gross annual quarterly monthly average overall operating pre-tax underlying like-for-like retail consumer
     house home food fuel energy gas petrol interest youth child violent knife gun real public private national local
-    new life death last next other"""
+    new life death last next other hospital school university college prison police army rail train bus road air
+    passenger tourist visitor voter student teacher nurse doctor ambulance asylum border drug alcohol cancer measles
+    infant maternal adult female male rural urban domestic foreign industrial factory farm crop wheat rice maize oil
+    coal steel electricity water carbon car vehicle property mortgage rental grocery bread milk egg fish minimum median
+    weekly hourly household family business corporate corporation council federal state military defence defense
+    health education welfare pension export import trade online advertising ticket group core headline economic
+    first-quarter second-quarter third-quarter fourth-quarter full-year half-year long-term"""
 )
 _COMMON = FUNCTION_WORDS | NUMBERS | _MEASURES | _PARTICULARS | _MODIFIERS
 _COMMON |= words(
@@ -116,7 +138,13 @@ _NO_NAMES = frozenset([*MONTHS, *WEEKDAYS, *"I GDP GMT CEO TV Q1 Q2 Q3 Q4 CPI VA
 
 def needs_context(claim: str) -> bool:
     """True for "He won", "We cut taxes", "It rained yesterday", "The president lied" and "Unemployment is 4%"."""
-    return _points_outside(claim) or _is_unplaced(claim)
+    return _points_outside(_without_idle_pronouns(claim)) or _is_unplaced(claim)
+
+
+def _without_idle_pronouns(claim: str) -> str:
+    if _ANYONE.match(claim) and not any(map(is_past, claim.split()[:4])):
+        claim = re.sub(r"\byour?\b", "one", claim)
+    return _POINTING_NOWHERE.sub("", claim)
 
 
 def _points_outside(claim: str) -> bool:

@@ -31,6 +31,18 @@ ORGANISATION_WORDS = words(
     senate service services society systems technologies times treasury trust union united university water
     capital partners shipping foods steel oil petroleum mining media pharma pharmaceuticals insurance telecom"""
 )
+# Nothing in these names says what they are.
+_KNOWN_ORGANISATIONS = words(
+    """nasa nato fema fifa uefa opec oecd who fda epa fbi cia imf ons noaa usda usaid
+    adidas airbus aldi alibaba amazon amnesty amtrak apple aramco asda astrazeneca barclays bayer boeing caritas
+    chevron citigroup costco deloitte disney easyjet emirates eskom europol eurostat exxon exxonmobil facebook fedex
+    frontex glencore google greenpeace heathrow honda huawei hyundai ikea infosys intel interpol lidl lufthansa meta
+    microsoft moderna monsanto natwest nestle nestlé netflix nike nissan nokia novartis nvidia ofcom ofgem ofsted openai
+    oxfam paypal pepsico petrobras pfizer qantas reuters ryanair safaricom samsung sanofi shell shelter siemens sony
+    spacex spotify starbucks telstra tesco tesla tiktok toyota twitter uber unesco unicef unilever verizon vodafone
+    volkswagen walmart wateraid wikipedia woolworths youtube"""
+)
+_ACCOUNT_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-zé]+")
 _THING_WORDS = words(
     """act accord agreement airport award awards bill book bridge care city cup day deal east festival games island
     lake law mount new north ocean open park plan prize programme project report river road sea security show south
@@ -78,6 +90,20 @@ def without_titles(name: str) -> str:
 
 def is_organisation(name: str) -> bool:
     return not ORGANISATION_WORDS.isdisjoint(_lower_words(name))
+
+
+def is_organisation_account(account: str) -> bool:
+    """Whether an account's name is an organisation's, as "Oxfam GB", "NHS" and "@KelbyCouncil" are."""
+    parts = _ACCOUNT_PART.findall(account)
+    if not parts or re.search(r"(?i)fan|parody|watch|\d", account):
+        return False
+    # People write their names in capitals too, but those can be spoken.
+    is_acronym = bool(re.fullmatch(r"UN[A-Z]{2,4}|[B-DF-HJ-NP-TV-XZ]{3,5}", parts[0]))
+    is_known = "".join(parts).lower() in _KNOWN_ORGANISATIONS or parts[0].lower() in _KNOWN_ORGANISATIONS
+    is_branch = all(part.isupper() or is_place(part) for part in parts[1:])
+    return ((is_acronym or is_known) and (is_branch or " " not in account)) or (
+        len(parts) > 1 and is_organisation(parts[-1])
+    )
 
 
 def is_place(name: str) -> bool:

@@ -26,6 +26,13 @@ def told(claims):
         ("Senator Ann Lee bellowed that {}.", "Ann Lee"),
         ("As Ann Lee put it, {}.", "Ann Lee"),
         ("{}, warns @ann_lee", "@ann_lee"),
+        ("{}, quipped Ann Lee.", "Ann Lee"),
+        ("Ann Lee was quoted as saying that {}.", "Ann Lee"),
+        ("Ann Lee went on to make no secret of it: “{}.”", "Ann Lee"),
+        ("Per the ONS, {}.", "ONS"),
+        ("A survey by Northbank found that {}.", "Northbank"),
+        ("ONS figures show that {}.", "ONS"),
+        ("UK figures show that {}.", None),
         ("Experts say {}.", None),
         ("A friend of Ann Lee said that {}.", None),
         ("Ann Lee's lawyer said that {}.", None),
@@ -52,6 +59,9 @@ def test_reported_speech_is_its_speakers_claim_or_nobodys(extract, sentence, cla
         "Ann Lee wrote a book that sold well in Leeds.",
         "Ann Lee claimed the title in Leeds.",
         "Did Ann Lee say that {}?",
+        "The plan, announced Monday, costs Hull $2bn.",
+        "Ann Lee, said to be ill, resigned in May.",
+        "Ann Lee resigned that Monday after a vote.",
     ],
 )
 def test_what_reports_nothing_stays_whole(extract, sentence):
@@ -74,6 +84,12 @@ def test_what_reports_nothing_stays_whole(extract, sentence):
         ("I heard {}, is that true?", "Bo Ash", "questions"),
         ("Ann Lee questioned whether {}.", "Ann Lee", "questions"),
         ("I believe that {}.", "Bo Ash", "asserts"),
+        ("Ann Lee was wrong to say {}.", "Bo Ash", "denies"),
+        ("Ann Lee lied when she claimed that {}.", "Bo Ash", "denies"),
+        ("Ann Lee says {}, which is nonsense.", "Bo Ash", "denies"),
+        ("Ann Lee claimed, without evidence, that {}.", "Bo Ash", "denies"),
+        ("Messages claiming {} are fake.", "Bo Ash", "denies"),
+        ("Any truth to the story that {}?", "Bo Ash", "questions"),
         ("Rumour has it that {}.", "Bo Ash", "quotes"),
     ],
 )
@@ -87,6 +103,7 @@ def test_a_stance_leaves_the_same_claim_as_the_bare_statement(extract, sentence,
         ("Ann Lee claims that {}, but they fell.", ("Ann Lee", "asserts"), "Bo Ash"),
         ("It is false that {}; in fact they fell.", ("Bo Ash", "denies"), "Bo Ash"),
         ("Contrary to claims that {}, they fell.", ("Bo Ash", "denies"), "Bo Ash"),
+        ("Although Ann Lee insists that {}, they fell.", ("Ann Lee", "asserts"), "Bo Ash"),
         ("Ann Lee said {}, but they fell.", ("Ann Lee", "asserts"), None),
     ],
 )
@@ -110,6 +127,49 @@ def test_a_rebuttal_gives_two_claims(extract, sentence, first, second):
 )
 def test_she_who_says_it_is_named_only_beyond_doubt(extract, before, claimant):
     assert extract(f"{before} She said that {SAID}.")[-1].claimant == claimant
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Rents in Leeds, said Ann Lee, rose by a third.",
+        "Rents in Leeds, according to Ann Lee, rose by a third.",
+        "Rents in Leeds, Ann Lee told reporters, rose by a third.",
+        "“Rents in Leeds,” sighed Ann Lee, a nurse, “rose by a third.”",
+        '"Rents in Leeds rose by a third" - Ann Lee',
+        "“Rents in Leeds rose by a third.” — Dr. Ann Lee, economist",
+    ],
+)
+def test_a_source_in_the_middle_or_after_a_dash_is_left_out_of_the_claim(extract, sentence):
+    assert told(extract(sentence, author="Bo Ash")) == [(SAID.lower(), "Ann Lee", "asserts")]
+
+
+def test_an_unknown_verb_between_a_name_and_a_clause_is_one_of_saying(extract):
+    assert told(extract("The Rent Board cabled that Leeds wastes its water.")) == [
+        ("leeds wastes its water", "Rent Board", "asserts")
+    ]
+
+
+def test_what_someone_goes_on_to_say_is_a_second_claim(extract):
+    assert told(extract(f"Ann Lee attacked the budget, saying {SAID}.", author="Bo Ash")) == [
+        ("ann lee attacked the budget", "Bo Ash", "asserts"),
+        (SAID.lower(), "Ann Lee", "asserts"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "claimant", "stance"),
+    [
+        ("They say {}. That's a lie.", "Bo Ash", "denies"),
+        ("{}? Nonsense.", "Bo Ash", "denies"),
+        ("{}. Is this true?", "Bo Ash", "questions"),
+        ("Ann Lee says {}. That's a lie.", "Ann Lee", "asserts"),
+        ("They say {}. That is wrong.", None, "asserts"),
+        ("{}. That's a lie.", "Bo Ash", "asserts"),
+    ],
+)
+def test_the_next_sentence_may_deny_or_question_a_claim_that_nobody_owns(extract, text, claimant, stance):
+    assert told(extract(text.format(SAID), author="Bo Ash"))[0] == (SAID.lower(), claimant, stance)
 
 
 def test_every_sentence_of_a_quotation_is_its_speakers(extract):
@@ -136,6 +196,16 @@ def test_a_mention_or_hashtag_stays_where_it_is_part_of_the_sentence(extract, po
     assert [found.text for found in extract(post)] == [claim]
 
 
-@pytest.mark.parametrize("text", ["Hospital waiting times", "Results", "The Economy", "Key findings:"])
-def test_a_heading_is_no_claim(extract, text):
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Hospital waiting times",
+        "Results",
+        "The Economy",
+        "Key findings:",
+        "Table 2: Deaths by age",
+        "This is where you have --",
+    ],
+)
+def test_a_heading_or_half_a_sentence_is_no_claim(extract, text):
     assert extract(text) == ()

@@ -68,6 +68,15 @@ def test_a_pronoun_in_any_doubt_is_left_alone(extract, text):
         ("Ada Quill", "I still employ my brother.", "Ada Quill still employs Quill's brother."),
         ("Hull City Council", "We are closing six libraries.", "Hull City Council is closing six libraries."),
         ("Velo Motors", "Our vans were recalled.", "Velo Motors's vans were recalled."),
+        ("Oxfam", "We fed 900 families.", "Oxfam fed 900 families."),
+        ("NHS Wales", "We hired 900 nurses.", "NHS Wales hired 900 nurses."),
+        ("@HullCouncil", "We built 900 homes.", "@HullCouncil built 900 homes."),
+        ("Velo", "We employ 900 people.", "Velo employs 900 people."),
+        ("Ada", "We built 900 homes.", None),
+        ("ADA", "We built 900 homes.", None),
+        ("TeslaFan", "We built 900 homes.", None),
+        ("Ada Quill", "Hull has, I think, 900 homes.", None),
+        ("Ada Quill", "Never have I raised a tax.", None),
         ("Ada Quill", "We built 900 homes.", None),
         ("Ada Quill", "Ben and I own a farm.", None),
         ("Ada Quill", "I voted against his bill.", None),
@@ -93,6 +102,10 @@ def test_i_is_the_speaker_and_we_is_an_organisations_own_account(extract, author
         ("Hull will spend more next year than this year.", "Hull will spend more in 2027 than in 2026."),
         ("Hull flooded yesterday.", "Hull flooded on 13 January 2026."),
         ("Hull flooded last week.", "Hull flooded in the week of 5 January 2026."),
+        ("Hull flooded this morning.", "Hull flooded on 14 January 2026."),
+        ("Hull flooded three years ago.", "Hull flooded in 2023."),
+        ("Hull flooded more than three years ago.", None),
+        ("Hull flooded 23 years ago.", None),
         ("Hull ended last year in debt.", None),
         ("Hull is sure this year will be dry.", None),
         ("Hull fined the firms that run its buses today.", None),
@@ -105,6 +118,19 @@ def test_i_is_the_speaker_and_we_is_an_organisations_own_account(extract, author
 )
 def test_a_relative_date_is_counted_from_the_documents_time(extract, claim, wording):
     assert resolved(extract(claim, time=NOON)) == wording
+
+
+@pytest.mark.parametrize(
+    ("said", "wording"),
+    [
+        ("Senator Quill, you own six farms.", "Senator Quill owns six farms."),
+        ("Senator Quill, your party owns six farms.", "Senator Quill's party owns six farms."),
+        ("Senator Quill, you said you own six farms.", None),
+        ("New York, you have six bridges.", None),
+    ],
+)
+def test_you_is_whoever_a_speaker_addresses_by_name(extract, said, wording):
+    assert resolved(extract(f"QUILL: Hull is poor.\nHOST: {said}")) == wording
 
 
 @pytest.mark.parametrize("time", [None, datetime(2026, 1, 1, 2, tzinfo=UTC), datetime(1, 1, 1, 1, tzinfo=UTC)])

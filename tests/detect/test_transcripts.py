@@ -194,3 +194,34 @@ def test_a_chosen_passage_has_its_speaker_and_cue_and_no_label():
     assert (chosen.start, chosen.end) == (start, end)
     with pytest.raises(BadInput, match="empty"):
         chosen_claim(Document(VTT), (0, len("WEBVTT")))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "LEE — Hull has six parks.\nASH — York has two.",
+        "Ann Lee - Hull has six parks.\nBo Ash - York has two.",
+        "Ms. LEE. Hull has six parks.\nMr. ASH. York has two.",
+        "[Ann Lee] Hull has six parks.\n[Bo Ash] York has two.",
+        "lee: Hull has six parks.\nash: York has two.",
+        "LEE\nHull has six parks.\n\nASH\nYork has two.\n\nLEE\nThanks.",
+        "LEE: Hull has six parks. ASH: York has two.",
+        "[12/03/2026, 10:15:02] Ann Lee: Hull has six parks.\n[12/03/2026, 10:16:40] Bo Ash: York has two.",
+    ],
+)
+def test_people_who_take_turns_are_speakers_however_their_labels_are_written(extract, text):
+    found = [(claim.text, claim.claimant.split()[-1].lower()) for claim in extract(text)]
+    assert found == [("Hull has six parks.", "lee"), ("York has two.", "ash")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "NAIROBI, Kenya (AP) — Kenya has 47 counties.\nUganda has none.",
+        "KENYA — Kenya has 47 counties.\nUGANDA — Uganda has none.",
+        "GOVERNMENT\nKenya has 47 counties.\n\nNEIGHBOURS\nUganda has none.",
+    ],
+)
+def test_a_dateline_or_a_heading_is_no_speaker(extract, text):
+    found = [(claim.text, claim.claimant) for claim in extract(text)]
+    assert found == [("Kenya has 47 counties.", None), ("Uganda has none.", None)]
