@@ -5,20 +5,17 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from dateutil.relativedelta import relativedelta
 
-from claimdesk.language.words import AUXILIARIES, MONTHS, PREPOSITIONS, is_past, words
+from claimdesk.language.words import AUXILIARIES, MODALS, MONTHS, PREPOSITIONS, is_past, words
 
 # A document's time does not say where it was written. A date is given only if it is the same this far east and west.
 ZONE_REACH = timedelta(hours=8)
 
 _RELATIVE = re.compile(
     r"(?<![\w-])(?i:(?:earlier (?=this))?(?P<which>last|this|next) (?P<unit>year|month|week)"
-    r"|(?P<day>yesterday|today|tomorrow|this morning|this afternoon)"
-    r"|(?P<count>two|three|four|[234]) (?P<units>year|month|day)s ago)(?![\w-])"
+    r"|(?P<day>yesterday|today|tomorrow|this morning|this afternoon))(?![\w-])"
 )
 _STEPS = {"last": -1, "this": 0, "next": 1, "yesterday": -1, "today": 0, "tomorrow": 1}
 _STEPS |= {"this morning": 0, "this afternoon": 0}
-# Larger counts are often round ones.
-_STEPS |= {"two": -2, "three": -3, "four": -4, "2": -2, "3": -3, "4": -4}
 # After these, a date needs no "in" or "on".
 _TAKES_A_DATE = words("since from until till by of in for with to before after during through throughout over")
 # After these it may need one or not: "put on next year", "ended last year".
@@ -30,9 +27,7 @@ _OTHER_SENSE = re.compile(
     + "|".join(MONTHS)
     + ") $"
 )
-_ROUGHLY = re.compile(
-    r"(?i)(?:\b(?:about|almost|nearly|over|than|just|only|some|or|to|around|least|exactly)|[\d,.]) ?$"
-)
+_OF_THE_PRESENT = MODALS | words("is are has have than still who which that")
 _STARTS_SEQUEL = re.compile(r" (?:of|morning|afternoon|evening|night|Show|programme)\b")
 
 
@@ -49,12 +44,7 @@ def with_dates(claim: str, written: datetime) -> str:
 
 def _dated(found: re.Match[str], days: list[date]) -> str | None:
     before, after = found.string[: found.start()], found.string[found.end() :]
-    unit, step = (
-        (found["unit"] or found["units"] or "day").lower(),
-        _STEPS[(found["which"] or found["day"] or found["count"]).lower()],
-    )
-    if found["count"] and _ROUGHLY.search(before):
-        return None
+    unit, step = (found["unit"] or "day").lower(), _STEPS[(found["which"] or found["day"]).lower()]
     periods = {_period(day, unit, step) for day in days}
     in_title = not found[0][0 if before else 1 :].islower()
     # Without a past verb, "today" may mean "nowadays".
@@ -74,7 +64,7 @@ def _dated(found: re.Match[str], days: list[date]) -> str | None:
 
 def _tells_of_an_event(claim: str) -> bool:
     found = claim.split()
-    return any(map(is_past, found)) and words("is are has have than still who which that").isdisjoint(found)
+    return any(map(is_past, found)) and _OF_THE_PRESENT.isdisjoint(found)
 
 
 def _period(day: date, unit: str, step: int) -> str:

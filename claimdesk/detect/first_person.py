@@ -3,7 +3,17 @@
 import re
 
 from claimdesk.language.names import is_organisation, is_organisation_account, is_person
-from claimdesk.language.words import ADVERBS, AUXILIARIES, IRREGULAR_PASTS, MODALS, VERBS, any_of, is_past, third_person
+from claimdesk.language.words import (
+    ADVERBS,
+    AUXILIARIES,
+    IRREGULAR_PASTS,
+    MODALS,
+    VERBS,
+    any_of,
+    is_past,
+    third_person,
+    words,
+)
 
 # With the name more often than this, a claim no longer reads as a sentence.
 MAX_MENTIONS = 2
@@ -26,10 +36,10 @@ _DOUBTS = [
     r"\b(?:[Hh]e|[Hh]is|him|[Ss]he|[Hh]er)\b",
     # A name would not fit: "Ann and I", "Charles I", "I mean", a false start, or a second verb that does not agree.
     r"\b(?:myself|mine|ourselves|ours)\b|\b(?:and|or) I\b(?! (?:am|was|have|had|did|[a-z]+ed)\b)",
-    r"[A-Z][a-z]+ and I\b|\w [A-Z][a-z]+ I\b|--|\.\.\.|…",
+    r"(?:[A-Z][a-z]+|\b(?i:the|my|our) \w+) and I\b|\w [A-Z][a-z]+ I\b|--|\.\.\.|…",
     r"\bI (?:mean|guess|think|believe|suppose|(?:don['’]t )?know)\b|\b(?:believe|excuse|let) me\b",
     rf"\b(?i:{any_of(AUXILIARIES)}) I\b",
-    rf"\band {any_of(VERBS - IRREGULAR_PASTS)} (?:an?|the|in|at|for|to|with)\b",
+    rf"\band {any_of(VERBS - IRREGULAR_PASTS, words('have am do'))} (?:an?|the|in|at|for|to|with)\b",
 ]
 _DOUBT = re.compile("|".join(_DOUBTS))
 # An organisation may speak for everyone.

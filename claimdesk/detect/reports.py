@@ -2,66 +2,27 @@
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise
 
 from claimdesk.detect.claimants import PUBLICATIONS
+from claimdesk.detect.clauses import is_clause, is_noun_phrase, named_subject, opens_clause, opens_subject
+from claimdesk.detect.saying import (
+    DENYING,
+    DOUBTING,
+    NOT_SAYING,
+    ONLY_SAYING,
+    PARTICIPLES,
+    SAYING,
+    TELLING,
+    VERB_OF_SAYING,
+)
 from claimdesk.language.names import is_organisation, is_person, names_in
 from claimdesk.language.sentences import Span
-from claimdesk.language.words import (
-    AUXILIARIES,
-    CONJUNCTIONS,
-    DETERMINERS,
-    MONTHS,
-    PREPOSITIONS,
-    WEEKDAYS,
-    WORD,
-    any_of,
-    is_past,
-    is_verb,
-    third_person,
-    words,
-)
+from claimdesk.language.words import AUXILIARIES, PREPOSITIONS, WEEKDAYS, any_of, is_past, is_verb
 from claimdesk.records.claims import Stance
 
-MAX_SOURCE_WORDS = 14
 # As in "Ann Lee, 34, a nurse from Leeds, said".
 MAX_DESCRIPTIONS = 3
-# Where no "that" opens a clause, its verb comes within so many words.
-MAX_SUBJECT_WORDS = 12
 
-
-def _forms(verbs: str, irregular: str = "") -> frozenset[str]:
-    def past(verb: str) -> str:
-        return f"{verb[:-1]}ied" if third_person(verb).endswith("ies") else f"{verb.removesuffix('e')}ed"
-
-    return words(irregular).union(*({verb, third_person(verb), past(verb)} for verb in verbs.split()))
-
-
-# These seldom take a plain object, so whatever follows them is a clause.
-_ONLY_SAYING = _forms("insist argue allege contend assert believe reckon tweet", "say says said think thinks")
-_TELLING = _forms("inform assure remind", "tell tells told")
-_DENYING = _forms("deny dispute refute")
-_DOUBTING = _forms("doubt question wonder ask")
-_SAYING = _ONLY_SAYING | _TELLING | _DENYING | _DOUBTING
-_SAYING |= _forms(
-    """claim state warn add announce declare report confirm concede acknowledge maintain suggest explain note stress
-    emphasise emphasize reveal disclose testify boast complain estimate predict conclude reply respond remark observe
-    recall repeat reiterate caution charge counter protest lament proclaim post indicate mention comment affirm shout
-    grumble mutter whisper retort exclaim joke fume attest bark bellow blurt calculate clarify confess confide crow
-    divulge enthuse forecast gloat gripe groan growl grouse hint holler huff imply insinuate intone marvel moan murmur
-    muse object opine posit preach profess rage rail rant reason reassert reaffirm recount restate roar scoff scream
-    shriek sigh snarl sneer sniff snort speculate splutter surmise theorise theorize thunder trumpet underline
-    underscore venture volunteer wail whine yell""",
-    """admit admits admitted write writes wrote brag brags bragged swear swears swore quip quips quipped snap snaps
-    snapped aver avers averred blog blogs blogged""",
-)
-_PARTICIPLES = "saying|claiming|arguing|insisting|adding|warning|alleging|stating|noting|asserting|declaring"
-_PHRASES = (
-    r"point(?:s|ed)? out|ma(?:de|kes) (?:it )?clear|lets? slip|(?:hits?|shot|fire[sd]) back|ma(?:de|kes) the claim"
-)
-_VERB = re.compile(
-    rf" ({_PHRASES}|{any_of(_SAYING)}|(?:(?<= as )|(?<=keeps )|(?<=keep ))(?:{_PARTICIPLES}))\b(?![-'’])"
-)
 _FALSELY = r"falsely|wrongly|incorrectly|baselessly|misleadingly|mistakenly|erroneously|inaccurately"
 _BEFORE_VERB = re.compile(
     r"(?: (?:ha(?:s|ve|d)|also|later|then|once|now|again|still|often|always|long|just|[a-z]+ly)){1,3}$"
@@ -70,13 +31,6 @@ _BEFORE_VERB = re.compile(
 )
 _OPENS_LEAD_IN = rf"{any_of(PREPOSITIONS)}|[a-z]+ing (?:to|at|in|on|from|after)|asked|last|earlier|later|yesterday"
 _LEAD_IN = re.compile(rf"(?i:{_OPENS_LEAD_IN})\b[^,]{{0,80}}, ")
-_NOT_IN_SOURCE = (AUXILIARIES | CONJUNCTIONS) - {"and"} | words(
-    "not never no nobody none neither who whoever which what why how to there anyone you please let"
-)
-_SURE_VERBS = AUXILIARIES | words("rose fell grew shrank took gave went came began became died")
-_ARTICLES = words("a an the my your its our their")
-# After these, "claims" and "reports" are nouns.
-_BEFORE_NOUN = DETERMINERS | PREPOSITIONS | words("false fake baseless viral unfounded new recent many media and")
 
 _WHEN = rf"(?:(?:on |last )?(?:{'|'.join(WEEKDAYS)})|yesterday|today|(?:last|this) (?:night|week|month|year|morning))"
 _OPENS_ADJUNCT = re.compile(rf" (?:{any_of(PREPOSITIONS)}|{_WHEN}|earlier|later|again|[a-z]+ly|reporters)\b")
@@ -99,13 +53,7 @@ _FINDING = re.compile(
     rf"(?P<source>[^,]{{0,60}}\b(?:{PUBLICATIONS})\b[^,]{{0,60}}?) (?:finds?|found|shows?|showed) that (?=\S)"
 )
 _QUOTING = re.compile(r"""(?P<clause>[^"“”:]{5,100}): (?=["“][^"“”]+["”]?\.?$)""")
-# Any other verb between a name and "that" is one of saying, unless it is one of these.
 _OTHER_VERB = re.compile(r" ([a-z]+ed)(?: [a-z]+ly)? that (?=\S)")
-_NOT_SAYING = words(
-    """ensured realised realized discovered learned hoped feared worried wished dreamed imagined pretended decided
-    demanded ordered proposed requested recommended urged required expected assumed proved showed promised vowed
-    agreed arranged directed intended meant noticed pledged preferred regretted remembered ruled suspected"""
-)
 
 _BREAK = re.compile(r"""(?:,(?P<closed>["”’'])?|(?<=[?!])(?P<exclaimed>["”])|(?P<before_comma>["”]),| [-–—]) """)
 _VERB_FIRST = re.compile(rf"(?:(?P<citing>{_CITING})|(?P<verb>[a-z]+)) (?P<source>.+)")
@@ -113,9 +61,10 @@ _VERB_FIRST = re.compile(rf"(?:(?P<citing>{_CITING})|(?P<verb>[a-z]+)) (?P<sourc
 _INTERRUPTION = re.compile(
     r"""(?=(?P<gap>(?:,["”]?|["”],) (?P<tail>[^,"“”]{4,80}(?:, (?:an?|the) [^,"“”]{1,60})?), ["“]?)[a-z\d])"""
 )
+# As in "by some estimates" and "looking at forecasts".
+_OPENS_ASIDE = re.compile(rf"(?:{any_of(PREPOSITIONS)}|[a-z]+ing) ")
 # "Lee attacked the plan, saying that Y".
-_FURTHER = re.compile(rf", (?P<verb>{_PARTICIPLES})\b")
-_RELATIVE_CLAUSE = re.compile(r", (?:who|which|whose)\b[^,]*")
+_FURTHER = re.compile(rf", (?P<verb>{PARTICIPLES})\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,7 +104,7 @@ def further_report(text: str, span: Span) -> tuple[Span, Report] | None:
     first = (span[0], further.start())
     skipped = _clause_after(text[further.end() : span[1]], further["verb"], 0)
     earlier = report_in(text, first)
-    source = earlier.source if earlier else _named_subject(text[slice(*first)])
+    source = earlier.source if earlier else named_subject(text[slice(*first)])
     if skipped is None or source is None:
         return None
     start = further.end() + skipped
@@ -163,25 +112,19 @@ def further_report(text: str, span: Span) -> tuple[Span, Report] | None:
     return first, Report(said, source, further["verb"], Stance.ASSERTS, direct=said[0] > start, trailing=False)
 
 
-def _named_subject(clause: str) -> str | None:
-    """The name that opens a clause and is followed by its active verb, if the clause names no other person."""
-    (start, name), *others = list(names_in(clause)) or [(-1, "")]
-    verb, following, *_ = [*clause[len(name) :].split(), "", ""]
-    is_active = is_verb(verb) and {verb, following}.isdisjoint(words("is was were been"))
-    return name if start == 0 and is_active and not any(is_person(other) for _, other in others) else None
-
-
 def _interrupted(text: str, span: Span) -> Report | None:
     for found in _INTERRUPTION.finditer(text, *span):
         gap, tail = found.span("gap"), found["tail"]
         quoted = found["gap"][-1] in '"“'
-        if not (attribution := _attribution(tail, quoted=quoted)):
+        is_balanced = quoted == bool(re.search('["”]', found["gap"][:2]))
+        if not is_balanced or not (attribution := _attribution(tail, quoted=quoted)):
             continue
         source, verb = attribution
         # "The plan, announced Monday, is costly" reports nobody.
-        is_sure = quoted or verb in _ONLY_SAYING | {"according to"} or tail.endswith(verb) or is_person(source)
-        if is_sure and is_clause(f"{text[span[0] : gap[0]]} {text[gap[1] : span[1]]}"):
-            end = gap[1] + len(text[gap[1] : span[1]].rstrip('."”')) if quoted else span[1]
+        is_sure = quoted or verb in ONLY_SAYING | {"according to"} or tail.endswith(verb) or is_person(source)
+        before, after = text[span[0] : gap[0]], text[gap[1] : span[1]]
+        if is_sure and not _OPENS_ASIDE.match(source) and is_clause(f"{before} {after}"):
+            end = gap[1] + len(after.rstrip('."”')) if quoted else span[1]
             return Report((span[0] + quoted, end), source, verb, Stance.ASSERTS, quoted, trailing=True, gap=gap)
     return None
 
@@ -196,13 +139,6 @@ def unquoted(text: str, span: Span) -> Span:
     return span if re.search('["“”]', inside) or not inside else (start + opens, end - closes)
 
 
-def is_clause(passage: str) -> bool:
-    """Whether it has a verb, and a subject before that."""
-    first, *others = WORD.findall(_RELATIVE_CLAUSE.sub("", passage).lower()) or [""]
-    has_verb = any(is_verb(word) and before not in _ARTICLES for before, word in pairwise([first, *others]))
-    return first not in AUXILIARIES and (has_verb or (not first.isalpha() and is_verb(first)))
-
-
 _Found = tuple[Span, str | None, str, Stance]
 
 
@@ -211,28 +147,27 @@ def _leading(sentence: str) -> _Found | None:
         return (according.end(), len(sentence)), according["source"], "according to", Stance.ASSERTS
     if (rejection := _REJECTING.search(sentence)) and (source := _source(sentence[: rejection.start()])):
         return (rejection.end(), len(sentence)), source, "denied", Stance.DENIES
-    for found in _VERB.finditer(sentence):
+    for found in VERB_OF_SAYING.finditer(sentence):
         before, verb = sentence[: found.start()], found[1]
         if not (source := _source(before)) or (start := _clause_after(sentence, verb, found.end())) is None:
             continue
         if re.search(rf"\b(?:{_FALSELY})\b|{_UNFOUNDED.pattern}", sentence[: start + 1]):
             return (start, len(sentence)), None, verb, Stance.DENIES
         return (start, len(sentence)), source, verb, _stance(verb)
-    if (other := _OTHER_VERB.search(sentence)) and other[1] not in _NOT_SAYING | _SAYING:
+    return _loosely_leading(sentence)
+
+
+def _loosely_leading(sentence: str) -> _Found | None:
+    """With no known verb of saying: "Lee wheezed that Y", "A study found that Y", or a quotation after a colon."""
+    if (other := _OTHER_VERB.search(sentence)) and other[1] not in NOT_SAYING | SAYING:
         source, rest = _source(sentence[: other.start()]), sentence[other.end() :]
-        if source and _ends_in_name(source) and (_opens_subject(rest) or _opens_clause(rest, surely=True)):
+        if source and _ends_in_name(source) and (opens_subject(rest) or opens_clause(rest, surely=True)):
             return (other.end(), len(sentence)), source, other[1], Stance.ASSERTS
-    if (finding := _FINDING.match(sentence)) and _is_noun_phrase(finding["source"]):
+    if (finding := _FINDING.match(sentence)) and is_noun_phrase(finding["source"]):
         return (finding.end(), len(sentence)), finding["source"], "reported", Stance.ASSERTS
-    if (opening := _QUOTING.match(sentence)) and is_person(source := _named_subject(opening["clause"]) or ""):
+    if (opening := _QUOTING.match(sentence)) and is_person(source := named_subject(opening["clause"]) or ""):
         return (opening.end(), len(sentence)), source, "said", Stance.ASSERTS
     return None
-
-
-def _opens_subject(rest: str) -> bool:
-    """Whether these words, after "that", begin a clause. In "that town" and "that Monday" they do not."""
-    first, *others = rest.split()
-    return len(others) > 1 and first not in WEEKDAYS + MONTHS and (not first[0].islower() or first in DETERMINERS)
 
 
 def _ends_in_name(source: str) -> bool:
@@ -241,7 +176,7 @@ def _ends_in_name(source: str) -> bool:
 
 
 def _stance(verb: str) -> Stance:
-    return Stance.DENIES if verb in _DENYING else Stance.QUESTIONS if verb in _DOUBTING else Stance.ASSERTS
+    return Stance.DENIES if verb in DENYING else Stance.QUESTIONS if verb in DOUBTING else Stance.ASSERTS
 
 
 def _source(before: str) -> str | None:
@@ -253,21 +188,12 @@ def _source(before: str) -> str | None:
     set_off = description.endswith(",") or (is_person(head) and re.match(" (?:an?|the) ", description))
     if comma and not (set_off and description.count(",") <= MAX_DESCRIPTIONS + 1):
         return None
-    return source.rstrip(",") if _is_noun_phrase(head) else None
-
-
-def _is_noun_phrase(phrase: str) -> bool:
-    parts = phrase.split()
-    if not 0 < len(parts) <= MAX_SOURCE_WORDS or re.search(r"""["“”:;]|['’]s$|n['’]t\b""", phrase):
-        return False
-    first = parts[0] if parts[0].isupper() or parts[0] in ("Will", "May") else parts[0].lower()
-    has_verb = any(is_past(word) and before.lower() not in _BEFORE_NOUN for before, word in pairwise(parts))
-    return not has_verb and _NOT_IN_SOURCE.isdisjoint([first, *parts[1:]]) and parts[-1].lower() not in _BEFORE_NOUN
+    return source.rstrip(",") if is_noun_phrase(head) else None
 
 
 def _clause_after(sentence: str, verb: str, position: int) -> int | None:
     """Where the clause that this verb reports begins."""
-    if verb in _DOUBTING:
+    if verb in DOUBTING:
         opening = _WHETHER.match(sentence, position) or (
             verb.startswith("doubt") and _DOUBTED.match(sentence, position)
         )
@@ -276,39 +202,24 @@ def _clause_after(sentence: str, verb: str, position: int) -> int | None:
         return unfounded.end()
     if opening := _UP_TO_CLAUSE.match(sentence, position):
         between, rest = opening["between"], sentence[opening.end() :]
-        aside = verb in _TELLING or verb.startswith("warn") or not between or _OPENS_ADJUNCT.match(between)
+        aside = verb in TELLING or verb.startswith("warn") or not between or _OPENS_ADJUNCT.match(between)
         has_verb = any(word in AUXILIARIES or is_past(word) for word in between.split())
         is_relative = is_verb(first := rest.split()[0]) and (first in AUXILIARIES or bool(between))
         is_other_that = "," in between or between.rpartition(" ")[2] in PREPOSITIONS
         # Right after the verb, "that Nevada" opens a clause even if that clause's verb is unknown.
-        is_sure = not between and opening[0].endswith("that ") and _opens_subject(rest)
+        is_sure = not between and opening[0].endswith("that ") and opens_subject(rest)
         if aside and not (has_verb or is_relative or is_other_that) and (is_sure or is_clause(rest)):
             return opening.end()
-    bare = (_BARE_AFTER_LISTENER if verb in _TELLING else _BARE).match(sentence, position)
-    surely = verb not in _ONLY_SAYING | _TELLING | {"saying"}
-    return bare.end() if bare and _opens_clause(sentence[bare.end() :], surely=surely) else None
-
-
-def _opens_clause(rest: str, *, surely: bool) -> bool:
-    """Whether a subject and its verb come next. Few words are `surely` a verb, and no noun or participle."""
-    first, *others = WORD.findall(rest)[: MAX_SUBJECT_WORDS + 1] or [""]
-    if first in PREPOSITIONS | CONJUNCTIONS | AUXILIARIES | {"what", "how", "why"}:
-        return False
-    if is_verb(first.lower()) and not first.isalpha():
-        return True
-    for word in others:
-        if word in _SURE_VERBS or (is_verb(word) and not surely):
-            return True
-        if word in CONJUNCTIONS - {"and"} or (surely and word in words("to that which who he she it they and")):
-            return False
-    return False
+    bare = (_BARE_AFTER_LISTENER if verb in TELLING else _BARE).match(sentence, position)
+    surely = verb not in ONLY_SAYING | TELLING | {"saying"}
+    return bare.end() if bare and opens_clause(sentence[bare.end() :], surely=surely) else None
 
 
 def _trailing(sentence: str) -> _Found | None:
     for pause in _BREAK.finditer(sentence):
         said, tail = sentence[: pause.start()], sentence[pause.end() :].rstrip(".")
         quoted = pause.lastgroup is not None
-        if not (quoted or _VERB.search(f" {tail}") or re.match(_CITING, tail)) or re.search('["“]', tail):
+        if not (quoted or VERB_OF_SAYING.search(f" {tail}") or re.match(_CITING, tail)) or re.search('["“]', tail):
             continue
         if (attribution := _attribution(tail, quoted=quoted)) and (quoted or is_clause(said)):
             source, verb = attribution
@@ -323,13 +234,13 @@ def _attribution(tail: str, *, quoted: bool) -> tuple[str, str] | None:
     """The source and the verb of "said X" or "X said". After a quotation, any verb is one of saying."""
 
     def says(verb: str) -> bool:
-        return verb in _SAYING - _DENYING - _DOUBTING or (quoted and is_past(verb))
+        return verb in SAYING - DENYING - DOUBTING or (quoted and is_past(verb))
 
     if (found := _VERB_FIRST.fullmatch(tail)) and found["citing"]:
         return found["source"], "according to"
     if found and says(found["verb"]):
         head = re.split(",| who ", found["source"])[0]
-        if quoted or (_is_noun_phrase(head) and " that " not in head and not re.match(_WHEN, head)):
+        if quoted or (is_noun_phrase(head) and " that " not in head and not re.match(_WHEN, head)):
             return found["source"], found["verb"]
     name, _, last = tail.rpartition(" ")
     if quoted and last.islower() and last.endswith("s") and name.istitle() and is_person(name):
@@ -337,7 +248,7 @@ def _attribution(tail: str, *, quoted: bool) -> tuple[str, str] | None:
     for verb in re.finditer(r" ([a-z]+)\b", tail):
         if says(verb[1]) and (source := _source(tail[: verb.start()])):
             rest = tail[verb.end() :]
-            aside = not rest or verb[1] in _TELLING or _OPENS_ADJUNCT.match(rest)
+            aside = not rest or verb[1] in TELLING or _OPENS_ADJUNCT.match(rest)
             is_whole = quoted or (aside and not re.search(r",| that ", rest) and not is_clause(f"it {rest}"))
             return (source, verb[1]) if is_whole and not tail.startswith(("and ", "but ")) else None
     return None

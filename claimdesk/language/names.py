@@ -20,7 +20,8 @@ GENDERED_TITLES = dict.fromkeys(words("mr sir lord king prince pope"), "he") | d
 TITLES = frozenset(GENDERED_TITLES) | words(
     """dr doctor prof professor sen senator rep representative congressman congresswoman gov governor mayor president
     pres minister secretary chancellor premier speaker ambassador commissioner chairman chairwoman judge justice gen
-    general col colonel lt sgt captain rev bishop archbishop councillor mp leader director executive inspector"""
+    general col colonel lt sgt captain rev bishop archbishop councillor mp leader director executive inspector
+    actor actress singer author analyst economist lawyer spokesman spokeswoman striker midfielder"""
 )
 ORGANISATION_WORDS = words(
     """administration agency airlines airways alliance army assembly association authority bank board bureau centre

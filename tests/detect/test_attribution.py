@@ -60,6 +60,8 @@ def test_reported_speech_is_its_speakers_claim_or_nobodys(extract, sentence, cla
         "Ann Lee claimed the title in Leeds.",
         "Did Ann Lee say that {}?",
         "The plan, announced Monday, costs Hull $2bn.",
+        "Rents in Leeds will rise, by most official estimates, to a record.",
+        "The main reason that Leeds grew was wool.",
         "Ann Lee, said to be ill, resigned in May.",
         "Ann Lee resigned that Monday after a vote.",
     ],

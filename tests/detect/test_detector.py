@@ -20,6 +20,11 @@ FURNITURE = [
     '"',
     "He said that ",
     "? ",
+    ", said Lee, ",
+    ", adding that ",
+    " - Ann Lee",
+    "LEE — ",
+    "ASH: ",
     "é" * 900,
 ]
 STATEMENTS = ["Mars has two moons. ", "the earth is flat", "Unemployment fell by 5% in 2020"]
