@@ -1,6 +1,7 @@
 """The language of a text. Short posts are easy to misjudge, so doubt goes to the desk's own languages."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection
 from functools import cache
 from typing import Any
@@ -23,8 +24,10 @@ MARKED_SHARE = 0.15
 # How much likelier, in nats, another language must be: on common words, and on a text that is nearly all names.
 MARGIN = 15
 NAMES_MARGIN = 30
-# At a desk with other languages: what it is worth to be one of them, to be English, and to have a word of the text.
-EXPECTED_NATS, ENGLISH_NATS, COMMON_WORD_NATS = 10, 15, 5
+# At a desk with other languages: what it is worth to be one of them, to be English too, and to have a common word.
+EXPECTED_NATS, ENGLISH_NATS, COMMON_WORD_NATS = 10, 2, 5
+# Names are spelt alike in every language, and mislead the model.
+NAME_WEIGHT = 0.1
 
 
 def is_english(text: str) -> bool:
@@ -36,32 +39,35 @@ def language_of(text: str, expected: Collection[str] = ENGLISH_ALONE) -> str:
     text = _LINK.sub(" ", text[:SAMPLE_CHARACTERS])
     if tuple(expected) == ENGLISH_ALONE and _seems_english(_WORD.findall(text)):
         return ENGLISH
-    words = _WORD_WITH_SIGNS.findall(text)
-    sample = [word.lower() for word in _without_names(words) or words]
-    # The model also knows regional languages, which short texts in their neighbours are mistaken for.
-    scores = {code: score for code, score in load_identifier().rank(" ".join(sample)) if len(code) == 2}
-    for code in WITH_MODULES:
-        scores[code] += COMMON_WORD_NATS * sum(word in locale(code).common_words for word in sample)
+    if not (words := _WORD_WITH_SIGNS.findall(text)):
+        return next(iter(expected))
+    scores = _likelihoods(words)
     if tuple(expected) == ENGLISH_ALONE:
         del scores[ENGLISH]
-    else:
-        scores[ENGLISH] += COMMON_WORD_NATS * sum(word in STOP_WORDS for word in sample)
-        for code in scores.keys() & expected:
-            scores[code] += ENGLISH_NATS if code == ENGLISH else EXPECTED_NATS
-    return str(max(scores, key=scores.__getitem__)) if sample else next(iter(expected))
+    for code in scores.keys() & expected:
+        scores[code] += EXPECTED_NATS + ENGLISH_NATS * (code == ENGLISH)
+    return max(scores, key=scores.__getitem__)
 
 
-def _without_names(words: list[str]) -> list[str]:
-    """Names are spelt alike in every language, and mislead the model. Empty where little else is left."""
-    common = [word for word in words if not word.istitle()]
-    return common if len(common) > 1 else []
+def _likelihoods(words: list[str]) -> dict[str, float]:
+    """Of each language, in nats: the model's, and more for each of its commonest words."""
+    scores: dict[str, float] = defaultdict(float)
+    common, names = ([word.lower() for word in words if word.istitle() == is_name] for is_name in (False, True))
+    for sample, weight in ((common, 1), (names, NAME_WEIGHT)):
+        # The model also knows regional languages, which short texts in their neighbours are mistaken for.
+        for code, score in load_identifier().rank(f" {' '.join(sample)} ") if sample else ():
+            if len(code) == 2:
+                scores[code] += weight * score
+    for code, known in {ENGLISH: STOP_WORDS, **{code: locale(code).common_words for code in WITH_MODULES}}.items():
+        scores[code] += COMMON_WORD_NATS * sum(word in known for word in common)
+    return scores
 
 
 def _seems_english(words: list[str]) -> bool:
     if sum(word.lower() in _MARKERS for word in words) >= MARKED_SHARE * len(words):
         return True
-    common = _without_names(words)
-    sample, margin = (common, MARGIN) if common else (words, NAMES_MARGIN)
+    common = [word for word in words if not word.istitle()]
+    sample, margin = (common, MARGIN) if len(common) > 1 else (words, NAMES_MARGIN)
     identifier, text = load_identifier(), " ".join(sample).lower()
     if identifier.classify(text)[0] == ENGLISH:  # twice as quick as ranking every language
         return True

@@ -35,7 +35,7 @@ class Glossary:
     @cached_property
     def _any_phrase(self) -> re.Pattern[str]:
         phrases = "|".join(phrase.pattern for phrase, _ in self._phrases)
-        return re.compile(rf"(?<!{LETTER})(?:{phrases})(?:(?<=['’])|(?!{LETTER}))", re.IGNORECASE)
+        return re.compile(rf"(?<!{LETTER})(?<!\d)(?:{phrases})(?:(?<=['’])|(?!{LETTER}))", re.IGNORECASE)
 
 
 def _pattern(phrase: str) -> str:
