@@ -41,6 +41,8 @@ class Network(nn.Module):
         """Logits of each input and, if there is a token head, of each token."""
         # Given a flat mask, BERT's fused attention waits for the card, to see whether it could do without one.
         shaped = mask[:, None, None].bool() if self.encoder.config._attn_implementation == "sdpa" else mask
+        if self.encoder.config.type_vocab_size == 1:  # RoBERTa tells no segments apart
+            segments = torch.zeros_like(segments)
         states = self.encoder(input_ids=ids, token_type_ids=segments, attention_mask=shaped).last_hidden_state
         if self.head is not None:
             logits = self.head(states[:, 0])
@@ -57,8 +59,11 @@ def _own_head(classifier: Any, wanted: tuple[str, ...]) -> nn.Sequential:
     """The base model's own head. Its order of labels differs between models, so it is read from the config."""
     order = {label.lower(): int(row) for row, label in classifier.config.id2label.items()}
     rows = [order[label] for label in wanted]
-    output = nn.Linear(classifier.classifier.in_features, len(rows))
-    output.load_state_dict({name: values[rows] for name, values in classifier.classifier.state_dict().items()})
+    last = getattr(classifier.classifier, "out_proj", classifier.classifier)
+    output = nn.Linear(last.in_features, len(rows))
+    output.load_state_dict({name: values[rows] for name, values in last.state_dict().items()})
+    if classifier.config.model_type == "xlm-roberta":
+        return nn.Sequential(classifier.classifier.dense, nn.Tanh(), output)
     if classifier.config.model_type == "bert":
         return nn.Sequential(classifier.base_model.pooler.dense, nn.Tanh(), output)
     return nn.Sequential(classifier.pooler.dense, nn.GELU(), output)
