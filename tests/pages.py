@@ -4,6 +4,7 @@ import re
 from copy import copy
 
 import lxml.html
+from axe_playwright_python.sync_playwright import Axe
 from werkzeug.datastructures import MultiDict
 
 from claimdesk_db.accounts import users
@@ -77,6 +78,16 @@ def follow_link(page, url):
     page.get_by_role("button", name="Sign in").click()
     page.get_by_role("link", name="Queue").click()
     page.wait_for_load_state()
+
+
+def assert_accessible(page):
+    """In light and dark, and at a phone's width, where nothing may stick out."""
+    for scheme, width in (("dark", 360), ("light", 1280)):
+        page.emulate_media(color_scheme=scheme)
+        page.set_viewport_size({"width": width, "height": 800})
+        found = Axe().run(page).response["violations"]
+        assert [(v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")] == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
 def submit(client, path, **fields):

@@ -3,24 +3,13 @@
 import json
 import subprocess
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from pages import follow_link, sign_in_link
+from pages import assert_accessible, follow_link, sign_in_link
 from support import SAMPLE, run, write_rows
 
 PASTED = "Good morning, everyone! It was completed in 1925. The Great Wall of China is visible from the Moon."
 REWORDED = "The Eiffel Tower was completed in 1925."
-
-
-def assert_accessible(page):
-    """In light and dark, and at a phone's width, where nothing may stick out."""
-    for scheme, width in (("dark", 360), ("light", 1280)):
-        page.emulate_media(color_scheme=scheme)
-        page.set_viewport_size({"width": width, "height": 800})
-        found = Axe().run(page).response["violations"]
-        assert [(v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")] == []
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
 def test_a_whole_day(start, sample_corpus, browser, tmp_path):
