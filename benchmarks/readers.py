@@ -51,6 +51,10 @@ def one_line(scale: int) -> bytes:
     return json.dumps([{"id": n, "text": "Mars has two moons. " * 9} for n in range(90_000 * scale)]).encode()
 
 
+def font_table(scale: int) -> bytes:
+    return rb"{\rtf1{\fonttbl" + rb"\f1\fcharset0" * 20_000 * scale + b"}Mars has two moons.}"
+
+
 FILES: dict[str, Callable[[int], bytes]] = {
     "blank_lines.jsonl.gz": blank_lines,
     "stray_cell.xlsx": stray_cell,
@@ -58,6 +62,7 @@ FILES: dict[str, Callable[[int], bytes]] = {
     "empty_cells.rss": empty_cells,
     "unclosed_tags.html": unclosed_tags,
     "one_line.json": one_line,
+    "font_table.rtf": font_table,
 }
 
 

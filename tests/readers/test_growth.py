@@ -56,6 +56,21 @@ def test_a_long_run_of_one_mark_keeps_the_words_before_it(markup):
     assert fragment_text("It rose." + markup * 300_000).startswith("It rose.")
 
 
+@pytest.mark.parametrize(
+    "crafted",
+    [
+        r"{\fonttbl" + r"\f1" * 50_000 + "}",
+        r"{\fonttbl" + r"\f1\fcharset0" * 20_000 + "}",
+        r"{\fonttbl\f1\fcharset0 " + "x" * 200_000 + "}",
+        r"{\*\info " + r'{\field{\*\FLDINST{HYPERLINK "a"}}}' * 5000 + "}",
+        r"{\*\info " + r'{\field{\*\fld\pict\bin0}inst{HYPERLINK "a"}}}' * 5000 + "}",
+    ],
+    ids=range(5),
+)
+def test_crafted_fonts_and_links_in_rtf_are_passed_over(read, crafted):
+    assert [row.document.text for row in read("a.rtf", rf"{{\rtf1{crafted}It rose.}}")] == ["It rose."]
+
+
 @pytest.mark.parametrize("unclosed", ['<font face="Arial">', "<div>", "<b><span>", "<blockquote>"])
 def test_tags_that_are_never_closed_lose_no_paragraph(read, unclosed):
     sentences = [f"In the year {1500 + n} the council of the city built {n} new schools." for n in range(400)]

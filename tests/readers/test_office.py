@@ -48,6 +48,11 @@ def test_rtf_loses_its_markup_whatever_its_name(read, name):
     assert outline(read(name, rtf)) == ["It cost £3bn in the bay.\n\nAda’s 🎉"]
 
 
+def test_each_font_of_an_rtf_file_has_its_own_character_set(read):
+    fonts = r"{\fonttbl{\f0 Arial;}{\f1\fswiss" + "\r\n" + r"\fcharset204{\*\panose 020b}Arial Cyr;}}"
+    assert outline(read("a.rtf", rf"{{\rtf1\ansi{fonts}\f0 caf\'e9 \f1\'e4\'e0\par}}")) == ["café да"]
+
+
 def test_a_sheet_that_is_not_read_is_named(read, caplog):
     book = a_workbook(Notes=[["Made on Monday"]], Jan=POSTS, Feb=[["id", "Caption"], [2, "Venus has no moon."]])
     text, cause = outline(read("a.xlsx", book))
