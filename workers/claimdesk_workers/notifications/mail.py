@@ -32,13 +32,13 @@ class Mail:
         try:
             _submit(self._settings.smtp_url, self._message(to, deliveries))
         except smtplib.SMTPRecipientsRefused as refusal:
-            raise NotSent(_answer(*refusal.recipients[to.address])) from None
+            raise NotSent(_answer(*next(iter(refusal.recipients.values())))) from None
         except smtplib.SMTPResponseException as refusal:
             raise NotSent(_answer(refusal.smtp_code, refusal.smtp_error)) from None
         except OSError as error:
             raise NotSent(f"The mail server cannot be used ({error}).") from None
         except ValueError:  # its text could quote the password
-            raise NotSent("CLAIMDESK_SMTP_URL is not valid. It looks like smtp://user:password@host:587") from None
+            raise NotSent("CLAIMDESK_SMTP_URL or CLAIMDESK_MAIL_FROM is not valid. See docs/alerts.md.") from None
 
     def _message(self, to: Channel, deliveries: Sequence[Delivery]) -> EmailMessage:
         desk_url = dashboard_url(self._settings).rstrip("/")
