@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from claimdesk.detect.multilingual import MultilingualDetector
 from claimdesk.detect.priority import adjusted, alarm_signs
 from claimdesk.detect.scoring import Scorer, Scores
 from claimdesk.detect.statements import Sentence, Statement, sentences_of
@@ -13,38 +14,56 @@ from claimdesk.language.context import needs_context
 from claimdesk.language.identification import is_english, language_of, load_identifier
 from claimdesk.records.claims import DetectedClaim, Detection
 from claimdesk.records.documents import Document
+from claimdesk.records.languages import ENGLISH, ENGLISH_ALONE
 from claimdesk.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)
 class _Read:
-    """A document, ready for the model. One that is not in English has no sentences."""
+    """A document, ready for the model. Only one in English has sentences, and only if English is on."""
 
     document: Document
     transcript: Transcript
     language: str
+    skipped: bool
     sentences: list[Sentence]
+
+    @property
+    def is_in_another(self) -> bool:
+        """Whether it is in one of the desk's other languages."""
+        return self.language != ENGLISH and not self.skipped
 
 
 class Detector:
     def __init__(self, settings: Settings, runtime: Runtime) -> None:
         self._scorer = Scorer(settings.detector, runtime)
         self._threshold = settings.claim_threshold
+        self._languages = settings.languages
+        self._others = MultilingualDetector(runtime, self._threshold)
 
     def warm_up(self) -> None:
         """Load what would otherwise delay the first document that needs it."""
         load_identifier()
+        if self._languages != ENGLISH_ALONE:
+            self._others.warm_up()
 
     def detect(self, given: Sequence[Document | str]) -> list[Detection]:
         """Each document's claims. A string is a document with no author and no time."""
-        documents = [_read(Document(one) if isinstance(one, str) else one) for one in given]
+        documents = [_read(Document(one) if isinstance(one, str) else one, self._languages) for one in given]
         sentences = [sentence for document in documents for sentence in document.sentences]
         scores = self.score(statement.text for sentence in sentences for statement in sentence.inner)
         # What someone said may be only an opinion, while that they said it can still be checked.
         wholes = (sentence.whole for sentence in sentences if not self._admitted(sentence.inner, scores))
         scores |= self.score(whole.text for whole in wholes if whole and whole.text not in scores)
+        others = self._others.detect({read.transcript: read.language for read in documents if read.is_in_another})
         return [
-            Detection(read.language == "en", tuple(self._claims(read, scores)), read.language) for read in documents
+            Detection(
+                english=read.language == ENGLISH,
+                claims=others[read.transcript] if read.is_in_another else tuple(self._claims(read, scores)),
+                language=read.language,
+                skipped=read.skipped,
+            )
+            for read in documents
         ]
 
     def score(self, sentences: Iterable[str]) -> dict[str, Scores]:
@@ -86,7 +105,9 @@ class Detector:
             )
 
 
-def _read(document: Document) -> _Read:
+def _read(document: Document, languages: Sequence[str]) -> _Read:
     transcript = Transcript(document)
-    language = language_of(transcript.text)
-    return _Read(document, transcript, language, sentences_of(transcript.text) if language == "en" else [])
+    language = language_of(transcript.text, languages)
+    skipped = language not in languages
+    sentences = sentences_of(transcript.text) if language == ENGLISH and not skipped else []
+    return _Read(document, transcript, language, skipped, sentences)
