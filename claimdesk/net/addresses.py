@@ -33,8 +33,8 @@ def _if_plain(segment: str) -> str:
 def site_of(url: str | None) -> str:
     """An address's host without `www.`, as the client would ask for it. It is empty where there is none."""
     try:
-        return httpx.URL(url or "").raw_host.decode().lower().rstrip(".").removeprefix("www.")
-    except (httpx.InvalidURL, UnicodeError):
+        return httpx.URL(urlsplit(url or "").geturl()).raw_host.decode().lower().rstrip(".").removeprefix("www.")
+    except (httpx.InvalidURL, ValueError):
         return ""
 
 

@@ -1,6 +1,10 @@
 """Why an address could not be fetched."""
 
 from claimdesk.errors import ClaimdeskError
+from claimdesk.records.research import Failure
+from claimdesk.text import storable
+
+MAX_CAUSE_CHARACTERS = 400
 
 
 class FetchFailed(ClaimdeskError):
@@ -10,9 +14,17 @@ class FetchFailed(ClaimdeskError):
         super().__init__(message)
         self.status = status
 
+    def recorded(self, service: str) -> Failure:
+        retry_after = (self.retry_after or 0) if isinstance(self, TryLater) else None
+        return Failure(service, storable(str(self)[:MAX_CAUSE_CHARACTERS]), retry_after)
+
 
 class NotFound(FetchFailed):
     pass
+
+
+class Refused(FetchFailed):
+    """It was not asked for, because its site or the desk rules that out."""
 
 
 class TryLater(FetchFailed):

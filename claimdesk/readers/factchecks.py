@@ -1,6 +1,9 @@
 """Rows as published fact-checks: ClaimReview, Google's Fact Check API, or plain columns."""
 
+import json
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from claimdesk.errors import BadInput
@@ -44,6 +47,31 @@ _HOLDERS = ("@graph", "dataFeedElement", "item", "mainEntity", "claims")
 
 def read_factchecks(file: InputFile) -> Iterator[FactCheck | Rejected]:
     return read(file, _factcheck, _CLAIM, plain="lines", unpack=_unpack)
+
+
+def factchecks_in_page(markup: bytes | str, url: str | None) -> list[FactCheck]:
+    """The ClaimReview in a page's JSON-LD. One that names no address has the page's."""
+    from trafilatura.utils import load_html
+
+    if (b"claimReviewed" if isinstance(markup, bytes) else "claimReviewed") not in markup:  # type: ignore[operator]
+        return []
+    page = load_html(markup if isinstance(markup, bytes) else f"<html><body>{markup}</body></html>")
+    scripts = [] if page is None else page.xpath("//script[@type='application/ld+json']/text()")
+    return [replace(found, url=found.url or url) for script in scripts for found in factchecks_in_json(script)]
+
+
+def factchecks_in_json(written: bytes | str) -> list[FactCheck]:
+    """A stranger's JSON-LD, in which whatever is no readable ClaimReview is passed over."""
+    try:
+        values = listed(json.loads(written, strict=False))  # publishers leave line breaks in their strings
+    except (ValueError, RecursionError):
+        return []
+    found = []
+    for row in (row for value in values for row in _unpack(value, _CLAIM, depth=1)):
+        with suppress(BadInput):
+            if "claim_reviewed" in row.fields:
+                found.append(_factcheck(replace(row, line=1), _CLAIM))
+    return found
 
 
 def _factcheck(row: Row, text_field: TextField) -> FactCheck:

@@ -39,6 +39,10 @@ OptionalFiles = Annotated[list[str] | None, typer.Argument(metavar="[FILE]...", 
 Text = Annotated[str | None, typer.Option(help="Take this text in place of a file.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
 Engine = Annotated[EngineName | None, typer.Option(help="The default is balanced. See docs/verdicts.md.")]
+Research = Annotated[
+    str | None,
+    typer.Option(metavar="PROVIDERS", help="Send the claims to wikipedia, web or factchecks too, with commas."),
+]
 Format = Annotated[FormatName | None, typer.Option(help="If the file's name does not say. lines: one row a line.")]
 Encoding = Annotated[str | None, typer.Option(help="If the one that is guessed is wrong. For example, cp1254.")]
 TextField = Annotated[str | None, typer.Option(help="The column or field that holds the text.")]

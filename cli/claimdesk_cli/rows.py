@@ -4,10 +4,11 @@ import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 import typer
 
+from claimdesk.errors import ClaimdeskError
 from claimdesk.inference.runtime import Runtime
 from claimdesk.readers.batching import timely_batches
 from claimdesk.readers.files import InputFile
@@ -15,7 +16,13 @@ from claimdesk.readers.rows import Rejected
 from claimdesk.text import storable
 from claimdesk_cli.terminal import progress, say, show, show_json
 
-Row = TypeVar("Row")
+
+class Identified(Protocol):
+    @property
+    def id(self) -> str | int | None: ...
+
+
+Row = TypeVar("Row", bound=Identified)
 Result = TypeVar("Result")
 
 # A few seconds' work.
@@ -42,13 +49,13 @@ class Rows(Generic[Row]):
 
     def answer(
         self,
-        work: Callable[[Sequence[Row]], Iterable[Result]],
+        work: Callable[[Sequence[Row]], Iterable[Result | ClaimdeskError]],
         describe: Callable[[Row, Result], dict[str, Any] | str],
         runtime: Runtime,
         *,
         as_json: bool,
     ) -> None:
-        """`describe` gives a row's line of JSON, or its text for a person."""
+        """`describe` gives a row's line of JSON, or its text for a person. `work` may give a row an error."""
         limit = BATCH_CHARACTERS_PER_THREAD * runtime.threads if runtime.device == "cpu" else GPU_BATCH_CHARACTERS
         done = rejected = 0
         shown_file = None
@@ -61,13 +68,14 @@ class Rows(Generic[Row]):
                     if file != shown_file and not as_json:
                         show(f"== {file}")
                         shown_file = file
-                    if not isinstance(row, Rejected):
-                        _show(describe(row, next(results)), file)
-                        continue
-                    rejected += 1
-                    say(str(row))
-                    if as_json and row.line:
-                        _show({"id": row.id, "error": storable(str(row))}, file)
+                    result = row if isinstance(row, Rejected) else next(results)
+                    if isinstance(result, Rejected | ClaimdeskError):
+                        rejected += 1
+                        say(str(result))
+                        if as_json and (not isinstance(row, Rejected) or row.line):
+                            _show({"id": row.id, "error": storable(str(result))}, file)
+                    elif not isinstance(row, Rejected):
+                        _show(describe(row, result), file)
                 advance(done := done + len(batch))
         if rejected:
             raise typer.Exit(1)

@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime
 from typing import Any
 
 from claimdesk.language.numerals import numeral
+from claimdesk.net.addresses import site_of
 from claimdesk.records.languages import language_name
 from claimdesk.records.verdicts import Reason
 from claimdesk.text import is_web_address
@@ -23,9 +24,9 @@ STATES = {
 _UNITS = {"day": 86_400, "hour": 3600, "minute": 60}
 _REASONS = {
     Reason.NO_EVIDENCE: "The corpus has nothing on this claim.",
-    Reason.WEAK_EVIDENCE: "The corpus touches on this claim, and does not settle it.",
-    Reason.CONFLICTING_EVIDENCE: "Pages of the corpus disagree about this claim.",
-    Reason.PARTLY_SUPPORTED: "The corpus supports one part of this claim, and does not settle the rest.",
+    Reason.WEAK_EVIDENCE: "The evidence touches on this claim, and does not settle it.",
+    Reason.CONFLICTING_EVIDENCE: "Pages disagree about this claim.",
+    Reason.PARTLY_SUPPORTED: "The evidence supports one part of this claim, and does not settle the rest.",
     Reason.NEEDS_CONTEXT: "This claim leans on its document for who, where or when, so it was not judged.",
     Reason.ONLY_ALLEGED: "The evidence reports that someone said, asked or planned this, and not that it is so.",
     Reason.OUTDATED_EVIDENCE: "The evidence is too old for this claim. Things may have changed since.",
@@ -74,6 +75,7 @@ def counted(count: int, noun: str) -> str:
 
 FILTERS: dict[str, Callable[..., Any]] = {
     "is_web_address": is_web_address,
+    "site": site_of,
     "ago": ago,
     "numeral": numeral,
     "plot": plot,

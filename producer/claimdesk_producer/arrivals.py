@@ -7,12 +7,16 @@ from typing import Any
 from claimdesk.errors import BadInput
 from claimdesk.readers.documents import DocumentRow, as_change
 from claimdesk.readers.rows import Row
-from claimdesk.records.documents import AccountChange, Deletion, Document
+from claimdesk.records.documents import AccountChange, Deletion, Document, FactCheck
+from claimdesk.records.evidence import Page
 
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    """`every` is in seconds. `articles` asks for each feed entry's whole article."""
+    """`every` is in seconds. `articles` asks for each feed entry's whole article.
+
+    The articles of an `evidence` feed go into the corpus, and no claims are taken from them.
+    """
 
     url: str
     keywords: list[str] = field(default_factory=list)
@@ -20,6 +24,7 @@ class Options:
     articles: bool = False
     hashtag: str | None = None
     token: str | None = field(default=None, repr=False)
+    evidence: bool = False
 
 
 @dataclass(slots=True)
@@ -27,6 +32,7 @@ class Arrival:
     """What arrived, and the cursor that covers it. A source yields one at least every second or so, empty or not.
 
     `aliases` has, by a document's id, the name under which its deletion will come. `gap` tells of what was missed.
+    `pages` and `factchecks` are what a trusted feed brings.
     """
 
     cursor: Any
@@ -35,6 +41,8 @@ class Arrival:
     account_changes: list[AccountChange] = field(default_factory=list)
     aliases: dict[str | None, Deletion] = field(default_factory=dict)
     gap: str | None = None
+    pages: list[Page] = field(default_factory=list)
+    factchecks: list[FactCheck] = field(default_factory=list)
 
     def take(self, rows: Iterable[Row]) -> None:
         for row in rows:

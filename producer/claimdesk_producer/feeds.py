@@ -13,6 +13,7 @@ from claimdesk.readers.formats import feeds
 from claimdesk.records.documents import Document
 from claimdesk.text import document_text
 from claimdesk_db.ingest import identity
+from claimdesk_producer import evidence
 from claimdesk_producer.arrivals import Arrival, Arrivals, Options
 
 log = logging.getLogger("claimdesk.producer")
@@ -25,7 +26,7 @@ def follow(options: Options, cursor: dict[str, Any] | None, allow_private: bool)
     cursor = cursor or {"validators": {}, "seen": []}
     while True:
         fetched = Client(trusted=True, allow_private=allow_private).fetch(options.url, cursor["validators"])
-        for arrival in () if fetched.content is None else _arrivals(fetched, cursor, options.articles, allow_private):
+        for arrival in () if fetched.content is None else _arrivals(fetched, cursor, options, allow_private):
             cursor = arrival.cursor
             yield arrival
         yield Arrival(cursor)
@@ -35,8 +36,12 @@ def follow(options: Options, cursor: dict[str, Any] | None, allow_private: bool)
             yield Arrival(cursor)
 
 
-def _arrivals(fetched: Fetched, cursor: dict[str, Any], articles: bool, allow_private: bool) -> Arrivals:
+def _arrivals(fetched: Fetched, cursor: dict[str, Any], options: Options, allow_private: bool) -> Arrivals:
     sent = {"content-location": without_password(fetched.url), "content-type": fetched.headers.get("Content-Type", "")}
+    if options.evidence:
+        stored = yield from evidence.arrivals(fetched, sent, cursor, Client(trusted=False, allow_private=allow_private))
+        yield Arrival(stored | {"validators": _validators(fetched)})
+        return
     whole = Arrival(None)
     whole.take(feeds.read(fetched.content or b"", sent))
     entries = {identity.digest(identity.as_stored(entry)): entry for entry in reversed(whole.documents)}
@@ -45,7 +50,7 @@ def _arrivals(fetched: Fetched, cursor: dict[str, Any], articles: bool, allow_pr
         whole.gap = "No entry was left from the poll before, so some may have been missed. Poll more often."
     last = Arrival({"validators": _validators(fetched), "seen": sorted(entries)}, gap=whole.gap)
     for digest in [digest for digest in entries if digest not in seen]:
-        if articles:  # each is slow to fetch, so each is stored by itself
+        if options.articles:  # each is slow to fetch, so each is stored by itself
             seen.add(digest)
             yield Arrival(cursor | {"seen": sorted(seen)}, [_article(entries[digest], allow_private)])
         else:

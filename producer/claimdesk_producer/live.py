@@ -12,13 +12,16 @@ from uuid import uuid4
 from websockets.exceptions import WebSocketException
 
 from claimdesk.errors import ClaimdeskError, ServiceMissing
+from claimdesk.evidence.corpus.additions import add_articles
+from claimdesk.evidence.corpus.passages import with_languages
 from claimdesk.net import retries
 from claimdesk.net.addresses import without_secrets
 from claimdesk.net.failures import TryLater
 from claimdesk.settings import Settings
 from claimdesk_db.database import Database
-from claimdesk_db.ingest import account_changes, documents, erasure, identity, sources
+from claimdesk_db.ingest import account_changes, documents, erasure, factchecks, identity, sources
 from claimdesk_db.ingest.sources import Held, NoLongerHeld
+from claimdesk_db.jobs import rechecks
 from claimdesk_db.jobs.queues import Priority, Stage
 from claimdesk_db.jobs.wakeups import Waker
 from claimdesk_producer import feeds, jetstream, mastodon
@@ -30,6 +33,8 @@ log = logging.getLogger("claimdesk.producer")
 KINDS: dict[str, Follow] = {"feed": feeds.follow, "bluesky": jetstream.follow, "mastodon": mastodon.follow}
 LOOK_SECONDS = 1
 STOP_SECONDS = 5
+# After new evidence, each of the queue's first claims costs a search. Only those that it bears on are verified again.
+CLAIMS_LOOKED_AT_AGAIN = 500
 
 
 def produce(settings: Settings, database: Database, waker: Waker, stopping: threading.Event) -> None:
@@ -120,6 +125,8 @@ class Follower(threading.Thread):
         if arrival.gap:
             log.warning("The source %s has a gap. %s", self.name, arrival.gap)
             state["gap"] = f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC: {arrival.gap}"
+        if arrival.pages or arrival.factchecks:
+            self._store_evidence(arrival)
         with self._database.transaction() as connection:
             added = documents.add(connection, kept, self.name, Priority.STREAM)
             aliases = ((arrival.aliases.get(document.id), key) for document, key in zip(kept, added.keys, strict=True))
@@ -129,6 +136,20 @@ class Follower(threading.Thread):
             sources.save(connection, self.held, _lease(self._settings), **state)
         if added.new:
             self._waker.wake(Stage.DETECTION)
+
+    def _store_evidence(self, arrival: Arrival) -> None:
+        """Before the cursor is saved. After a crash it is stored again, and replaces itself."""
+        settings = self._settings
+        if pages := [page for page in arrival.pages if self._wanted.search(f"{page.title}\n{page.text}")]:
+            add_articles(settings.corpus_folder, list(with_languages(pages, settings.languages)), self.name)
+        with self._database.transaction() as connection:
+            has_new_factchecks = factchecks.add_found(connection, arrival.factchecks)
+        with self._database.transaction() as connection:
+            if pages or has_new_factchecks:
+                rechecks.queue_best(connection, CLAIMS_LOOKED_AT_AGAIN)
+            if pages:
+                sources.count_documents(connection, self.name, len(pages))
+        self._waker.wake(Stage.VERIFICATION)
 
     def _report(self, problem: str) -> None:
         with self._database.transaction() as connection:

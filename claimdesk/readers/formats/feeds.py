@@ -48,11 +48,13 @@ def read(content: bytes, headers: dict[str, str] | None = None) -> Iterator[Row]
         raise BadInput(f"The feed is damaged ({feed.bozo_exception}).")
     for number, entry in enumerate(map(dict, feed.entries), 1):
         parsed = entry.get("published_parsed") or entry.get("updated_parsed")
+        bodies = [*entry.get("content", []), entry.get("summary_detail")]
         row = _entry(
             dig(feed.feed, "link"),
             entry.get("id"),
             title=_text(entry.get("title_detail")),
-            body=max(map(_text, [*entry.get("content", []), entry.get("summary_detail")]), key=len),
+            body=max(map(_text, bodies), key=len),
+            markup="".join(dig(body, "value") or "" for body in bodies),
             author=entry.get("author") or dig(feed.feed, "author") or dig(feed.feed, "title"),
             time=_moment(parsed) or entry.get("published") or entry.get("updated"),
             url=entry.get("link"),
@@ -77,6 +79,7 @@ def json_rows(feed: dict[str, Any]) -> list[Row] | None:
             item.get("id"),
             title=dig(item, "title") or "",
             body=dig(item, "content_text") or fragment_text(dig(item, "content_html") or "") or dig(item, "summary"),
+            markup=dig(item, "content_html") or "",
             author=_author(item) or _author(feed) or feed.get("title"),
             time=item.get("date_published") or item.get("date_modified"),
             url=dig(item, "url"),

@@ -1,9 +1,9 @@
 """`check`, `detect` and `verify`: one answer for each row, in order, with no service running."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from textwrap import indent
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
@@ -18,13 +18,18 @@ from claimdesk_cli.results import claim_json, verdict_json, verdict_text, worded
 if TYPE_CHECKING:
     from claimdesk.readers.documents import DocumentRow
     from claimdesk.readers.files import InputFile
+    from claimdesk.research.researcher import ResearchFailed
     from claimdesk_cli.rows import Rows
+
+Row = TypeVar("Row")
+Result = TypeVar("Result")
 
 
 def check(
     names: options.OptionalFiles = None,
     text: options.Text = None,
     engine: options.Engine = None,
+    research: options.Research = None,
     as_json: options.Json = False,
     format: options.Format = None,
     encoding: options.Encoding = None,
@@ -32,6 +37,9 @@ def check(
 ) -> None:
     """Find each document's claims and verify them."""
     from claimdesk import Checker
+
+    def work(batch: Sequence["DocumentRow"]) -> list[CheckedDocument]:
+        return checker.check(row.document for row in batch)
 
     def describe(row: "DocumentRow", checked: CheckedDocument) -> dict[str, Any] | str:
         if as_json:
@@ -41,9 +49,9 @@ def check(
         return _document_text(row, checked, lines, checker.settings.languages)
 
     rows = document_rows(names, text, format, encoding, text_field)
-    checker = Checker(engine=engine)
+    checker = Checker(engine=engine, research=research)
     mention_undated_pages()
-    rows.answer(lambda batch: checker.check(row.document for row in batch), describe, checker.runtime, as_json=as_json)
+    rows.answer(_failing_singly(work, checker.settings.research), describe, checker.runtime, as_json=as_json)
 
 
 def detect(
@@ -79,6 +87,7 @@ def verify(
     names: options.OptionalFiles = None,
     text: options.Text = None,
     engine: options.Engine = None,
+    research: options.Research = None,
     given: Annotated[bool, typer.Option("--given", help="Judge each row against its own evidence field.")] = False,
     as_json: options.Json = False,
     format: options.Format = None,
@@ -103,13 +112,31 @@ def verify(
 
     if given and text is not None:
         raise typer.BadParameter("--given takes a FILE whose rows have evidence.")
+    if given and research:
+        raise typer.BadParameter("--given judges each row by its own evidence alone, so it takes no --research.")
     typed = [] if text is None else [ClaimRow(None, Claim(claim_text(text)))]
     files = _input_files(names, text, format, encoding, text_field)
-    checker = Checker(engine=engine)
+    checker = Checker(engine=engine, research=research)
     if not given:
         mention_undated_pages()
     rows = Rows(typed, files, partial(read_claims, with_evidence=given), lambda row: len(row.claim.text))
-    rows.answer(judge, describe, checker.runtime, as_json=as_json)
+    rows.answer(_failing_singly(judge, checker.settings.research), describe, checker.runtime, as_json=as_json)
+
+
+def _failing_singly(
+    work: Callable[[Sequence[Row]], Sequence[Result]], providers: Sequence[str]
+) -> Callable[[Sequence[Row]], Iterable["Result | ResearchFailed"]]:
+    """Researched rows go one at a time, so that each is shown as it ends, and a failure costs only its own."""
+    from claimdesk.research.researcher import ResearchFailed
+
+    def singly(batch: Sequence[Row]) -> Iterator[Result | ResearchFailed]:
+        for row in batch:
+            try:
+                yield from work([row])
+            except ResearchFailed as failure:
+                yield failure
+
+    return singly if providers else work
 
 
 def _input_files(names: list[str] | None, text: str | None, *reading: str | None) -> list["InputFile"]:

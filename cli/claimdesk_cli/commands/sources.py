@@ -23,6 +23,7 @@ def add(
     keyword: Annotated[list[str] | None, typer.Option(help="Keep only what has one of these. Repeat it.")] = None,
     every: Annotated[float, typer.Option(min=1, help="Feeds: the seconds between polls.")] = 300,
     articles: Annotated[bool, typer.Option("--articles", help="Feeds: fetch each entry's whole article.")] = False,
+    evidence: Annotated[bool, typer.Option("--evidence", help="Feeds: trust it, and add it to the corpus.")] = False,
     hashtag: Annotated[str | None, typer.Option(help="Mastodon: follow this tag, not the public timeline.")] = None,
     token: Annotated[str | None, typer.Option(envvar="MASTODON_TOKEN", help="Mastodon: a user's token.")] = None,
 ) -> None:
@@ -35,16 +36,18 @@ def add(
     from claimdesk_producer.arrivals import Options
     from claimdesk_producer.jetstream import DEFAULT_URL
 
-    if (articles and kind != "feed") or (hashtag and kind != "mastodon"):
-        raise typer.BadParameter("--articles is for feeds, and --hashtag for Mastodon.")
+    if ((articles or evidence) and kind != "feed") or (hashtag and kind != "mastodon"):
+        raise typer.BadParameter("--articles and --evidence are for feeds, and --hashtag for Mastodon.")
     if kind == "mastodon" and not (token and token.strip().isascii() and token.strip().isprintable()):
         raise typer.BadParameter("Mastodon needs a user's token with the read:statuses scope. Set MASTODON_TOKEN.")
     keywords = [storable(word.strip()) for word in keyword or [] if word.strip()]
     hashtag = hashtag and storable(hashtag.lstrip("#"))
     place = _place(url := storable(url or (DEFAULT_URL if kind == "bluesky" else "")), kind)
-    name = storable(name or ("bluesky" if kind == "bluesky" else place + (f"#{hashtag}" if hashtag else "")))
+    suffix = f"#{hashtag}" if hashtag else "#evidence" if evidence else ""
+    name = storable(name or ("bluesky" if kind == "bluesky" else place + suffix))
     name = name[:MAX_SOURCE_CHARACTERS]
-    chosen = Options(url, keywords, every, articles, hashtag, token.strip() if token and kind == "mastodon" else None)
+    token = token.strip() if token and kind == "mastodon" else None
+    chosen = Options(url, keywords, every, articles, hashtag, token, evidence)
     with connect().transaction() as connection:
         sources.add(connection, name, kind, asdict(chosen))
     say(f"Added the source {name}. To see how it does: claimdesk source list")
@@ -79,7 +82,7 @@ def list_sources(as_json: options.Json = False) -> None:
 def described(source: "Summary") -> str:
     last = f", the last at {source.last_item_at:%Y-%m-%d %H:%M %Z}" if source.last_item_at else ""
     gap = f" Gap at {source.gap}" if source.gap else ""
-    brought = counted(source.documents, "document")
+    brought = counted(source.documents, "trusted article" if source.evidence else "document")
     return f"{source.name} ({source.kind}): {source.state.rstrip('.')}. {brought}{last}.{gap}"
 
 

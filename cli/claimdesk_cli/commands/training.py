@@ -53,6 +53,7 @@ def evaluate_verify(
     file: options.File,
     predictions: Annotated[str | None, typer.Option(help="Score this file, row by row, and run no model.")] = None,
     engine: options.Engine = None,
+    research: options.Research = None,
     as_json: options.Json = False,
 ) -> None:
     """FEVER's official metrics, on claims with a label and evidence. It reads FEVER's own files too."""
@@ -68,7 +69,8 @@ def evaluate_verify(
                 f"{predictions} has {len(got):,} rows and {file} has {len(gold):,}. They must match row by row."
             )
     else:
-        got = list(map(labelled.as_prediction, _in_batches(Checker(engine=engine).verify, [g.claim for g in gold])))
+        checker = Checker(engine=engine, research=research)
+        got = list(map(labelled.as_prediction, _in_batches(checker.verify, [g.claim for g in gold])))
     _show_scores(len(gold), verification_scores(list(zip(gold, got, strict=True))), as_json)
 
 
@@ -162,6 +164,16 @@ def _teach_verifier(file: str, out: Path) -> None:
     claims = [claim for each in options.input_files([file]) for claim in read_labelled_claims(each)]
     used = teach_verifier(claims, Corpus(settings.corpus_folder), TAUGHT.spec.base_folder(settings.models), out)
     say(f"It learnt from {used:,} of {len(claims):,} claims. The others have no evidence in the corpus.")
+
+
+@train.command("multilingual")
+def train_multilingual(data: Data, out: Out) -> None:
+    """Make the detector's head for other languages, and the words of a gloss."""
+    from claimdesk.inference.runtime import Runtime
+    from claimdesk.settings import load_settings
+    from claimdesk.training import multilingual
+
+    multilingual.train_multilingual(_datasets(data), Runtime.from_settings(load_settings()), out)
 
 
 @train.command("detector")

@@ -22,6 +22,13 @@ def add(connection: Connection, given: Sequence[FactCheck], vectors: Sequence[by
     _store(connection, rows)
 
 
+def add_found(connection: Connection, found: Iterable[FactCheck]) -> bool:
+    """From a process that has no model, like `add_own`. Returns whether any was new."""
+    if new := unknown(connection, found):
+        _store(connection, {identity.factcheck_key(one): _row(one) | {"vector": None} for one in new})
+    return bool(new)
+
+
 def add_own(connection: Connection, claim_id: int, own: FactCheck) -> None:
     """The dashboard has no model, so whoever reads the row first gives it its vector."""
     _store(connection, {identity.own_factcheck_key(claim_id): _row(own) | {"claim_id": claim_id}})

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Connection, func, null, or_, select, update
+from sqlalchemy import Connection, Select, func, null, or_, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from claimdesk.errors import BadInput, ClaimdeskError
@@ -22,7 +22,10 @@ class NoLongerHeld(ClaimdeskError):
 
 @dataclass(frozen=True, slots=True)
 class Summary:
-    """A file, or a source that was removed, has no `kind`. `gap` tells of posts that could not be fetched."""
+    """A file, or a source that was removed, has no `kind`. `gap` tells of posts that could not be fetched.
+
+    The articles of an `evidence` feed go into the corpus, and `documents` counts those.
+    """
 
     name: str
     kind: str | None
@@ -33,6 +36,7 @@ class Summary:
     running: bool
     problem: str | None
     gap: str | None
+    evidence: bool
 
     @property
     def state(self) -> str:
@@ -71,7 +75,7 @@ def count_documents(connection: Connection, name: str, count: int) -> None:
 
 def summaries(connection: Connection, files: int = 0) -> list[Summary]:
     """Every live source, and then the latest few others."""
-    query = select(
+    query: Select[*tuple[Any, ...]] = select(
         source.c.name,
         source.c.kind,
         source.c.options["url"].astext,
@@ -81,6 +85,7 @@ def summaries(connection: Connection, files: int = 0) -> list[Summary]:
         func.coalesce(source.c.held_until > func.now(), False),
         source.c.problem,
         source.c.gap,
+        func.coalesce(source.c.options["evidence"].as_boolean(), False),
     )
     live = query.where(source.c.kind.is_not(None)).order_by(source.c.name)
     others = query.where(source.c.kind.is_(None), source.c.documents > 0).order_by(source.c.last_item_at.desc())

@@ -1,0 +1,1 @@
+"""The providers outside the corpus: Wikipedia, the web, and other desks' fact-checks."""

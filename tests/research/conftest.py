@@ -1,0 +1,3 @@
+from outside import outside
+
+__all__ = ["outside"]
