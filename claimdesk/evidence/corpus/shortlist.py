@@ -10,6 +10,7 @@ import orjson
 from claimdesk.evidence.corpus.features import Matrix, Query, Related
 from claimdesk.evidence.corpus.passages import Passage
 from claimdesk.evidence.corpus.search import Corpus, Hit
+from claimdesk.evidence.origins import Origins
 from claimdesk.records.claims import Claim
 from claimdesk.records.evidence import Candidate
 from claimdesk.records.languages import ENGLISH
@@ -104,4 +105,8 @@ class CorpusRetriever:
     shortlister: Shortlister
 
     def retrieve(self, claims: Sequence[Claim]) -> list[list[Candidate]]:
-        return [self.shortlister.find(self.corpus.in_language(c.language or ENGLISH), c.text) for c in claims]
+        """A document that a claim was taken from is no evidence for it."""
+        return [
+            self.shortlister.find(self.corpus.in_language(claim.language or ENGLISH), claim.text, Origins(claim).allow)
+            for claim in claims
+        ]
