@@ -21,12 +21,12 @@ from claimdesk.records.verdicts import Label, Reason, Verdict
 from claimdesk_db.ingest.matches import Found
 from claimdesk_workers.celery import app
 from claimdesk_workers.models import Models
+from claimdesk_workers.placing import Placer
 
 DOCUMENT_SECONDS, CLAIM_SECONDS = map(float, os.environ.get("STANDIN_WAIT", "0 0").split())
 # A document with one of these words raises an error, ends the process, or fits only in a small batch.
 RAISES, CRASHES, HUGE = "RAISES", "CRASHES", "HUGE"
 SENTENCE = "The corpus has a sentence of about this length, with its names, its numbers and its dates, on the subject."
-VECTOR = packed(np.random.default_rng(0).random(STORED_WIDTH, np.float32))
 
 
 class ShortOfMemory:
@@ -87,7 +87,15 @@ class Matcher:
         pass
 
     def find(self, claims: Sequence[Any]) -> dict[int, Found]:
-        return {claim.id: Found(VECTOR, {}, {}) for claim in claims}
+        vectors = np.random.default_rng().normal(0, STORED_WIDTH**-0.5, (len(claims), STORED_WIDTH))
+        return {claim.id: Found(packed(vector), {}) for claim, vector in zip(claims, vectors, strict=True)}
+
+
+class Embedder:
+    is_multilingual = False
+
+    def embed(self, texts: Sequence[str]) -> Any:
+        return []
 
 
 class StandInModels(Models):
@@ -99,6 +107,9 @@ class StandInModels(Models):
 
     def matcher(self, database: Any) -> Any:
         return Matcher()
+
+    def placer(self, database: Any) -> Placer:
+        return Placer(Embedder(), database)
 
 
 app.conf.claimdesk_models = "standin:StandInModels"

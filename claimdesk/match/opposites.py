@@ -31,6 +31,11 @@ _PAIRS = [
 ]
 _SIDES = [tuple(re.compile(rf"\b(?:{side})\b", re.IGNORECASE) for side in pair) for pair in _PAIRS]
 _NEGATION = re.compile(r"\b(?:not|no|never|none|nobody|nothing|neither|cannot|without)\b|\b\w+n['’]t\b", re.IGNORECASE)
+_NEGATIVE = re.compile(
+    r"\b(?:ban(?:s|ned)?\b|outlaw|illegal|fake|hoax|staged|myth|scrap|abolish"
+    r"|withdr[ae]w|cancel|stop|refus|fail|lie[ds]\b)",
+    re.IGNORECASE,
+)
 _AFFIRMED = {"not": "", "no": "", "never": "", "none": "some", "nobody": "somebody", "nothing": "something"}
 _AFFIRMED |= {"neither": "either", "cannot": "can", "without": "with", "can't": "can", "won't": "will", "ain't": "is"}
 
@@ -47,6 +52,16 @@ def opposed_words(claim: str, other: str) -> Iterator[tuple[re.Match[str], re.Ma
 
 def differ_in_negation(claim: str, other: str) -> bool:
     return len(_NEGATION.findall(claim)) != len(_NEGATION.findall(other))
+
+
+def are_opposed(claim: str, other: str) -> bool:
+    """Whether an odd number of words set two alike claims against each other. "Not legal" is "illegal" or "banned"."""
+    turns = len(list(opposed_words(claim, other)))
+    if differ_in_negation(claim, other):
+        plainer, negated = sorted((claim, other), key=lambda text: len(_NEGATION.findall(text)))
+        negates_otherwise = _NEGATIVE.search(plainer) and not _NEGATIVE.search(negated)
+        turns += bool(turns or not negates_otherwise)
+    return turns % 2 == 1
 
 
 def turned_round(claim: str, other: str) -> Iterator[tuple[str, str]]:

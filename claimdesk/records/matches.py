@@ -1,5 +1,6 @@
-"""How an earlier fact-check bears on a claim."""
+"""How an earlier fact-check bears on a claim, and where a claim belongs among others."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 
 
@@ -9,3 +10,11 @@ class Relation(StrEnum):
     SAME = "same"
     OPPOSITE = "opposite"
     RELATED = "related"
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """A story, and a side in it. Texts of one story deny each other if they differ in `opposite`."""
+
+    story: int
+    opposite: bool = False

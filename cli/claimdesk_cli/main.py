@@ -15,6 +15,7 @@ from claimdesk_cli.commands import (
     doctor,
     export,
     factchecks,
+    grouping,
     ingest,
     models,
     papers,
@@ -31,7 +32,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 
 for panel, commands in {
     "Run the desk": (serving.demo, serving.up, ingest.ingest, status.status, export.export, factchecks.match),
-    "Check without any service": (checking.check, checking.detect, checking.verify),
+    "Check without any service": (checking.check, checking.detect, checking.verify, grouping.group),
     "Run its parts": (serving.worker, sources.produce, serving.serve, serving.migrate),
     "Look after it": (doctor.doctor, upkeep.retry, upkeep.recheck, upkeep.purge, backups.backup, backups.restore),
 }.items():

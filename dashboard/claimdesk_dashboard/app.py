@@ -12,6 +12,7 @@ from claimdesk.settings import Settings, load_settings
 from claimdesk_dashboard import access, display, errors
 from claimdesk_dashboard.api import claims as claims_api
 from claimdesk_dashboard.api import documents as documents_api
+from claimdesk_dashboard.api import stories as stories_api
 from claimdesk_dashboard.api import system as system_api
 from claimdesk_dashboard.context import EXTENSION, Desk, transaction
 from claimdesk_dashboard.corpus_search import CorpusSearch
@@ -30,6 +31,8 @@ from claimdesk_dashboard.views import (
     public,
     queue,
     reviewing,
+    story,
+    trends,
     watches,
 )
 from claimdesk_db.accounts import sessions
@@ -75,10 +78,10 @@ def create_app(settings: Settings | None = None) -> Flask:
     access.install(app)
     errors.install(app)
     csrf = CSRFProtect(app)
-    daily = (queue, claim, actions, reviewing, checking, document, alerts, watches)
+    daily = (queue, story, trends, claim, actions, reviewing, checking, document, alerts, watches)
     for module in (accounts, *daily, overview, downloads, manage, emphasis, channels, public):
         app.register_blueprint(module.pages)
-    for module in (documents_api, claims_api, system_api):
+    for module in (documents_api, claims_api, stories_api, system_api):
         app.register_blueprint(csrf.exempt(module.routes))
     system_api.describe(app)
     app.jinja_env.filters.update(display.FILTERS)

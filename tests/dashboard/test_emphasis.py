@@ -26,7 +26,7 @@ def test_weights_and_watched_speakers_rank_the_queue_which_says_why(client, data
     query(database, "UPDATE claim SET seen_at = now() - interval '12 hours' WHERE id = :id", id=quill)
     query(database, "UPDATE appearance SET claimant = 'Senator Mara Quill' WHERE claim_id = :id", id=quill)
     assert save(client, sport="0.5", health="1.5", speakers="Mara Quill\r\n\r\n").status_code == 303
-    whys = re.findall(r'id="claim-(\d+)".*?<details class="why">(.*?)</details>', client.get("/").text, re.DOTALL)
+    whys = re.findall(r'id="story-(\d+)".*?<details class="why">(.*?)</details>', client.get("/").text, re.DOTALL)
     assert [(int(id), " ".join(re.sub("<[^>]*>", "", why).split())) for id, why in whys] == [
         (health, "4.0 points 3.0 for a priority of 50% times 1.5 for health, 1.0 for spread"),
         (

@@ -9,7 +9,7 @@ from claimdesk.records.documents import Document
 from claimdesk_dashboard.views import queue
 from claimdesk_db.desk import queue as queries
 from claimdesk_db.desk import readings
-from numbered import numbered_claims
+from numbered import change, numbered_claims
 from support import a_verdict, claims_of, query, review, store_verdict
 
 
@@ -18,7 +18,7 @@ def listed(client, search=""):
 
 
 def rows(page):
-    return [int(id) for id in re.findall(r'<li id="claim-(\d+)">', page.text)]
+    return [int(id) for id in re.findall(r'<li id="story-(\d+)">', page.text)]
 
 
 def address(page, attribute):
@@ -54,8 +54,8 @@ def short_pages(monkeypatch):
 def test_claims_rank_by_priority_spread_and_recency(client, database):
     plain, worthy, old, spread = claims_of(database, "Plain.", "Worthy.", "Old.", "Spread.")
     claims_of(database, *(Document("Spread.", id=str(n)) for n in range(9)))
-    query(database, "UPDATE claim SET priority = 0.6 WHERE id = ANY(:ids)", ids=[worthy, old])
-    query(database, "UPDATE claim SET seen_at = now() - interval '1 day' WHERE id = :id", id=old)
+    change(database, "UPDATE claim SET priority = 0.6 WHERE id = ANY(:ids)", ids=[worthy, old])
+    change(database, "UPDATE claim SET seen_at = now() - interval '1 day' WHERE id = :id", id=old)
     assert listed(client) == [spread, worthy, plain, old]
     assert "10 appearances" in client.get("/").text
 
@@ -68,7 +68,7 @@ def test_each_filter_alone_and_together(client, database, monkeypatch, most_sort
     store_verdict(database, mars, a_verdict())
     review(database, vaccine)
     act(client, "take", moon)
-    query(database, "UPDATE claim SET seen_at = now() - interval '2 hours' WHERE id = :id", id=moon)
+    change(database, "UPDATE claim SET seen_at = now() - interval '2 hours' WHERE id = :id", id=moon)
     for search, expected in {
         "": {mars, moon, flat},
         "state=draft": {vaccine},
@@ -90,11 +90,11 @@ def test_each_filter_alone_and_together(client, database, monkeypatch, most_sort
 def test_a_page_stays_put_and_the_next_takes_what_has_spread(client, database, short_pages, search):
     numbered_claims(database, 5)
     first = client.get(f"/?{search}")
-    assert "new claim" not in first.text
+    assert "new stor" not in first.text
     claims_of(database, "Claim that is new.", "Claim too.", *again("Claim 1.", 20))
     second = client.get(following(first))
     assert [rows(client.get(here(first))), rows(second)] == [[5, 4], [3, 1]]
-    assert "2 new claims" in second.text
+    assert "2 new stories" in second.text
     assert rows(client.get(following(second))) == [2]
     assert listed(client, search)[0] == 1
 
@@ -103,9 +103,9 @@ def test_only_new_claims_that_pass_the_filters_are_counted(client, database, mon
     monkeypatch.setattr(readings, "MANY_NEW", 2)
     page = client.get("/?q=moon")
     claims_of(database, "The moon is near.", "Mars is far.")
-    assert "1 new claim<" in client.get(here(page)).text
+    assert "1 new story<" in client.get(here(page)).text
     claims_of(database, "The moon is flat.", "The moon is hot.")
-    assert "2 or more new claims" in client.get(here(page)).text
+    assert "2 or more new stories" in client.get(here(page)).text
 
 
 def test_paging_lists_each_claim_once_however_claims_rise_and_sink(client, database, short_pages):
@@ -116,7 +116,7 @@ def test_paging_lists_each_claim_once_however_claims_rise_and_sink(client, datab
     def read_while(spreads):
         seen, next_page = [], "/"
         for counts in spreads:
-            query(database, "UPDATE claim SET appearances = (CAST(:counts AS int[]))[id]", counts=counts)
+            query(database, "UPDATE story SET authors = (CAST(:counts AS int[]))[id]", counts=counts)
             page = client.get(next_page)
             seen, next_page = seen + rows(page), following(page)
         assert (sorted(seen), next_page) == ([1, 2, 3, 4, 5, 6, 7], None)
@@ -130,7 +130,7 @@ def test_an_emptied_page_leads_to_the_next(client, database, short_pages):
     assert rows(page) == [1]
     page = act(client, "dismiss", 1, page=page)
     assert rows(page) == []
-    assert "No claim is left in this list" in page.text
+    assert "No story is left in this list" in page.text
 
 
 def test_a_reading_that_is_gone_or_has_other_filters_starts_from_the_top(client, database, short_pages, monkeypatch):
@@ -160,7 +160,7 @@ def test_the_queue_does_not_dismiss_what_a_colleague_has_taken(client, ben, data
     act(ben, "take", bens)
     act(client, "take", anns)
     answer = act(client, "dismiss", bens, anns, free)
-    assert "Dismissed 2 claims. Left 1 claim that a colleague has taken." in answer.text
+    assert "Dismissed 2 stories. Left 1 story that a colleague has taken." in answer.text
     assert listed(client) == [bens]
 
 
@@ -184,7 +184,7 @@ def test_a_stale_list_leaves_alone_what_has_changed_since(client, ben, database)
     act(ben, "dismiss", restored)
     act(ben, "restore", restored)
     page = act(client, "dismiss", restored, untouched, page=stale)
-    assert "Dismissed 1 claim. Left 1 claim that had changed meanwhile." in page.text
+    assert "Dismissed 1 story. Left 1 story that had changed meanwhile." in page.text
     assert rows(page) == [restored]
 
 
@@ -201,15 +201,14 @@ def test_a_claim_stays_published_while_its_correction_waits(client, database):
 @pytest.mark.parametrize("most", [0, 1000])
 def test_filters_by_topic_claimant_and_earlier_fact_checks(client, database, monkeypatch, most):
     monkeypatch.setattr(queries, "MAX_SORTED", most)
-    monkeypatch.setattr(queries, "MAX_LISTED", most)
     salt, taxes, flu = claims_of(database, "Salt cures flu.", "Taxes rose.", "Flu is harmless.")
     for id, topic, claimant in ((salt, "health", "Mara Quill"), (taxes, "economy", "Quill"), (flu, "health", "<b>Tom")):
-        query(
+        change(
             database, "UPDATE claim SET topic = :topic, claimant = :by WHERE id = :id", id=id, topic=topic, by=claimant
         )
         query(database, "UPDATE appearance SET claimant = :by WHERE claim_id = :id", id=id, by=claimant)
     query(database, "INSERT INTO factcheck (key, version, claim) VALUES (md5('')::uuid, 1, 'Flu does no harm.')")
-    query(database, "INSERT INTO match VALUES (:id, 1, 0.9, 'same')", id=flu)
+    change(database, "INSERT INTO match VALUES (:id, 1, 0.9, 'same')", id=flu)
     for search, expected in {
         "topic=health": {salt, flu},
         "claimant=mara quill": {salt, taxes},

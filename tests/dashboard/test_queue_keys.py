@@ -54,7 +54,7 @@ def test_no_tick_outlasts_an_action_and_a_colleagues_claim_is_left(page, ben, da
     submit(ben, "/triage", action="take", id=30)
     page.keyboard.type("jxjxa")
     says(page, "Took 1 claim. Left 1 claim that a colleague has taken.")
-    expect(page.locator("#claim-30")).to_contain_text("ben")
+    expect(page.locator("#story-30")).to_contain_text("ben")
     page.keyboard.type("jd")
     says(page, "Dismissed 1 claim.")
     assert dismissed(database) == {28}
@@ -73,7 +73,7 @@ def test_opening_a_claim_keeps_the_order_the_place_the_ticks_and_undo(page, data
     expect(page.locator(".claims :checked")).to_have_value("29")
     page.keyboard.type("u")
     expect(shown(page)).to_have_text(titles(*range(30, 0, -1)))
-    page.get_by_role("link", name="1 new claim").click()
+    page.get_by_role("link", name="1 new story").click()
     expect(shown(page).first).to_have_text("Claim 5.")
     expect(page.locator(".claims :checked")).to_have_count(0)
 
@@ -119,16 +119,16 @@ def test_an_emptied_page_loads_the_next_and_undo_goes_back(page, monkeypatch):
 
 def test_verdicts_and_colleagues_work_come_in_under_the_cursor(page, ben, database):
     page.keyboard.type("jx")
-    expect(page.locator("#claim-30")).to_contain_text("Checking")
+    expect(page.locator("#story-30")).to_contain_text("Checking")
     store_verdict(database, 30, a_verdict())
     submit(ben, "/triage", action="dismiss", id=29)
     claims_of(database, "Claim that is new.")
-    expect(page.locator("#claim-30")).to_contain_text("Refuted")
-    expect(page.locator("#claim-29")).to_contain_text("Dismissed")
-    expect(page.locator("#new")).to_have_text("1 new claim")
+    expect(page.locator("#story-30")).to_contain_text("Refuted")
+    expect(page.locator("#story-29")).to_contain_text("Dismissed")
+    expect(page.locator("#new")).to_have_text("1 new story")
     expect(shown(page)).to_have_text(titles(*range(30, 0, -1)))
     expect(page.locator("#text-30")).to_be_focused()
-    expect(page.locator("#claim-30 [type=checkbox]")).to_be_checked()
+    expect(page.locator("#story-30 [type=checkbox]")).to_be_checked()
 
 
 def test_undo_goes_back_through_ones_own_steps_and_not_through_a_colleagues(page, ben, database):
@@ -149,4 +149,4 @@ def test_a_row_whose_claim_was_erased_leaves_when_it_is_acted_on(page, database)
     page.keyboard.type("jd")
     says(page, "Left 1 claim that had changed meanwhile.")
     expect(page.locator("#text-29")).to_be_focused()
-    expect(page.locator("#claim-30")).to_be_hidden()
+    expect(page.locator("#story-30")).to_be_hidden()

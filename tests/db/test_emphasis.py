@@ -1,7 +1,6 @@
 from datetime import UTC, datetime
 
 import pytest
-from sqlalchemy import select
 
 from claimdesk.detect.chosen import chosen_claim
 from claimdesk.errors import BadInput
@@ -11,7 +10,6 @@ from claimdesk_db.desk import repeats, rewording
 from claimdesk_db.ingest import detections, documents, emphasis, erasure
 from claimdesk_db.jobs import queues
 from claimdesk_db.reports import tallies
-from claimdesk_db.schema.claims import claim
 from support import add, count, lease, query, user
 
 MARCH, APRIL = datetime(2026, 3, 1, tzinfo=UTC), datetime(2026, 4, 1, tzinfo=UTC)
@@ -33,7 +31,10 @@ def delete(database, id):
 
 
 def order(database):
-    return [text for (text,) in query(database, "SELECT text FROM claim WHERE state = 'open' ORDER BY rank DESC")]
+    return [
+        text
+        for (text,) in query(database, "SELECT text FROM story JOIN claim ON claim.id = lead_id ORDER BY rank DESC")
+    ]
 
 
 def watched(database):
@@ -70,7 +71,7 @@ def test_a_watched_speaker_is_known_by_any_form_of_the_name(database):
         say(database, text, claimant=speaker)
     with database.transaction() as connection:
         emphasis.watch(connection, [" mara  quill", "", "ADA_1"])
-        assert set(connection.scalars(select(claim.c.text).where(emphasis.said_by("Mara Quill")))) == {"a", "b"}
+        assert set(emphasis.said_by(connection, "Mara Quill")) == {1, 2}
     say(database, "e", claimant="Mara Quill")
     assert watched(database) == set(order(database)[:4]) == {"a", "b", "e", "f"}
     with database.transaction() as connection:

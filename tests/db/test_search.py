@@ -3,6 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from claimdesk_db.desk import queue
+from claimdesk_db.desk.filters import Filters
+from claimdesk_db.stories import listing
 from support import claims_of, query
 
 WHO = "The WHO declared an emergency."
@@ -46,7 +48,8 @@ SEARCHES = {
 
 def found(database, words):
     with database.transaction() as connection:
-        return {stored.text for stored in queue.page(connection, queue.Filters(words), None, 100)}
+        ids = queue.best(connection, queue.Selection.of_stories(connection, Filters(words)), 100)
+        return {stored.lead.text for stored in listing.some(connection, ids)}
 
 
 @pytest.mark.parametrize("most_sorted", [0, 1000])

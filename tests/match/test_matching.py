@@ -6,7 +6,6 @@ from claimdesk.match.differences import differences, differing_words
 from claimdesk.match.embedding import Embedder, packed, unpacked
 from claimdesk.match.factchecks import FactCheckIndex
 from claimdesk.match.relations import RelationJudge
-from claimdesk.match.repeats import RecentClaims
 from claimdesk.records.documents import FactCheck
 from claimdesk.settings import load_settings
 
@@ -47,14 +46,9 @@ def test_a_fact_check_of_a_known_id_replaces_the_old(runtime, embed):
     assert shown(index, embed, *CHECKED) == [[], [7], [9]]
 
 
-def test_repeats_are_suggested_among_the_recent_claims_only(embed):
-    recent, texts = RecentClaims(size=2), ["Mars has two moons.", "Taxes rose by 5%.", "Two moons orbit Mars."]
-    vectors = unpacked(map(packed, embed(texts)))
-    np.testing.assert_allclose(vectors, embed(texts), atol=1e-3)
-    recent.add([1, 2], vectors[:2])
-    assert [list(found) for found in recent.alike([2, 3], vectors[1:])] == [[], [1]]
-    recent.add([2, 3], vectors[1:])
-    assert recent.alike([3], vectors[2:]) == [{}]
+def test_a_stored_vector_is_all_but_the_same(embed):
+    vectors = embed(CHECKED)
+    np.testing.assert_allclose(unpacked(map(packed, vectors)), vectors, atol=1e-3)
 
 
 @pytest.mark.parametrize(

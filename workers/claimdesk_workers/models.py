@@ -2,12 +2,14 @@
 
 from claimdesk.detect.detector import Detector
 from claimdesk.inference.runtime import Runtime
+from claimdesk.match.stories import StoryEmbedder
 from claimdesk.records.verdicts import EngineName
 from claimdesk.settings import Settings
 from claimdesk.verifier import Verifier
 from claimdesk.verify.engines import model_version
 from claimdesk_db.database import Database
 from claimdesk_workers.matching import Matcher
+from claimdesk_workers.placing import Placer
 
 # A GPU needs larger batches to be kept busy.
 GPU_BUDGET_FACTOR = 8
@@ -33,7 +35,10 @@ class Models:
         return Verifier(self._with(engine), self.runtime)
 
     def matcher(self, database: Database) -> Matcher:
-        return Matcher(self.runtime, database)
+        return Matcher(self.runtime, database, self.settings.languages)
+
+    def placer(self, database: Database) -> Placer:
+        return Placer(StoryEmbedder(self.runtime, self.settings.languages), database)
 
     def _with(self, engine: EngineName) -> Settings:
         return self.settings.model_copy(update={"engine": engine})

@@ -1,18 +1,14 @@
 """`claimdesk export`: claims, verdicts and reviews out of the running system."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from claimdesk_cli import options
 from claimdesk_cli.running import connect
 
-if TYPE_CHECKING:
-    pass
-
-
-ExportFormat = Literal["csv", "jsonl", "claimreview", "verdict-labels", "claim-labels"]
+ExportFormat = Literal["csv", "jsonl", "stories", "claimreview", "verdict-labels", "claim-labels"]
 
 
 def export(

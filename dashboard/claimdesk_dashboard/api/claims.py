@@ -1,6 +1,5 @@
 """Claims out, and reviews in."""
 
-import math
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any
@@ -8,15 +7,16 @@ from typing import Any
 from apiflask import APIBlueprint
 from sqlalchemy import Connection
 
-from claimdesk.errors import BadInput
 from claimdesk_dashboard.api import models
-from claimdesk_dashboard.context import ID, as_id, me, stored_claim, transaction, wake
+from claimdesk_dashboard.context import ID, me, stored_claim, transaction, wake
 from claimdesk_db.accounts import users
-from claimdesk_db.desk import approvals, claims, queue, reviews, triage
+from claimdesk_db.desk import approvals, claims, cursors, reviews, triage
 from claimdesk_db.desk.drafts import Draft
+from claimdesk_db.desk.filters import Filters
 from claimdesk_db.ingest import matches
 from claimdesk_db.jobs.queues import Stage
 from claimdesk_db.reports import changes, exports
+from claimdesk_db.stories import membership
 
 routes = APIBlueprint("claims_api", __name__, tag="Claims", url_prefix="/api/v1/claims")
 
@@ -27,19 +27,11 @@ _CONFLICT = {409: "The claim's latest review is another than the one named, or h
 @routes.input(models.Search, location="query")
 @routes.output(models.Page)
 def list_claims(query_data: models.Search) -> dict[str, Any]:
-    """Claims in the queue's order"""
-    wanted = query_data
-    try:
-        after = _as_place(wanted.after) if wanted.after else None
-    except ValueError:
-        raise BadInput("`after` must be the `next` of an earlier page.") from None
+    """Claims, story by story in the queue's order"""
     with transaction() as connection:
-        assignee = users.by_name(connection, wanted.assignee).id if wanted.assignee else None
-        within = timedelta(hours=wanted.hours) if wanted.hours else None
-        filters = queue.Filters(wanted.q, wanted.verdict, wanted.state, wanted.source, within, assignee)
-        found = queue.page(connection, filters, after, wanted.limit + 1)
-        page = found[: wanted.limit]
-        return {"claims": exports.records(connection, page), "next": _place_of(page[-1]) if found != page else None}
+        filters = filters_of(connection, query_data)
+        portion = cursors.claims(connection, me(), filters, query_data.after, query_data.limit)
+        return {"claims": exports.records(connection, claims.some(connection, portion.ids)), "next": portion.next}
 
 
 @routes.get("/changes")
@@ -59,9 +51,9 @@ def list_changes(query_data: models.Since) -> dict[str, Any]:
 @routes.get(f"/{ID}")
 @routes.output(models.ClaimInFull)
 def read_claim(id: int) -> dict[str, Any]:
-    """A claim, with its earlier fact-checks and suggested repeats"""
+    """A claim, with its earlier fact-checks and the other claims of its story"""
     with transaction() as connection:
-        alike = matches.alike(connection, id)
+        alike = membership.siblings(connection, id, models.MAX_ALIKE, agreeing=True)
         return _record(connection, id) | {"factchecks": matches.factchecks_for(connection, id), "alike": alike}
 
 
@@ -111,20 +103,22 @@ def withdraw_review(id: int, json_data: models.NamedReview) -> dict[str, Any]:
 @routes.input(models.Triage)
 @routes.output(models.Triaged)
 def triage_claims(json_data: models.Triage) -> dict[str, Any]:
-    """Dismiss, restore, take or release claims"""
+    """Dismiss, restore, take or release claims, without the rest of their stories"""
     with transaction() as connection:
         return {"changed": triage.ACTIONS[json_data.action](connection, json_data.ids, me())}
 
 
-def _as_place(written: str) -> queue.Place:
-    rank, id = written.split("_")
-    if not math.isfinite(float(rank)):
-        raise ValueError(written)
-    return queue.Place(float(rank), as_id(id))
-
-
-def _place_of(stored: claims.StoredClaim) -> str:
-    return f"{stored.rank!r}_{stored.id}"
+def filters_of(connection: Connection, wanted: models.Search) -> Filters:
+    return Filters(
+        words=wanted.q,
+        label=wanted.verdict,
+        state=wanted.state,
+        source=wanted.source,
+        within=timedelta(hours=wanted.hours) if wanted.hours else None,
+        assignee_id=users.by_name(connection, wanted.assignee).id if wanted.assignee else None,
+        topic=wanted.topic,
+        language=wanted.language,
+    )
 
 
 def _record(connection: Connection, id: int) -> dict[str, Any]:

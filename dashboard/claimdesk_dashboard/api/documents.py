@@ -67,6 +67,7 @@ def read_document(key: str) -> dict[str, Any]:
         "key": key,
         "state": "waiting" if found.waiting else "failed" if error else "done",
         "english": found.english,
+        "language": found.language,
         "error": error,
         "claims": [records[place.claim_id] | {"start": place.start, "end": place.end} for place in found.places],
     }

@@ -11,13 +11,15 @@ from claimdesk.records.matches import Relation
 from claimdesk.records.verdicts import Label, Reason
 from claimdesk.text import MAX_DOCUMENT_CHARACTERS, storable
 from claimdesk_dashboard.context import MAX_ID
-from claimdesk_dashboard.views.queue import MAX_SEARCH_CHARACTERS
 from claimdesk_db.desk.claims import ClaimantKind, Review
+from claimdesk_db.desk.filters import MAX_SEARCH_CHARACTERS
 from claimdesk_db.desk.reviews import MAX_LINKS, MAX_NOTE_CHARACTERS, MAX_RATIONALE_CHARACTERS
 from claimdesk_db.desk.triage import State
+from claimdesk_db.stories.spread import Period
 
 MAX_BULK = 5000
 MAX_PAGE = 1000
+MAX_ALIKE = 100
 
 Text = Annotated[str, BeforeValidator(lambda value: storable(value) if isinstance(value, str) else value)]
 Trimmed = Annotated[Text, AfterValidator(lambda text: text.replace("\r\n", "\n").strip())]
@@ -81,6 +83,7 @@ class Claim(BaseModel):
     topic: Topic | None
     time: datetime | None = Field(description="That of its first appearance.")
     claimant: str | None = Field(description="Who asserts it in its first appearance. Only a review's is published.")
+    language: str
     needs_context: bool
     appearances: int
     sources: list[str]
@@ -88,6 +91,8 @@ class Claim(BaseModel):
     state: State
     assignee: str | None
     repeat_of: int | None
+    story_id: int
+    opposite: bool = Field(description="Two claims of one story deny each other if they differ in this.")
     review: Review | None = Field(description="The latest.")
     published: Review | None = Field(description="The latest that an editor approved.")
 
@@ -101,6 +106,7 @@ class Progress(BaseModel):
     key: str
     state: Literal["waiting", "done", "failed"]
     english: bool | None
+    language: str | None
     error: str | None
     claims: list[Appearance]
 
@@ -118,7 +124,7 @@ class FactCheck(BaseModel, from_attributes=True):
 
 class ClaimInFull(Claim):
     factchecks: list[FactCheck]
-    alike: list[int] = Field(description="Claims that seem to say the same.")
+    alike: list[int] = Field(description="The earliest other claims of its story that are on its side.")
 
 
 class Search(Request):
@@ -127,6 +133,8 @@ class Search(Request):
     state: State | None = None
     source: Text | None = None
     assignee: Text | None = Field(None, description="A user's name.")
+    topic: Topic | None = None
+    language: Text | None = Field(None, description="An ISO 639-1 code.")
     hours: float | None = Field(None, gt=0, le=1e6, description="Only claims that appeared this lately.")
     after: str | None = Field(None, description="The `next` of the page before.")
     limit: int = Field(100, ge=1, le=MAX_PAGE)
@@ -135,6 +143,48 @@ class Search(Request):
 class Page(BaseModel):
     claims: list[Claim]
     next: str | None
+
+
+class Story(BaseModel):
+    id: int
+    claim: str = Field(description="The wording that stands for it.")
+    claim_id: int
+    claims: list[int]
+    opposite_claims: list[int] = Field(description="Those of its claims that deny that wording.")
+    state: State
+    assignee: str | None
+    published_rating: str | None = Field(description="That of the wording that stands for it.")
+    offered_again: bool = Field(description="It is open because it has grown tenfold since it was dismissed.")
+    appearances: int
+    authors: int = Field(description="Each document without an author counts as one.")
+    recent_authors: int = Field(description="In the six hours before it last appeared.")
+    earlier_authors: int = Field(description="In the six hours before those.")
+    sources: list[str]
+    first_seen_at: datetime | None
+    seen_at: datetime
+    priority: float
+    topic: Topic | None
+    fact_checked: bool
+
+
+class StoryInFull(Story):
+    timeline: list[Period]
+    top_authors: dict[str, int]
+    top_sources: dict[str, int]
+    factchecks: list[FactCheck]
+
+
+class StoryPage(BaseModel):
+    stories: list[Story]
+    next: str | None
+
+
+class Split(Request):
+    claims: list[Id] = Field(max_length=MAX_PAGE, description="Their reposts and marked repeats go with them.")
+
+
+class Merger(Request):
+    stories: list[Id] = Field(max_length=MAX_PAGE)
 
 
 class Since(Request):

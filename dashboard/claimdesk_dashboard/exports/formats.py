@@ -51,6 +51,7 @@ def _claim_reviews(database: Database, desk_url: str) -> Iterator[bytes]:
 FORMATS = {
     "csv": Format(_csv, "claims.csv", "text/csv"),
     "jsonl": Format(_json_lines(exports.all_claims), "claims.jsonl"),
+    "stories": Format(_json_lines(exports.all_stories), "stories.jsonl"),
     "claimreview": Format(_claim_reviews, "reviews.jsonld", "application/ld+json"),
     "verdict-labels": Format(_json_lines(exports.verdict_labels), "verdict-labels.jsonl"),
     "claim-labels": Format(_json_lines(exports.claim_labels), "claim-labels.jsonl"),

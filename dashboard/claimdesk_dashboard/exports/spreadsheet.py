@@ -14,7 +14,7 @@ COLUMNS = (
     *("id", "claim", "checkworthy", "appearances", "verdict", "confidence", "reason", "evidence"),
     *("rating", "rationale", "reviewer", "reviewed_at", "model_version", "corpus_version"),
     *("state", "assignee", "repeat_of", "published_rating"),
-    *("priority", "topic", "time", "claimant", "working"),
+    *("priority", "topic", "time", "claimant", "working", "language", "story_id"),
 )
 # A spreadsheet would run a cell that begins with one of these.
 _FORMULA = tuple("=+-@＝＋－＠")

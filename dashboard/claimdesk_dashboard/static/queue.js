@@ -34,6 +34,7 @@ function inTurn(step) {
 function showControls() {
   const count = selected().length, last = recall().undoable.at(-1);
   Object.assign(element("selected"), { textContent: `${count} selected`, hidden: !count });
+  element("merge").hidden = count < 2;
   Object.assign(element("all"), { checked: count > 0, indeterminate: count > 0 && count < rows().length });
   Object.assign(element("undo"), { hidden: !last, title: last?.message ?? "" });
 }
@@ -99,7 +100,7 @@ function rememberPlace(row = current()) {
   remember({ place: { here: queue().here, nearest: nearest(row), ticked: selected().map((one) => one.id) } });
 }
 
-// An action names each claim's version as its reader saw it, and is refused if someone has acted since.
+// An action names each story's version as its reader saw it, and is refused if someone has acted since.
 const versionsOf = (some) => Object.fromEntries(some.map((row) => [box(row).value, version(row).value]));
 
 async function send(action, versions) {
@@ -117,13 +118,13 @@ async function send(action, versions) {
   const places = nearest(current());
   selectAll(false);
   for (const id in versions) {
-    const row = element(`claim-${id}`), fresh = chosen.querySelector(`#claim-${id}`);
+    const row = element(`story-${id}`), fresh = chosen.querySelector(`#story-${id}`);
     if (row && fresh) update(row, fresh);
-    if (row) row.hidden = !fresh || fresh.hidden; // an erased claim has no fresh row
+    if (row) row.hidden = !fresh || fresh.hidden; // an erased or merged story has no fresh row
   }
   focus(places.map(element).find((row) => !row.hidden));
   const { message, undo } = chosen.dataset, changed = JSON.parse(chosen.dataset.changed);
-  const now = versionsOf(changed.map((id) => chosen.querySelector(`#claim-${id}`)));
+  const now = versionsOf(changed.map((id) => chosen.querySelector(`#story-${id}`)));
   carryForward(now);
   say(message);
   return { message, undo, versions: now, here: queue().here };
@@ -161,7 +162,7 @@ async function undo() {
   const last = recall().undoable.at(-1), undone = last && (await send(last.undo, last.versions));
   if (!undone) return;
   remember({ undoable: recall().undoable.slice(0, -1) });
-  if (!Object.keys(last.versions).some((id) => element(`claim-${id}`))) await show(last.here);
+  if (!Object.keys(last.versions).some((id) => element(`story-${id}`))) await show(last.here);
   focus(rows().find((row) => box(row).value in last.versions));
   say(undone.message);
 }
@@ -172,7 +173,7 @@ function open(row) {
   location.assign(link(row).href);
 }
 
-// Verdicts, colleagues' work and the count of new claims come in without a reload.
+// Verdicts, colleagues' work and the count of new stories come in without a reload.
 async function refresh() {
   const begun = stepsBegun, wasBusy = begun !== stepsDone;
   const fresh = (await fetched(queue().here))?.getElementById("queue");
@@ -181,6 +182,10 @@ async function refresh() {
   for (const row of fresh.querySelectorAll(".claims > li")) {
     if (element(row.id)) update(element(row.id), row);
     else document.querySelector(".claims").append(row);
+  }
+  for (const row of rows().filter((one) => !fresh.querySelector(`#${one.id}`))) {
+    row.querySelector(".suggested").textContent = "Now part of another story, or erased";
+    row.classList.add("gone");
   }
   for (const part of fresh.querySelectorAll("#new, #next")) {
     if (part.innerHTML !== element(part.id).innerHTML) element(part.id).replaceWith(part);
@@ -222,7 +227,7 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 document.addEventListener("submit", (event) => {
-  if (event.target.id !== "triage") return;
+  if (event.target.id !== "triage" || event.submitter.id === "merge") return;
   event.preventDefault();
   inTurn(() => act(event.submitter.value));
 });

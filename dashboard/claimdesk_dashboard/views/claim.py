@@ -22,9 +22,11 @@ from claimdesk_db.desk.triage import State
 from claimdesk_db.ingest import matches
 from claimdesk_db.refusals import ChangedMeanwhile, EditorsOnly
 from claimdesk_db.reports import publications
+from claimdesk_db.stories import listing, membership
 
 APPEARANCES_SHOWN = 20
 REPEATS_SHOWN = 50
+WORDINGS_SHOWN = 6
 CHARACTERS_AROUND_CLAIM = 500
 
 pages = Blueprint("claim", __name__, url_prefix=f"/claims/{ID}")
@@ -36,9 +38,10 @@ def show(id: int) -> Response:
     with transaction() as connection:
         stored, events = _existing(connection, id), history.of(connection, id)
         evidence = claims.evidence_of(connection, [stored.verdict_id])[stored.verdict_id]
-        alike = claims.some(connection, matches.alike(connection, id))
+        alike = claims.some(connection, membership.siblings(connection, id, WORDINGS_SHOWN))
         shown = {
             "claim": stored,
+            "story": listing.get(connection, stored.story_id),
             "form": claim_form.filled(connection, stored),
             "events": events[::-1],
             "reviews": claims.reviews(connection, [stored.review_id, *(e.details.get("review") for e in events)]),

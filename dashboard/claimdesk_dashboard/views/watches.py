@@ -11,9 +11,9 @@ from claimdesk.errors import BadInput
 from claimdesk_dashboard.context import ID, as_id, me, transaction
 from claimdesk_dashboard.display import STATES
 from claimdesk_dashboard.errors import status_of
-from claimdesk_dashboard.views.queue import FILTERS
 from claimdesk_db.accounts import users
 from claimdesk_db.alerts import channels, watches
+from claimdesk_db.desk.filters import ARGUMENTS
 from claimdesk_db.desk.triage import State
 
 # How the queue's arguments are worded, where their names do not say it.
@@ -56,7 +56,7 @@ def remove(id: int) -> ResponseReturnValue:
 
 
 def _arguments() -> dict[str, str]:
-    return {name: request.args[name] for name in FILTERS if request.args.get(name)}
+    return {name: request.args[name] for name in ARGUMENTS if request.args.get(name)}
 
 
 def _new_page() -> str:

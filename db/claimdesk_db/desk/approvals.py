@@ -13,11 +13,15 @@ from claimdesk_db.desk.claims import Review, StoredClaim
 from claimdesk_db.desk.history import BESIDE_THE_REVIEW, Kind
 from claimdesk_db.desk.reviews import MAX_NOTE_CHARACTERS
 from claimdesk_db.desk.triage import State
-from claimdesk_db.ingest import factchecks, matches
+from claimdesk_db.ingest import factchecks
 from claimdesk_db.jobs import queues
 from claimdesk_db.jobs.queues import Priority, Stage
 from claimdesk_db.refusals import ChangedMeanwhile, EditorsOnly
 from claimdesk_db.schema.claims import claim
+from claimdesk_db.stories import membership
+
+# So many other wordings of a story are compared with its new fact-check at once. The rest are when they appear again.
+MAX_MATCHED_AGAIN = 1000
 
 
 def approve(
@@ -29,7 +33,7 @@ def approve(
     seen_publisher: str | None = None,
 ) -> None:
     """Publish the review that the editor read, under the publisher's name that they saw."""
-    alike = dict.fromkeys(matches.alike_ids(connection, claim_id), 1)
+    alike = dict.fromkeys(membership.siblings(connection, claim_id, MAX_MATCHED_AGAIN), 1)
     queues.add(connection, Stage.MATCHING, alike, Priority.RECHECK)  # jobs are locked before claims
     stored = _locked_for(connection, claim_id, user)
     if history.just_did(connection, claim_id, user, Kind.APPROVED, review=review_id):

@@ -12,7 +12,6 @@ from sqlalchemy import ColumnElement, Connection, Row, exists, func, select, tru
 
 from claimdesk.errors import BadInput
 from claimdesk.records.evidence import Bearing, Evidence
-from claimdesk.records.matches import Relation
 from claimdesk_db.bulk import one_of
 from claimdesk_db.desk.citations import Citation
 from claimdesk_db.ingest import appearance_counts
@@ -22,8 +21,9 @@ from claimdesk_db.schema.accounts import desk_user
 from claimdesk_db.schema.claims import appearance, claim
 from claimdesk_db.schema.documents import document, revision
 from claimdesk_db.schema.jobs import job
-from claimdesk_db.schema.matches import match
+from claimdesk_db.schema.matches import FACT_CHECKED
 from claimdesk_db.schema.reviews import event, review
+from claimdesk_db.schema.stories import story_claim
 from claimdesk_db.schema.verdicts import evidence, verdict
 
 
@@ -32,6 +32,7 @@ class StoredClaim:
     """`appearances` counts those in current revisions, its repeats' too. `error` is set if its job failed for good.
 
     `version` rises whenever a person acts on the claim. `rating` is the latest review's.
+    Two claims of one story deny each other if they differ in `opposite`.
     """
 
     id: int
@@ -40,16 +41,17 @@ class StoredClaim:
     checkworthy: float
     priority: float
     topic: str | None
-    topic_weight: float
     watched: bool
     claimant: str | None
     time: datetime | None
+    language: str
     needs_context: bool
     created_at: datetime
     seen_at: datetime
     appearances: int
     sources: list[str]
-    rank: float
+    story_id: int
+    opposite: bool
     state: str
     repeat_of: int | None
     assignee_id: int | None
@@ -96,14 +98,13 @@ class Review:
     reviewed_at: datetime
 
 
-FACT_CHECKED = exists().where(match.c.claim_id == claim.c.id, match.c.relation != Relation.RELATED)
-
 _REVIEW = TypeAdapter(Review)
 _ERROR = select(job.c.error).where(job.c.stage == Stage.VERIFICATION, job.c.subject == claim.c.id, job.c.due.is_(None))
 _LAST_EVENT = select(func.coalesce(func.max(event.c.id), 0)).where(event.c.claim_id == claim.c.id)
 _PUBLISHED = review.alias()
 _SUMMARIES = select(
     *(claim.c[field.name] for field in fields(StoredClaim) if field.name in claim.c),
+    *story_claim.c["story_id", "opposite"],
     desk_user.c.name.label("assignee"),
     FACT_CHECKED.label("fact_checked"),
     _ERROR.scalar_subquery().label("error"),
@@ -113,7 +114,8 @@ _SUMMARIES = select(
     review.c.rating,
     _PUBLISHED.c.rating.label("published_rating"),
 ).select_from(
-    claim.outerjoin(verdict, verdict.c.id == claim.c.verdict_id)
+    claim.join(story_claim)
+    .outerjoin(verdict, verdict.c.id == claim.c.verdict_id)
     .outerjoin(review, review.c.id == claim.c.review_id)
     .outerjoin(_PUBLISHED, _PUBLISHED.c.id == claim.c.published_id)
     .outerjoin(desk_user, desk_user.c.id == claim.c.assignee_id)

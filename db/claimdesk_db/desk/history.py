@@ -15,6 +15,7 @@ from claimdesk_db.bulk import insert_all
 from claimdesk_db.refusals import ChangedMeanwhile
 from claimdesk_db.schema.accounts import desk_user
 from claimdesk_db.schema.reviews import event
+from claimdesk_db.stories import summaries
 
 
 class Kind(StrEnum):
@@ -32,6 +33,9 @@ class Kind(StrEnum):
     RETURNED = "returned"
     WITHDRAWN = "withdrawn"
     APPROVED = "approved"
+    SPLIT = "split"
+    MERGED = "merged"
+    TURNED = "turned"
 
 
 _DEEDS = {
@@ -49,14 +53,23 @@ _DEEDS = {
     Kind.RETURNED: "sent the review of claim {id} back",
     Kind.WITHDRAWN: "withdrew the review of claim {id}",
     Kind.APPROVED: "published the review of claim {id}",
+    Kind.SPLIT: "split story {other} from story {story}",
+    Kind.MERGED: "merged story {other} into story {story}",
+    Kind.TURNED: "changed which side of its story claim {id} is on",
 }
 # These change nothing that a review says, so they need not interrupt its writer or its editor.
-BESIDE_THE_REVIEW = frozenset({Kind.ASSIGNED, Kind.UNASSIGNED, Kind.JOINED, Kind.LEFT})
+BESIDE_THE_REVIEW = frozenset(
+    {Kind.ASSIGNED, Kind.UNASSIGNED, Kind.JOINED, Kind.LEFT, Kind.SPLIT, Kind.MERGED, Kind.TURNED}
+)
+
+_EVENTS = select(*event.c["claim_id", "kind", "details", "created_at"], desk_user.c.name).join_from(event, desk_user)
 
 
-def record(connection: Connection, claim_ids: Iterable[int], user: User, kind: Kind, **details: Any) -> None:
+def record(connection: Connection, claim_ids: Collection[int], user: User, kind: Kind, **details: Any) -> None:
+    """Call it once the claims are as the act left them, since it brings their stories up to date too."""
     if rows := [{"claim_id": id, "user_id": user.id, "kind": kind, "details": details} for id in claim_ids]:
         connection.execute(insert_all(event, rows))
+        summaries.refresh_for(connection, claim_ids)
 
 
 def of(connection: Connection, claim_id: int) -> list[Row[Any]]:
@@ -72,11 +85,18 @@ def require_unchanged(
         return
     since = _events(claim_id).where(event.c.id > version, event.c.kind.in_(_DEEDS.keys() - ignoring))
     if last := connection.execute(since.order_by(event.c.id.desc()).limit(1)).first():
-        deed = _DEEDS[last.kind].format(id=claim_id, **last.details)
-        raise ChangedMeanwhile(
-            f"Nothing was done, because {last.name} {deed} after you opened the page. "
-            "Read it as it is now. What you typed is kept."
-        )
+        raise ChangedMeanwhile(f"{_refusal(last)} What you typed is kept.")
+
+
+def refusal_after(connection: Connection, event_id: int) -> ChangedMeanwhile:
+    """For an action that did not know of this event."""
+    last = connection.execute(_EVENTS.where(event.c.id == event_id, event.c.kind.in_(_DEEDS))).first()
+    return ChangedMeanwhile(_refusal(last) if last else "Nothing was done, because this has changed meanwhile.")
+
+
+def _refusal(last: Any) -> str:
+    deed = _DEEDS[last.kind].format(id=last.claim_id, **last.details)
+    return f"Nothing was done, because {last.name} {deed} after you opened the page. Read it as it is now."
 
 
 def just_did(connection: Connection, claim_id: int, user: User, kind: Kind, **details: Any) -> bool:
@@ -91,5 +111,4 @@ def note_on(events: Iterable[Row[Any]], review_id: int | None) -> str | None:
 
 
 def _events(claim_id: int) -> Select[Any]:
-    columns = select(*event.c["kind", "details", "created_at"], desk_user.c.name)
-    return columns.join_from(event, desk_user).where(event.c.claim_id == claim_id)
+    return _EVENTS.where(event.c.claim_id == claim_id)

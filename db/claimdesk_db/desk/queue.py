@@ -1,133 +1,155 @@
-"""The ranked queue and its filters."""
+"""The ranked queue: the best stories that pass some filters, and the claims in them.
 
-from dataclasses import dataclass
+The planner's guesses about words and facets are too often wrong by a thousand times, so each step's way is chosen here.
+"""
+
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
-from typing import NamedTuple
+from typing import Any, Self
 
-from sqlalchemy import ColumnElement, Connection, Grouping, and_, func, select, true, tuple_
-from sqlalchemy.dialects.postgresql import aggregate_order_by
+from sqlalchemy import ARRAY, ColumnElement, Connection, Text, and_, exists, func, literal, select, true
 
-from claimdesk.records.claims import Topic
-from claimdesk.records.verdicts import Label
-from claimdesk.text import storable
 from claimdesk_db.bulk import one_of
-from claimdesk_db.desk import claims, search
-from claimdesk_db.desk.claims import StoredClaim
-from claimdesk_db.desk.triage import State
+from claimdesk_db.desk import search
+from claimdesk_db.desk.filters import Filters
 from claimdesk_db.ingest import emphasis
-from claimdesk_db.schema.claims import RANK_ORIGIN, claim
+from claimdesk_db.schema.claims import claim
+from claimdesk_db.schema.stories import RANK_ORIGIN, story, story_claim
+from claimdesk_db.stories import facets
 
-# Up to this many claims with the words or the source are sorted. More are dense enough to meet by going down the ranks.
-MAX_SORTED = 20_000
-# Up to this many fact-checked claims are listed by id. More are dense enough to look up claim by claim.
-MAX_LISTED = 5000
-NOBODY = 0
+# Common filters fill a page from the top of the queue. This many stories are tried for each one that is wanted.
+TRIED_FOR_EACH = 50
+# Otherwise an index finds all that pass, and up to this many are sorted. With more, the way down the ranks goes on.
+MAX_SORTED = 30_000
 
-Conditions = list[ColumnElement[bool]]
+Conditions = tuple[ColumnElement[bool], ...]
 
-
-class Place(NamedTuple):
-    """A place in the order, after which a program asks for more."""
-
-    rank: float
-    id: int
-
-
-@dataclass(frozen=True, slots=True)
-class Filters:
-    words: str = ""
-    label: Label | None = None
-    state: State | None = None
-    source: str | None = None
-    within: timedelta | None = None
-    assignee_id: int | None = None
-    topic: Topic | None = None
-    claimant: str = ""
-    fact_checked: bool | None = None
-
-    def has_state_of(self, stored: StoredClaim) -> bool:
-        """A review stays published while its correction is under way, so such a claim has two states."""
-        return self.state in (None, stored.state) or (self.state == State.PUBLISHED and stored.published_id is not None)
+_BEST_FIRST = (story.c.rank.desc(), story.c.id.desc())
 
 
 @dataclass(frozen=True, slots=True)
 class Selection:
-    """Filters as conditions. `searched` have indexes of their own, and `tested` are tried on each claim in turn."""
+    """Filters as conditions.
 
-    tested: Conditions
-    searched: Conditions
+    The index of ranks answers `bounds` by itself. One claim of a story must pass all of `searched`, which have
+    indexes of their own, and all of `tested`.
+    """
 
-    def narrowed(self, *conditions: ColumnElement[bool]) -> "Selection":
-        return Selection([*self.tested, *conditions], self.searched)
+    facets: list[str]
+    bounds: Conditions = ()
+    searched: Conditions = ()
+    tested: Conditions = ()
 
+    @classmethod
+    def of_stories(cls, connection: Connection, filters: Filters) -> Self:
+        searched, bounds = [], []
+        if filters.words:
+            searched.append(search.matching(filters.words))
+        if filters.claimant:
+            searched.append(one_of(claim.c.id, emphasis.said_by(connection, filters.claimant)))
+        if filters.within:
+            since = datetime.now(UTC) - filters.within
+            # A rank is at least its recency, so the way down the ranks can end early.
+            bounds += [story.c.seen_at > since, story.c.rank >= (since - RANK_ORIGIN) / timedelta(days=1)]
+        return cls(filters.story_facets, tuple(bounds), tuple(searched))
 
-def page(connection: Connection, filters: Filters, after: Place | None, limit: int) -> list[StoredClaim]:
-    later = [tuple_(claim.c.rank, claim.c.id) < after] if after else []
-    return claims.some(connection, best(connection, selection_of(connection, filters).narrowed(*later), limit))
+    @classmethod
+    def of_claims(cls, connection: Connection, filters: Filters) -> Self:
+        """Each claim must pass the filters by itself."""
+        tested = [_includes(facets.of_claim(), filters.claim_facets)] if filters.claim_facets else []
+        if filters.within:
+            tested.append(claim.c.seen_at > datetime.now(UTC) - filters.within)
+        return replace(cls.of_stories(connection, filters), facets=filters.claim_facets, tested=tuple(tested))
 
+    def bounded(self, *bounds: ColumnElement[bool]) -> Self:
+        return replace(self, bounds=(*self.bounds, *bounds))
 
-def selection_of(connection: Connection, filters: Filters) -> Selection:
-    """Filters on other tables become lists of ids, since joining those in the order of rank can take minutes."""
-    tested, searched = _on_columns(filters), []
-    if filters.words:
-        searched.append(search.matching(filters.words))
-    if filters.source:
-        searched.append(claim.c.sources.bool_op("@>")([storable(filters.source)]))
-    if filters.claimant:
-        theirs = connection.scalars(select(claim.c.id).where(emphasis.said_by(filters.claimant)))
-        searched.append(one_of(claim.c.id, theirs))
-    if filters.fact_checked:
-        known = connection.scalars(select(claim.c.id).where(claims.FACT_CHECKED).limit(MAX_LISTED + 1)).all()
-        tested.append(one_of(claim.c.id, known) if len(known) <= MAX_LISTED else claims.FACT_CHECKED)
-    elif filters.fact_checked is not None:
-        tested.append(~claims.FACT_CHECKED)
-    return Selection(tested, searched)
+    def testing(self, *tested: ColumnElement[bool]) -> Self:
+        return replace(self, tested=(*self.tested, *tested))
+
+    def passes(self, stories: Any = story) -> ColumnElement[bool]:
+        """All but the bounds, as one condition on `stories`."""
+        passing = _includes(stories.c.facets, self.facets) if self.facets else true()
+        if not (self.searched or self.tested):
+            return passing
+        own = select(claim.c.id).join(story_claim).where(story_claim.c.story_id == stories.c.id)
+        # The offset keeps this a test of each story in turn, and not a join.
+        return passing & exists(own.where(*self.searched, *self.tested).correlate(stories).offset(0))
 
 
 def best(connection: Connection, selection: Selection, limit: int) -> list[int]:
-    """The ids of the highest ranked of these claims."""
-    ids = _best_of_few(connection, selection, limit) if selection.searched else None
+    """The ids of the highest ranked of these stories."""
+    ids = _best_at_the_top(connection, selection, limit)
+    if ids is None:
+        ids = _best_of_few(connection, selection, limit)
     if ids is None:
         _plan(connection, without=("seqscan", "bitmapscan", "sort"))
-        wanted = select(claim.c.id).where(*selection.tested, *selection.searched)
-        ids = list(connection.scalars(wanted.order_by(claim.c.rank.desc(), claim.c.id.desc()).limit(limit)))
+        passing = select(story.c.id).where(*selection.bounds, selection.passes())
+        ids = list(connection.scalars(passing.order_by(*_BEST_FIRST).limit(limit)))
     _plan(connection, without=())
     return ids
 
 
-def count(connection: Connection, selection: Selection, limit: int) -> int:
-    """How many of these claims there are, up to `limit`."""
-    wanted = select(claim.c.id).where(*selection.tested, *selection.searched).limit(limit)
-    return connection.execute(select(func.count()).select_from(wanted.subquery())).scalar_one()
+def best_claims(connection: Connection, selection: Selection, limit: int) -> list[int]:
+    """The ids of these claims, story by story."""
+    stories = best(connection, selection, limit)
+    theirs = select(story_claim.c.story_id, claim.c.id).join_from(story_claim, claim)
+    found = connection.execute(
+        theirs.where(one_of(story_claim.c.story_id, stories), *selection.searched, *selection.tested)
+    )
+    places = {id: place for place, id in enumerate(stories)}
+    return [id for _, id in sorted((places[story_id], id) for story_id, id in found)[:limit]]
+
+
+def some(connection: Connection, selection: Selection, limit: int | None = None) -> list[int]:
+    """The ids of these stories, or of any `limit` of them, best first. For a selection whose bounds leave few."""
+    bounded = select(*story.c["id", "rank", "facets"]).where(*selection.bounds).offset(0).subquery()
+    found = connection.execute(select(*bounded.c["rank", "id"]).where(selection.passes(bounded)).limit(limit))
+    return [id for _, id in sorted(found, reverse=True)]
+
+
+def _best_at_the_top(connection: Connection, selection: Selection, limit: int) -> list[int] | None:
+    """None if too few of the highest ranked stories pass."""
+    _plan(connection, without=("seqscan", "bitmapscan", "sort"))
+    in_order = select(*story.c["id", "rank", "facets"]).where(*selection.bounds).order_by(*_BEST_FIRST)
+    top = in_order.limit(TRIED_FOR_EACH * limit).subquery()
+    wanted = select(top.c.id).where(selection.passes(top)).order_by(top.c.rank.desc(), top.c.id.desc())
+    ids = list(connection.scalars(wanted.limit(limit)))
+    return ids if len(ids) == limit else None
 
 
 def _best_of_few(connection: Connection, selection: Selection, limit: int) -> list[int] | None:
-    """None if the search finds too many to sort."""
-    _plan(connection, without=("seqscan", "indexscan"))
-    columns = select(claim.c.id, claim.c.rank, and_(true(), *selection.tested).label("wanted"))
-    found = columns.where(*selection.searched).limit(MAX_SORTED + 1).subquery()
-    in_order = func.array_agg(aggregate_order_by(found.c.id, found.c.rank.desc(), found.c.id.desc()))
-    total, ids = connection.execute(select(func.count(), Grouping(in_order.filter(found.c.wanted))[1:limit])).one()
-    return (ids or []) if total <= MAX_SORTED else None
+    """None if the searches and the facets each find too many to sort."""
+    if selection.searched:
+        _plan(connection, without=("seqscan", "indexscan"))
+        found = select(claim.c.id).where(*selection.searched).limit(MAX_SORTED + 1).subquery()
+        if len(claim_ids := connection.scalar(select(func.array_agg(found.c.id))) or []) <= MAX_SORTED:
+            _plan(connection, without=("seqscan",))
+            theirs = func.array(
+                select(story_claim.c.story_id).where(one_of(story_claim.c.claim_id, claim_ids)).scalar_subquery()
+            )
+            return _sorted(connection, selection, story.c.id == func.any(theirs), limit)
+    if selection.facets:
+        _plan(connection, without=("seqscan", "indexscan"))
+        return _sorted(connection, selection, _includes(story.c.facets, selection.facets), limit)
+    return None
 
 
-def _on_columns(filters: Filters) -> Conditions:
-    equal = {claim.c.label: filters.label, claim.c.topic: filters.topic, claim.c.assignee_id: filters.assignee_id}
-    wanted = [column == value for column, value in equal.items() if value]
-    if filters.state == State.PUBLISHED:
-        wanted.append(claim.c.published_id.is_not(None))
-    elif filters.state:
-        wanted.append(claim.c.state == filters.state)
-    if filters.assignee_id == NOBODY:
-        wanted.append(claim.c.assignee_id.is_(None))
-    if filters.within:
-        since = datetime.now(UTC) - filters.within
-        # A rank is at least its recency, so the way down the ranks can end early.
-        wanted += [claim.c.seen_at > since, claim.c.rank >= (since - RANK_ORIGIN) / timedelta(days=1)]
-    return wanted
+def _sorted(connection: Connection, selection: Selection, which: ColumnElement[bool], limit: int) -> list[int] | None:
+    """The best among the stories that an index finds, or None if it finds too many."""
+    found = select(*story.c["id", "rank", "facets"], and_(true(), *selection.bounds).label("within"))
+    few = found.where(which).limit(MAX_SORTED + 1).cte().prefix_with("MATERIALIZED")
+    ranked = select(few).where(few.c.within).order_by(few.c.rank.desc(), few.c.id.desc()).offset(0).subquery()
+    ids = func.array(select(ranked.c.id).where(selection.passes(ranked)).limit(limit).scalar_subquery())
+    is_few = select(func.count()).select_from(few).scalar_subquery() <= MAX_SORTED
+    best: list[int] | None = connection.scalar(select(ids).where(is_few))
+    return best
+
+
+def _includes(array: ColumnElement[Any], wanted: list[str]) -> ColumnElement[bool]:
+    return array.bool_op("@>")(literal(wanted, ARRAY(Text)))
 
 
 def _plan(connection: Connection, without: tuple[str, ...]) -> None:
-    """The planner's guesses about words are too often wrong by a thousand times, so each step's way is chosen here."""
     ways = ("seqscan", "indexscan", "bitmapscan", "sort")
     connection.execute(select(*(func.set_config(f"enable_{way}", str(way not in without), True) for way in ways)))

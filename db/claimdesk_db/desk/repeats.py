@@ -1,7 +1,7 @@
 """Claims that a person marked as repeats of others.
 
 The marks form trees, and each remembers its claim's state, so that undoing one restores just what it changed.
-`claim.repeat_of` points at a tree's root, the original that stands for all of it in the queue.
+`claim.repeat_of` points at a tree's root, the original whose review and story all of it shares.
 """
 
 from collections import defaultdict
@@ -20,6 +20,8 @@ from claimdesk_db.ingest import appearance_counts
 from claimdesk_db.refusals import ChangedMeanwhile
 from claimdesk_db.schema.claims import claim
 from claimdesk_db.schema.reviews import repeat_mark
+from claimdesk_db.schema.stories import story_claim
+from claimdesk_db.stories import membership
 
 
 def mark(
@@ -63,6 +65,12 @@ def attach(connection: Connection, repeat: StoredClaim, of: StoredClaim, *, rewo
     connection.execute(insert(repeat_mark).values(values))
     tree = locked(claim.c.id, (claim.c.id == repeat.id) | (claim.c.repeat_of == repeat.id))
     connection.execute(update(claim).where(tree).values(repeat_of=of.repeat_of or of.id, state=State.REPEAT))
+    if reworded:
+        _move_tree(connection, of.id, repeat.story_id, repeat.opposite)
+    else:
+        home_id = repeat.story_id if repeat.story_id != of.story_id else None
+        connection.execute(update(story_claim).where(story_claim.c.claim_id == repeat.id).values(home_id=home_id))
+        _move_tree(connection, of.repeat_of or of.id, of.story_id, of.opposite)
     appearance_counts.recount(connection, [repeat.id])
 
 
@@ -79,7 +87,16 @@ def detach(connection: Connection, id: int) -> None:
     state = connection.scalar(delete(repeat_mark).where(repeat_mark.c.claim_id == id).returning(repeat_mark.c.state))
     connection.execute(update(claim).where(claim.c.id == id).values(repeat_of=None, state=state))
     connection.execute(update(claim).where(locked(claim.c.id, one_of(claim.c.id, below))).values(repeat_of=id))
+    own = story_claim.c.claim_id == id
+    if home_id := connection.scalar(select(story_claim.c.home_id).where(own)):
+        connection.execute(update(story_claim).where(own).values(home_id=None))
+        _move_tree(connection, id, home_id, opposite=False)
     appearance_counts.recount(connection, [id, original])
+
+
+def _move_tree(connection: Connection, root_id: int, story_id: int, opposite: bool) -> None:
+    tree = select(claim.c.id).where((claim.c.id == root_id) | (claim.c.repeat_of == root_id))
+    membership.move(connection, connection.scalars(tree).all(), story_id, opposite=opposite)
 
 
 def is_earlier_wording(connection: Connection, id: int) -> bool:

@@ -1,4 +1,4 @@
-"""How often, where and how lately each claim has appeared, kept on the claim so that the queue can rank by it."""
+"""How often, where and how lately each claim has appeared, kept on the claim so that its story can be ranked by it."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -13,6 +13,7 @@ from claimdesk_db.ingest import emphasis
 from claimdesk_db.ingest.documents import is_current
 from claimdesk_db.schema.claims import appearance, claim
 from claimdesk_db.schema.documents import revision
+from claimdesk_db.stories import summaries
 
 # A new claim is dated at most this long before its arrival, so that an archive is ranked by harm and not by date.
 MAX_AGE_ON_ARRIVAL = timedelta(days=1)
@@ -63,11 +64,17 @@ def add(connection: Connection, seen: Mapping[int, list[Sighting]], recounting: 
             "seen_at": func.greatest(claim.c.seen_at, more.c.seen_at),
         }
         connection.execute(update(claim).where(claim.c.id == more.c.id).values(counts))
-    recount(connection, recounting)
+    _recount(connection, recounting)
+    summaries.refresh_for(connection, added.keys())
 
 
 def recount(connection: Connection, ids: Collection[int]) -> None:
     """After an edit, a deletion or a change of repeats. Only appearances in current revisions count."""
+    _recount(connection, ids)
+    summaries.refresh_for(connection, ids)
+
+
+def _recount(connection: Connection, ids: Collection[int]) -> None:
     if not ids:
         return
     originals = _lock(connection, ids)

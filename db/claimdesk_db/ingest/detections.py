@@ -18,6 +18,7 @@ from claimdesk_db.jobs.queues import Priority, Stage
 from claimdesk_db.reports import tallies
 from claimdesk_db.schema.claims import appearance, claim
 from claimdesk_db.schema.documents import revision
+from claimdesk_db.stories import membership
 
 _OF_APPEARANCE = ("start", "end", "stance", "claimant", "as_written", "quotation", "cue_seconds")
 _OF_REVISION = ("english", "language", "skipped")
@@ -65,7 +66,6 @@ def _store_appearances(
         said_at = now if priority is Priority.PERSON else min(stored.time or now, now)
         seen[key].append(Sighting(stored.source, said_at))
     ids, new = _insert_claims(connection, rows, seen)
-    dismissals.reapply(connection, new)
     # A claim's job is locked before the claim, as when its verdict is stored.
     queues.add(connection, Stage.VERIFICATION, dict.fromkeys(ids.values(), 1), priority)
     appearances = [
@@ -75,6 +75,8 @@ def _store_appearances(
     ]
     if appearances:
         connection.execute(insert_all(appearance, appearances).on_conflict_do_nothing())
+    membership.begin(connection, [ids[key] for key in new])
+    dismissals.reapply(connection, [ids[key] for key in new])
     held_before = select(appearance.c.claim_id).join(revision).where(one_of(revision.c.document_key, edited))
     uncertain = connection.scalars(held_before).all() if edited else []
     appearance_counts.add(
@@ -107,14 +109,8 @@ def _insert_claims(
     """Every claim's id by its key, and the keys of the new ones."""
     ids: dict[str, int] = {}
     new: set[str] = set()
-    weights = emphasis.topic_weights(connection)
     while missing := sorted(claims.keys() - ids.keys()):  # in key order, or two workers deadlock on viral text
-        rows = [
-            claims[key]
-            | appearance_counts.first_totals(seen[key])
-            | {"key": key, "topic_weight": weights.get(claims[key]["topic"], emphasis.USUAL_WEIGHT)}
-            for key in missing
-        ]
+        rows = [claims[key] | appearance_counts.first_totals(seen[key]) | {"key": key} for key in missing]
         adding = insert_all(claim, rows).on_conflict_do_nothing().returning(claim.c.key, claim.c.id)
         added: dict[str, int] = dict(connection.execute(adding).all())
         ids |= added
@@ -151,7 +147,8 @@ def store_rewording(connection: Connection, claim_id: int, reworded: DetectedCla
     old = connection.execute(select(*claim.c["key", *_INHERITED]).where(claim.c.id == claim_id)).one()
     row = _claim_row(reworded) | {name: getattr(old, name) for name in _INHERITED}
     key = identity.claim_key(reworded, old.key)
-    ids, _ = _insert_claims(connection, {key: row}, {key: []})
+    ids, new = _insert_claims(connection, {key: row}, {key: []})
+    membership.begin(connection, [ids[key] for key in new])
     queues.add(connection, Stage.VERIFICATION, {ids[key]: 1}, Priority.PERSON)
     return ids[key]
 

@@ -1,6 +1,6 @@
 """What editors stress in the queue: the weight of each topic, and the speakers that they watch.
 
-Both are copied onto the claims, so that one index gives the queue's order.
+Both are copied onto the stories, so that one index gives the queue's order.
 """
 
 from collections.abc import Collection, Iterable, Mapping
@@ -13,10 +13,12 @@ from claimdesk.records.claims import Topic
 from claimdesk.text import canonical, storable
 from claimdesk_db.bulk import locked, one_of
 from claimdesk_db.ingest.documents import is_current
-from claimdesk_db.schema.claims import appearance, claim, topic_weight, watched_speaker
+from claimdesk_db.schema.claims import USUAL_WEIGHT, appearance, claim, topic_weight, watched_speaker
 from claimdesk_db.schema.documents import revision
+from claimdesk_db.schema.stories import story
+from claimdesk_db.stories import summaries
+from claimdesk_db.stories.facets import Facet
 
-USUAL_WEIGHT = 1.0
 MAX_WEIGHT = 2.0
 MAX_SPEAKERS = 500
 MAX_NAME_CHARACTERS = 100
@@ -33,19 +35,20 @@ def watched_speakers(connection: Connection) -> list[str]:
 
 
 def weigh_topics(connection: Connection, weights: Mapping[Topic, float]) -> None:
-    """Set these topics' weights, and rank their claims anew. A weight multiplies a claim's priority."""
+    """Set these topics' weights, and rank their stories anew. A weight multiplies a claim's priority."""
     if not all(0 <= weight <= MAX_WEIGHT for weight in weights.values()):
         raise BadInput(f"A topic's weight is a number from 0 to {MAX_WEIGHT:g}.")
     lock(connection)
+    before = topic_weights(connection)
     connection.execute(delete(topic_weight).where(one_of(topic_weight.c.topic, weights)))
     if weights:
         connection.execute(insert(topic_weight), [{"topic": topic, "weight": weights[topic]} for topic in weights])
-    weight = select(topic_weight.c.weight).where(topic_weight.c.topic == claim.c.topic).scalar_subquery()
-    _rerank(connection, claim.c.topic_weight != weight, topic_weight=weight)
+    reweighed = [Facet.TOPIC.of(topic) for topic in weights if weights[topic] != before[topic]]
+    summaries.refresh(connection, connection.scalars(select(story.c.id).where(story.c.facets.bool_op("&&")(reweighed))))
 
 
 def watch(connection: Connection, names: Iterable[str]) -> None:
-    """Replace the list of watched speakers, and rank their claims anew."""
+    """Replace the list of watched speakers, and rank their stories anew."""
     wanted = {name for written in names if (name := canonical(storable(written)))}
     if len(wanted) > MAX_SPEAKERS or any(len(name) > MAX_NAME_CHARACTERS for name in wanted):
         raise BadInput(f"The list may have {MAX_SPEAKERS} speakers, each of up to {MAX_NAME_CHARACTERS} characters.")
@@ -55,12 +58,12 @@ def watch(connection: Connection, names: Iterable[str]) -> None:
         connection.execute(insert(watched_speaker), [{"name": name} for name in wanted])
     watched = set(connection.scalars(_claims_of(is_watched())))
     marked = set(connection.scalars(select(claim.c.id).where(claim.c.watched)))
-    _rerank(connection, one_of(claim.c.id, watched ^ marked), watched=one_of(claim.c.id, watched))
+    _set_watched(connection, one_of(claim.c.id, watched ^ marked), watched=one_of(claim.c.id, watched))
 
 
-def said_by(name: str) -> ColumnElement[bool]:
-    """Whether a claim, or a repeat of it, has an appearance with this claimant."""
-    return claim.c.id.in_(_claims_of(_is_speaker(canonical(storable(name)))))
+def said_by(connection: Connection, name: str) -> list[int]:
+    """The claims that have an appearance with this claimant, or a repeat that has."""
+    return list(connection.scalars(_claims_of(_is_speaker(canonical(storable(name))))))
 
 
 def lock(connection: Connection) -> None:
@@ -77,7 +80,7 @@ def mark_watched(connection: Connection, revision_ids: Collection[int]) -> None:
     """Mark the claims that watched speakers make in these revisions."""
     if revision_ids and watched_speakers(connection):
         theirs = _claims_of(one_of(appearance.c.revision_id, revision_ids) & is_watched())
-        _rerank(connection, claim.c.id.in_(theirs) & ~claim.c.watched, watched=True)
+        _set_watched(connection, claim.c.id.in_(theirs) & ~claim.c.watched, watched=True)
 
 
 def _claims_of(appearances: ColumnElement[bool]) -> Any:
@@ -101,6 +104,7 @@ def _is_speaker(name: Any) -> ColumnElement[bool]:
     )
 
 
-def _rerank(connection: Connection, which: ColumnElement[bool], **values: Any) -> None:
+def _set_watched(connection: Connection, which: ColumnElement[bool], watched: ColumnElement[bool] | bool) -> None:
     """A new rank is no news to the programs that follow a claim's changes."""
-    connection.execute(update(claim).where(locked(claim.c.id, which)).values(changed=claim.c.changed, **values))
+    marking = update(claim).where(locked(claim.c.id, which)).values(changed=claim.c.changed, watched=watched)
+    summaries.refresh_for(connection, connection.scalars(marking.returning(claim.c.id)).all())

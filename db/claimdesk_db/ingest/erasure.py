@@ -15,6 +15,7 @@ from claimdesk_db.jobs import queues
 from claimdesk_db.jobs.queues import CLAIM_STAGES, Stage
 from claimdesk_db.schema.claims import appearance, claim, erased_claim
 from claimdesk_db.schema.documents import alias, document, revision
+from claimdesk_db.stories import summaries
 
 # To count a claim's appearances anew means to read them all. With more than this, what it lost is subtracted instead.
 MAX_RECOUNTED = 1000
@@ -89,7 +90,9 @@ def erase_claims(connection: Connection, ids: Collection[int], orphaned: ColumnE
             queues.cancel(connection, stage, orphans)
         dismissals.remember(connection, orphans)
         repeats.outlive(connection, orphans)
+        stories = summaries.stories_of(connection, orphans)
         connection.execute(delete(claim).where(one_of(claim.c.id, orphans)))
+        summaries.refresh(connection, stories)
         connection.execute(insert_all(erased_claim, [{"id": id} for id in orphans]))
 
 
@@ -112,4 +115,5 @@ def lower_counts(connection: Connection, ids: Collection[int], lost: Counter[int
         connection.scalars(with_original.where(one_of(claim.c.id, ids), original.c.appearances > MAX_RECOUNTED))
     )
     appearance_counts.recount(connection, set(ids) - viral)
+    summaries.refresh_for(connection, viral)
     return viral

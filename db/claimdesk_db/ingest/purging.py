@@ -15,6 +15,8 @@ from claimdesk_db.jobs.queues import Stage
 from claimdesk_db.schema.claims import appearance, claim, erased_claim
 from claimdesk_db.schema.documents import document, revision
 from claimdesk_db.schema.jobs import job
+from claimdesk_db.schema.stories import story, story_claim
+from claimdesk_db.stories import placing
 
 BATCH = 2000
 
@@ -44,6 +46,7 @@ def purge(database: Database, before: datetime, *, dry_run: bool = False) -> int
         with database.transaction() as connection:
             connection.execute(delete(document).where(document.c.deleted_at < before, document.c.digest.is_(None)))
             connection.execute(delete(erased_claim).where(erased_claim.c.created_at < before))
+            placing.forget_old_sketches(connection)
     return count
 
 
@@ -52,7 +55,9 @@ def _idle_documents(connection: Connection, revision_ids: Collection[int], befor
     other, original = revision.alias(), claim.alias()
     renewed = exists().where(other.c.document_key == revision.c.document_key, other.c.received_at >= before)
     queued = exists().where(job.c.stage == Stage.DETECTION, job.c.subject == revision.c.id, job.c.due.is_not(None))
-    taken = original.c.assignee_id.is_not(None) & (original.c.state == State.OPEN)
+    own_story = (story_claim.c.claim_id == claim.c.id) & (story.c.id == story_claim.c.story_id)
+    is_done = exists().where(own_story, story.c.state == State.PUBLISHED).correlate(claim)
+    taken = original.c.assignee_id.is_not(None) & (original.c.state == State.OPEN) & ~is_done
     assigned = exists().where(
         appearance.c.revision_id == revision.c.id,
         claim.c.id == appearance.c.claim_id,

@@ -13,6 +13,7 @@ from claimdesk_db.bulk import as_table, insert_all, locked, one_of
 from claimdesk_db.reports import tallies
 from claimdesk_db.schema.claims import claim
 from claimdesk_db.schema.verdicts import evidence, verdict
+from claimdesk_db.stories import summaries
 
 
 def unverified(
@@ -47,4 +48,5 @@ def store_verdicts(connection: Connection, verdicts: Mapping[int, Verdict]) -> N
     latest = as_table(claim, [{"id": id, "verdict_id": new, "label": verdicts[id].label} for id, new in stored])
     pointing = update(claim).where(claim.c.id == latest.c.id, locked(claim.c.id, one_of(claim.c.id, verdicts)))
     connection.execute(pointing.values(verdict_id=latest.c.verdict_id, label=latest.c.label))
+    summaries.refresh_for(connection, verdicts)
     tallies.add(connection, Counter(result.label.value for result in verdicts.values()))

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from claimdesk_db.database import Database
 from claimdesk_db.desk import claims
+from claimdesk_db.desk.filters import Filters
+from claimdesk_db.desk.queue import Selection, best_claims
 from claimdesk_db.desk.triage import State
 from claimdesk_db.jobs import queues
 from claimdesk_db.jobs.queues import Priority, Stage
@@ -19,10 +21,14 @@ def queue(connection: Connection, ids: list[int]) -> None:
     queues.add(connection, Stage.VERIFICATION, dict.fromkeys(ids, 1), Priority.RECHECK)
 
 
+def best(connection: Connection, count: int) -> list[int]:
+    """The open claims of the stories that rank highest, best first."""
+    return best_claims(connection, Selection.of_claims(connection, Filters(state=State.OPEN)), count)
+
+
 def queue_best(connection: Connection, count: int) -> int:
-    """The open claims that rank highest. Returns how many there were."""
-    best = select(claim.c.id).where(claim.c.state == State.OPEN).order_by(claim.c.rank.desc(), claim.c.id.desc())
-    ids = list(connection.scalars(best.limit(count)))
+    """Returns how many there were."""
+    ids = best(connection, count)
     queue(connection, ids)
     return len(ids)
 

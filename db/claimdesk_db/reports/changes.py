@@ -8,7 +8,7 @@ from sqlalchemy import BigInteger, Connection, literal, literal_column, select, 
 from claimdesk.errors import BadInput
 from claimdesk_db.schema.claims import claim, erased_claim
 from claimdesk_db.schema.columns import THIS_TRANSACTION
-from claimdesk_db.schema.matches import embedding
+from claimdesk_db.schema.stories import story
 
 # Every transaction below this number has ended, so a reader that stops there misses none.
 SETTLED = literal_column("pg_snapshot_xmin(pg_current_snapshot())::text::bigint", BigInteger)
@@ -49,5 +49,5 @@ def since(connection: Connection, cursor: str | None, limit: int) -> Changes:
 def forget_other_servers(connection: Connection) -> None:
     """A restored dump holds transaction numbers that this server has yet to reach."""
     now = connection.scalar(select(THIS_TRANSACTION))
-    for column in (claim.c.changed, erased_claim.c.changed, embedding.c.written):
+    for column in (claim.c.changed, erased_claim.c.changed, story.c.changed):
         connection.execute(update(column.table).where(column > now).values({column: now}))

@@ -1,24 +1,34 @@
-"""Claims, reviews and labels as records for the exports, a page of claims at a time."""
+"""Claims, stories, reviews and labels as records for the exports, a page at a time."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Connection
+from sqlalchemy import ColumnElement, Connection, exists, select
 
 from claimdesk.records.evidence import Bearing
 from claimdesk.records.verdicts import Label
+from claimdesk_db.bulk import one_of
 from claimdesk_db.database import Database
 from claimdesk_db.desk import claims
 from claimdesk_db.desk.claims import StoredClaim
 from claimdesk_db.desk.triage import State
 from claimdesk_db.reports import publications
 from claimdesk_db.schema.claims import claim
+from claimdesk_db.schema.documents import revision
+from claimdesk_db.schema.stories import story, story_claim
+from claimdesk_db.stories import listing, summaries
+from claimdesk_db.stories.listing import StoredStory
 
 PAGE = 1000
 _AS_STORED = (
     *("confidence", "reason", "appearances", "factual", "checkworthy", "needs_context", "model_version"),
     *("corpus_version", "error", "state", "assignee", "repeat_of", "sources", "seen_at"),
-    *("working", "priority", "topic", "time", "claimant"),
+    *("working", "priority", "topic", "time", "claimant", "language", "story_id", "opposite"),
+)
+_OF_STORY = (
+    *("state", "assignee", "appearances", "authors", "recent_authors", "earlier_authors", "sources", "seen_at"),
+    *("priority", "topic", "fact_checked", "offered_again"),
 )
 
 _DECIDING: dict[str, Bearing] = {Label.SUPPORTED: Bearing.FOR, Label.REFUTED: Bearing.AGAINST}
@@ -43,6 +53,42 @@ def records(connection: Connection, page: Sequence[StoredClaim]) -> list[Record]
         }
         for stored in page
     ]
+
+
+def story_records(connection: Connection, page: Sequence[StoredStory]) -> list[Record]:
+    """`opposite_claims` are those of its `claims` that deny the one that stands for it."""
+    members = select(*story_claim.c["story_id", "claim_id", "opposite"]).order_by(story_claim.c.claim_id)
+    sides: dict[int, dict[int, bool]] = defaultdict(dict)
+    for id, claim_id, opposite in connection.execute(
+        members.where(one_of(story_claim.c.story_id, (s.id for s in page)))
+    ):
+        sides[id][claim_id] = opposite
+    firsts = one_of(revision.c.id, (stored.first_revision_id for stored in page))
+    first_seen = dict(connection.execute(select(revision.c.id, summaries.SAID_AT).where(firsts)).all())
+    return [
+        {
+            "id": stored.id,
+            "claim": stored.lead.text,
+            "claim_id": stored.lead.id,
+            "claims": list(sides[stored.id]),
+            "opposite_claims": [id for id, opposite in sides[stored.id].items() if opposite != stored.lead.opposite],
+            "first_seen_at": first_seen.get(stored.first_revision_id),
+            "published_rating": stored.lead.published_rating,
+            **{name: getattr(stored, name) for name in _OF_STORY},
+        }
+        for stored in page
+    ]
+
+
+def all_stories(database: Database) -> Iterator[list[Record]]:
+    last = 0
+    while True:
+        with database.transaction() as connection:
+            following = select(story.c.id).where(story.c.id > last).order_by(story.c.id).limit(PAGE)
+            if not (ids := connection.scalars(following).all()):
+                return
+            page, last = story_records(connection, listing.some(connection, ids)), ids[-1]
+        yield page
 
 
 def all_claims(database: Database) -> Iterator[list[Record]]:
@@ -71,7 +117,7 @@ def verdict_labels(database: Database) -> Iterator[list[Record]]:
 
 
 def claim_labels(database: Database) -> Iterator[list[Record]]:
-    """A claim that was reviewed or taken was worth checking, and a dismissed one was not."""
+    """Of the claims that people saw, a reviewed or taken one was worth checking, and a dismissed one was not."""
 
     def labelled(_: Connection, page: list[StoredClaim]) -> list[Record]:
         rows = []
@@ -82,7 +128,8 @@ def claim_labels(database: Database) -> Iterator[list[Record]]:
         return rows
 
     decided = (claim.c.state != State.OPEN) | claim.c.assignee_id.is_not(None)
-    return _pages(database, labelled, decided, claim.c.state != State.REPEAT)
+    was_seen = exists().where(summaries.BY_PEOPLE)
+    return _pages(database, labelled, decided, was_seen, claim.c.state != State.REPEAT)
 
 
 def _pages(

@@ -1,7 +1,19 @@
 """The tables and their migrations. A change to a table needs a migration; a test compares the two."""
 
 # Tables refer to each other by name, so all are defined as soon as one is imported.
-from claimdesk_db.schema import accounts, alerts, claims, documents, jobs, matches, readings, reviews, verdicts
+from claimdesk_db.schema import (
+    accounts,
+    alerts,
+    claims,
+    documents,
+    jobs,
+    matches,
+    readings,
+    research,
+    reviews,
+    stories,
+    verdicts,
+)
 from claimdesk_db.schema.columns import metadata
 
 __all__ = [
@@ -13,6 +25,8 @@ __all__ = [
     "matches",
     "metadata",
     "readings",
+    "research",
     "reviews",
+    "stories",
     "verdicts",
 ]

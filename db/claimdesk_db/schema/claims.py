@@ -1,7 +1,5 @@
 """Claims, and their appearances in documents."""
 
-from datetime import UTC, datetime
-
 from sqlalchemy import (
     ARRAY,
     BigInteger,
@@ -20,15 +18,11 @@ from sqlalchemy.dialects.postgresql import TSVECTOR
 
 from claimdesk_db.schema.columns import Hash, Time, id_column, last_change, metadata, part_of, required, time_of_insert
 
-RANK_ORIGIN = datetime(2026, 1, 1, tzinfo=UTC)
-# A rank is counted in days: a claim loses a point for each day since it last appeared. Ten times the appearances
-# are worth one. No part is negative, and none changes as time passes, so the order needs no refreshing.
-PRIORITY_POINTS = 4
-WATCHED_POINTS = 1
+USUAL_WEIGHT = 1.0
 
 # `verdict_id` and `review_id` point at the latest of each, and `label` is that verdict's.
 # `appearances`, `sources`, `seen_at` and `watched` take in the claim's repeats.
-# `time`, `claimant` and `language` are those of its first appearance. `topic_weight` is a copy of its topic's weight.
+# `time`, `claimant` and `language` are those of its first appearance.
 claim = Table(
     "claim",
     metadata,
@@ -52,32 +46,19 @@ claim = Table(
     last_change(),
     required("priority", Double, server_default="0.5"),
     Column("topic", Text),
-    required("topic_weight", Double, server_default="1"),
     required("watched", Boolean, server_default="false"),
     Column("time", Time),
     Column("claimant", Text),
     required("language", Text, server_default="en"),
     required(
-        "rank",
-        Double,
-        Computed(
-            f"date_part('epoch', seen_at - '{RANK_ORIGIN}'::timestamptz) / 86400"
-            f" + {PRIORITY_POINTS} * priority * topic_weight + {WATCHED_POINTS} * watched::int"
-            " + log(greatest(appearances, 1)::float)",
-            persisted=True,
-        ),
-    ),
-    required(
         "words", TSVECTOR, Computed("to_tsvector('every_word', searchable(text)) || acronyms(text)", persisted=True)
     ),
-    # The trailing columns let a filter pass over claims without reading them.
-    Index("claim_rank_idx", "rank", "id", "state", "label", "seen_at", "topic"),
-    Index("claim_handled_idx", "state", "rank", "id", "label", "seen_at", postgresql_where=text("state <> 'open'")),
-    Index("claim_assigned_idx", "assignee_id", "rank", "id", postgresql_where=text("assignee_id IS NOT NULL")),
-    Index("claim_published_idx", "rank", "id", postgresql_where=text("published_id IS NOT NULL")),
+    Index("claim_handled_idx", "state", "id", postgresql_where=text("state <> 'open'")),
+    Index("claim_assigned_idx", "assignee_id", postgresql_where=text("assignee_id IS NOT NULL")),
+    Index("claim_published_idx", "id", postgresql_where=text("published_id IS NOT NULL")),
     Index("claim_repeats_idx", "repeat_of", postgresql_where=text("repeat_of IS NOT NULL")),
     Index("claim_changed_idx", "changed", "id"),
-    Index("claim_words_idx", "words", "sources", postgresql_using="gin"),
+    Index("claim_words_idx", "words", postgresql_using="gin"),
 )
 
 # So that a program which follows the changes learns of a claim's end.
@@ -108,7 +89,7 @@ appearance = Table(
     Index("appearance_surname_idx", "surname", postgresql_where=text("surname IS NOT NULL")),
 )
 
-# A topic without a row weighs 1.
+# A topic without a row has the usual weight.
 topic_weight = Table(
     "topic_weight",
     metadata,

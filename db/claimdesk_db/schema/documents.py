@@ -64,15 +64,6 @@ revision = Table(
     Index("revision_account_idx", text(BLUESKY_ACCOUNT), postgresql_where=text(IS_BLUESKY_POST)),
 )
 
-# All that stays of a dismissed claim once its documents are erased: its key, and who dismissed it when.
-dismissal = Table(
-    "dismissal",
-    metadata,
-    Column("key", Hash, primary_key=True),
-    required("user_id", BigInteger, ForeignKey("desk_user.id")),
-    required("created_at", Time),
-)
-
 # Where documents come from. A live source has a `kind`, and is run by the producer that holds it.
 source = Table(
     "source",

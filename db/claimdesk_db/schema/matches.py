@@ -1,15 +1,20 @@
-"""Earlier fact-checks, and what was found to be like a claim."""
+"""Earlier fact-checks, claims' vectors, and which fact-checks each claim matches."""
 
 from sqlalchemy import (
     BigInteger,
     Column,
     Double,
+    Index,
     LargeBinary,
     Table,
     Text,
+    exists,
+    text,
 )
 
-from claimdesk_db.schema.columns import THIS_TRANSACTION, Hash, id_column, metadata, part_of, required
+from claimdesk.records.matches import Relation
+from claimdesk_db.schema.claims import claim
+from claimdesk_db.schema.columns import Hash, id_column, metadata, part_of, required
 
 # `version` is the deployment's `factchecks_version` when the row was written. `claim_id` marks the desk's own.
 factcheck = Table(
@@ -22,16 +27,18 @@ factcheck = Table(
     *(Column(name, Text) for name in ("given_id", "title", "url", "rating", "publisher", "claimant", "date")),
     Column("claim_id", BigInteger),
     Column("vector", LargeBinary),
+    Index("factcheck_own_idx", "claim_id", postgresql_where=text("claim_id IS NOT NULL")),
 )
 
 # `factchecks_version` is the one that the claim was last matched against.
+# `vector` is the quick model's. A desk with other languages than English groups claims by `multilingual`.
 embedding = Table(
     "embedding",
     metadata,
     part_of("claim", primary_key=True),
     required("vector", LargeBinary),
     required("factchecks_version", BigInteger),
-    required("written", BigInteger, server_default=THIS_TRANSACTION, index=True),
+    Column("multilingual", LargeBinary),
 )
 
 match = Table(
@@ -43,11 +50,4 @@ match = Table(
     required("relation", Text, server_default="related"),
 )
 
-# A suggested repeat, found when `claim_id` arrived. The other claim may have been erased since.
-suggested_repeat = Table(
-    "suggested_repeat",
-    metadata,
-    part_of("claim", primary_key=True),
-    Column("other_id", BigInteger, primary_key=True, index=True),
-    required("score", Double),
-)
+FACT_CHECKED = exists().where(match.c.claim_id == claim.c.id, match.c.relation != Relation.RELATED)

@@ -1,16 +1,18 @@
 """The order in which each reader was shown the queue."""
 
-from sqlalchemy import ARRAY, BigInteger, Table, Text
+from sqlalchemy import ARRAY, BigInteger, Column, Table, Text
 
-from claimdesk_db.schema.columns import id_column, metadata, part_of, required
+from claimdesk_db.schema.columns import Time, id_column, metadata, part_of, required
 
-# `claim_ids` has the claims listed so far, in order. Claims after `newest_claim_id` arrived since the reading began.
+# `ids` has the stories or claims listed so far, in order. Those after `newest_id` arrived since the reading began.
+# A program's reading expires, and a person's gives way to their later ones.
 reading = Table(
     "reading",
     metadata,
     id_column(),
     part_of("desk_user", index=True),
     required("filters", Text),
-    required("newest_claim_id", BigInteger),
-    required("claim_ids", ARRAY(BigInteger), server_default="{}"),
+    required("newest_id", BigInteger),
+    required("ids", ARRAY(BigInteger), server_default="{}"),
+    Column("expires_at", Time, index=True),
 )

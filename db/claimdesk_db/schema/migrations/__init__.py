@@ -14,6 +14,7 @@ from claimdesk_db.database import Database
 from claimdesk_db.ingest import erasure
 from claimdesk_db.jobs import deployment
 from claimdesk_db.reports import changes
+from claimdesk_db.stories import summaries
 
 # Any number will do, so long as all who migrate wait on the same one.
 LOCK = 0x636C61696D
@@ -32,6 +33,7 @@ def migrate(database: Database, settings: Settings) -> None:
         connection.execute(select(func.pg_advisory_xact_lock(LOCK)))
         before = MigrationContext.configure(connection).get_current_revision()
         command.upgrade(alembic_config(connection), "head")
+        summaries.write_missing(connection)
         if before == "0002":
             erasure.finish_deletions(connection)
         deployment.adopt(connection, settings)

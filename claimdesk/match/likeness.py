@@ -1,0 +1,152 @@
+"""Whether two texts belong to one story, by their meaning and by the words that they share."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+
+from claimdesk.language.locales import locale
+from claimdesk.language.names import is_place
+from claimdesk.language.sentences import sentence_spans
+from claimdesk.language.subjects import Name, Naming, later_names, names, subject_names
+from claimdesk.language.terms import terms
+from claimdesk.match.differences import figures_clash
+from claimdesk.match.embedding import MAX_CHARACTERS, Vectors, spelt_out
+from claimdesk.match.opposites import are_opposed
+from claimdesk.records.languages import ENGLISH
+
+# A statement is one sentence of up to this many words. Anything longer is a post.
+MAX_STATEMENT_WORDS = 60
+# Statements need a cosine of at least the first of these if they are short, and the second if they are long.
+# Long ones on one subject come close without saying the same.
+LEAST_COSINE, SHORT_TERMS, LONG_TERMS = (0.6, 0.8), 6, 14
+# Shared words raise a cosine by themselves. "Lemons cure cancer" and "Lemons cure diabetes" owe theirs to that alone.
+OWED_TO_WORDS = 0.45
+# A post's score is this much cosine, and the rest overlap. Reposts keep their wording and add to it.
+POST_MEANING, LEAST_POST_SCORE = 0.25, 0.37
+# Two short posts share a name or a greeting by chance, so each counts as if it had this many more words.
+CHANCE_WORDS, LEAST_SHARED_WORDS = 4, 3
+# In a longer post, another figure or name is as likely to be a detail as the point.
+MAX_VETOED_WORDS = 25
+TRANSLATION_COSINE = 0.85
+# A statement that denies another must be this close, or hold this share of the shorter one's terms.
+DENIAL_COSINE, DENIAL_TERMS = 0.75, 0.6
+
+_RUN_OF_TAGS = re.compile(r"(?:[#@]\w++\W*+){3,}")
+_STEM_LETTERS = 6
+
+
+class Bond(Enum):
+    """What one text is to another. A rival says much the same of another place, person or figure."""
+
+    SAME = auto()
+    OPPOSITE = auto()
+    RIVAL = auto()
+    NONE = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """A claim or a post with its unit vector. What else a comparison needs is worked out when one does."""
+
+    text: str
+    vector: Vectors
+    language: str = ENGLISH
+
+    @cached_property
+    def plain(self) -> str:
+        return spelt_out(_RUN_OF_TAGS.sub(" ", unicodedata.normalize("NFKC", self.text[:MAX_CHARACTERS])))
+
+    @cached_property
+    def length(self) -> int:
+        return len(self.plain.split())
+
+    @cached_property
+    def is_statement(self) -> bool:
+        return self.length <= MAX_STATEMENT_WORDS and len(list(sentence_spans(self.text))) <= 1
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        found = terms(self.plain) if self.language == ENGLISH else locale(self.language).terms(self.plain)
+        return frozenset(term[:_STEM_LETTERS] for term in found)
+
+    @cached_property
+    def in_english(self) -> str:
+        """With its figures, and the words that negate or compare, as English has them."""
+        if self.language == ENGLISH:
+            return self.plain
+        own = locale(self.language)
+        return "".join(english or piece for piece, english in own.glossary.split(own.figures_in_english(self.plain)))
+
+    @cached_property
+    def names(self) -> list[Name]:
+        if locale(self.language).capitalises_nouns:
+            return []
+        opening = self.plain.partition(" ")[0].removesuffix("'s")
+        first = names(opening) if is_place(opening) else subject_names(self.plain) if self.language == ENGLISH else []
+        return first + later_names(self.plain)
+
+    @cached_property
+    def naming(self) -> Naming:
+        return Naming(self.plain)
+
+
+def cosine(one: Text, other: Text) -> float:
+    return float(one.vector @ other.vector)
+
+
+def bond(one: Text, other: Text) -> Bond:
+    if one.language != other.language:
+        is_alike = cosine(one, other) >= TRANSLATION_COSINE
+    elif one.is_statement and other.is_statement:
+        return _bond_of_statements(one, other)
+    else:
+        is_alike = post_score(one, other) >= LEAST_POST_SCORE
+    if not is_alike:
+        return Bond.NONE
+    if max(one.length, other.length) > MAX_VETOED_WORDS:
+        return Bond.SAME
+    if _are_rivals(one, other):
+        return Bond.RIVAL
+    return Bond.OPPOSITE if are_opposed(one.in_english, other.in_english) else Bond.SAME
+
+
+def post_score(one: Text, other: Text) -> float:
+    if (shared := len(one.terms & other.terms)) < min(LEAST_SHARED_WORDS, len(one.terms | other.terms) or 1):
+        return 0
+    fewer, more = sorted(len(text.terms) + CHANCE_WORDS for text in (one, other))
+    overlap: float = shared / (fewer ** (2 / 3) * more ** (1 / 3))
+    return POST_MEANING * cosine(one, other) + (1 - POST_MEANING) * overlap
+
+
+def _bond_of_statements(one: Text, other: Text) -> Bond:
+    if (closeness := cosine(one, other)) < LEAST_COSINE[0]:
+        return Bond.NONE
+    shared = len(one.terms & other.terms)
+    fewer, more = sorted(len(text.terms) or 1 for text in (one, other))
+    length = min(max(((fewer + more) / 2 - SHORT_TERMS) / (LONG_TERMS - SHORT_TERMS), 0), 1)
+    least = LEAST_COSINE[0] + length * (LEAST_COSINE[1] - LEAST_COSINE[0])
+    is_excerpt = shared >= max(fewer, 2 * LEAST_SHARED_WORDS)
+    if closeness < least and not is_excerpt:
+        return Bond.NONE
+    if _are_rivals(one, other):
+        return Bond.RIVAL
+    if are_opposed(one.in_english, other.in_english):
+        is_denial = closeness >= DENIAL_COSINE or shared / fewer >= DENIAL_TERMS
+        if not is_denial:
+            return Bond.NONE
+    if shared < fewer and closeness < LEAST_COSINE[0] + OWED_TO_WORDS * shared**2 / (fewer * more):
+        return Bond.NONE
+    return Bond.OPPOSITE if are_opposed(one.in_english, other.in_english) else Bond.SAME
+
+
+def _are_rivals(one: Text, other: Text) -> bool:
+    """Whether each has a figure, a date or a name where the other has another. Translations spell names anew."""
+    if one.language == other.language and _has_own_name(one, other) and _has_own_name(other, one):
+        return True
+    return figures_clash(one.in_english, other.in_english)
+
+
+def _has_own_name(text: Text, other: Text) -> bool:
+    return not all(other.naming.has(name) for name in text.names)

@@ -1,0 +1,93 @@
+"""The story that a text joins: that of its nearest neighbour which says the same, or the opposite."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from claimdesk.inference.encoder import Encoder
+from claimdesk.inference.runtime import Runtime
+from claimdesk.language.identification import language_of
+from claimdesk.language.terms import words
+from claimdesk.language.wording import comparable
+from claimdesk.match.embedding import Embedder, Vectors, spelt_out
+from claimdesk.match.likeness import Bond, Text, bond, cosine
+from claimdesk.match.sketches import SketchIndex, sketched
+from claimdesk.records.languages import ENGLISH, ENGLISH_ALONE
+from claimdesk.records.matches import Place
+
+# On a much-discussed subject many statements are fairly close. Below this cosine, a neighbour must stand out by this
+# much from those of other stories.
+CLOSE, STANDING_OUT = 0.8, 0.08
+# A sentence of this many words is not written twice by chance. A shorter one is a repost only within the same text.
+DISTINCTIVE_WORDS = 10
+# Reposts differ in their links. But a text as short as "This is fake" is about its link.
+MAX_CAPTION_WORDS = 5
+
+_LINK = re.compile(r"https?://\S+")
+_RETWEET = re.compile(r"\A\s*RT @\w+:?")
+
+
+def place(text: Text, neighbours: Iterable[tuple[Text, Place]]) -> Place | None:
+    """None if it begins a story. It joins none that holds a rival, or one vague wording would bring rivals together."""
+    nearest = sorted(neighbours, key=lambda neighbour: -cosine(text, neighbour[0]))
+    for other, found in nearest:
+        if (tie := bond(text, other)) not in (Bond.SAME, Bond.OPPOSITE):
+            continue
+        if text.is_statement and other.is_statement and (closeness := cosine(text, other)) < CLOSE:
+            strangers = (stranger for stranger, its in nearest if its.story != found.story)
+            if any(cosine(text, stranger) > closeness - STANDING_OUT for stranger in strangers):
+                return None
+            if any(bond(text, mate) is Bond.RIVAL for mate, its in nearest if its.story == found.story):
+                return None
+        return Place(found.story, found.opposite != (tie is Bond.OPPOSITE))
+    return None
+
+
+def repost_wording(claim: str, document: str, speaker: str | None) -> str:
+    """What all reposts of a claim that needs context have in common."""
+    without_links = words(_LINK.sub(" ", _RETWEET.sub("", document)))
+    if len(words(claim)) >= DISTINCTIVE_WORDS:
+        context = []
+    else:
+        context = without_links if len(without_links) > MAX_CAPTION_WORDS else words(_RETWEET.sub("", document))
+    return "\n".join([comparable(claim), " ".join(context).casefold(), speaker or ""])
+
+
+class StoryEmbedder:
+    """The vectors by which a desk groups: the quick model's, or the multilingual one's if it has other languages."""
+
+    def __init__(self, runtime: Runtime, languages: Sequence[str]) -> None:
+        self.languages = languages
+        self.is_multilingual = tuple(languages) != ENGLISH_ALONE
+        self._model = Encoder(runtime) if self.is_multilingual else Embedder("quick", runtime)
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        return self._model.embed(list(map(spelt_out, texts)) if self.is_multilingual else texts)
+
+
+class Grouper:
+    """Groups texts as they come, in memory. Stories are numbered from 1."""
+
+    def __init__(self, embedder: StoryEmbedder) -> None:
+        self._embedder = embedder
+        self._index = SketchIndex()
+        self._seen: list[tuple[Text, Place]] = []
+        self._stories = 0
+
+    def group(self, texts: Sequence[str]) -> list[Place | None]:
+        """Each text's place. One without a word has none."""
+        vectors = self._embedder.embed(texts)
+        return [
+            self._place(text, vector) if words(spelt_out(text)) else None
+            for text, vector in zip(texts, vectors, strict=True)
+        ]
+
+    def _place(self, written: str, vector: Vectors) -> Place:
+        language = language_of(written, self._embedder.languages) if self._embedder.is_multilingual else ENGLISH
+        text, sketch = Text(written, vector, language), sketched(vector[None])
+        (near,) = self._index.nearest(sketch)
+        if not (found := place(text, (self._seen[row] for row in near))):
+            self._stories += 1
+            found = Place(self._stories)
+        self._index.add([len(self._seen)], sketch)
+        self._seen.append((text, found))
+        return found
