@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from claimdesk.detect.detector import Detector
-from claimdesk.errors import BadInput
+from claimdesk.errors import BadInput, ResearchFailed
 from claimdesk.evidence.corpus.search import Corpus
 from claimdesk.evidence.corpus.versions import current_version
 from claimdesk.evidence.origins import origin_in
@@ -20,7 +20,7 @@ from claimdesk.records.claims import Claim, DetectedClaim, Detection, Origin
 from claimdesk.records.documents import Document
 from claimdesk.records.evidence import Sentence
 from claimdesk.records.verdicts import CheckedClaim, CheckedDocument, EngineName, Label, Verdict
-from claimdesk.research.researcher import Researcher, ResearchFailed
+from claimdesk.research.researcher import Researcher
 from claimdesk.research.verdicts import verify_researched
 from claimdesk.settings import load_settings
 from claimdesk.text import claim_text
@@ -99,7 +99,7 @@ class Checker:
         verdicts = verify_researched(self._verifier, claims, evidence, found, trust)
         for research, verdict in zip(found, verdicts, strict=True):
             if research.failures and verdict.label is Label.UNSURE:
-                raise ResearchFailed(research)
+                raise ResearchFailed(*research.failures)
             for failure in research.failures:
                 log.warning("%s The verdict rests on the other evidence.", failure)
         return verdicts

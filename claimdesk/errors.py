@@ -9,6 +9,13 @@ class BadInput(ClaimdeskError):
     """A file, row or argument that cannot be used as it is."""
 
 
+class ResearchFailed(ClaimdeskError):
+    """A provider or the language model gave no answer, so nobody knows whether there is evidence."""
+
+    def __str__(self) -> str:
+        return " ".join(map(str, self.args))
+
+
 class Unavailable(ClaimdeskError):
     """Something that the work needs is absent. The work itself is not at fault."""
 

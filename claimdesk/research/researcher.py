@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import replace
 
-from claimdesk.errors import ClaimdeskError
 from claimdesk.evidence.corpus.shortlist import Shortlister
 from claimdesk.evidence.outside.google import GoogleFactChecks
 from claimdesk.evidence.outside.provider import Finder, Provider
@@ -29,11 +28,6 @@ from claimdesk.verify.engines import verifier_folder
 MAX_PAGE_BYTES = 5_000_000
 CLAIMS_AT_ONCE = 4
 LLM = "The language model"
-
-
-class ResearchFailed(ClaimdeskError):
-    def __init__(self, found: Research) -> None:
-        super().__init__(" ".join(map(str, found.failures)))
 
 
 class Researcher:

@@ -6,8 +6,9 @@ import socket
 import pytest
 
 from claimdesk import Checker, Claim, Label, Page, Reason, edit_corpus
+from claimdesk.errors import ResearchFailed
 from claimdesk.evidence.outside.trust import Trust
-from claimdesk.research.researcher import ResearchFailed
+from claimdesk_cli.commands.training import evaluate_verify
 from outside import as_json
 from support import json_lines, run, write_rows
 
@@ -81,6 +82,15 @@ def test_the_command_answers_each_row_and_marks_the_one_whose_provider_failed(ou
         {"id": 1, "error": "Wikipedia failed. The server answered 500 Internal Server Error."},
     )
     assert (checked["claims"][0]["verdict"], checked["claims"][0]["evidence"][0]["date"]) == ("REFUTED", "2026-11-30")
+
+
+def test_evaluate_scores_researched_claims_and_counts_failures(outside, researching, tmp_path, monkeypatch, capsys):
+    outside.replies["Finding"] = lambda data: "{" if "toll" in data["claim"] else citing("1932", "REFUTED")(data)
+    rows = [{"claim": claim, "label": "REFUTED"} for claim in (FALSE, "The Heron Bridge has a toll.")]
+    monkeypatch.setattr("claimdesk.Checker", lambda engine, research: researching(research=research, **outside.llm))
+    evaluate_verify(str(write_rows(tmp_path / "rows.jsonl", rows)), research="wikipedia", as_json=True)
+    scores, remarks = capsys.readouterr()
+    assert (json.loads(scores)["decided_precision"], "Left out 1 claim" in remarks) == (1, True)
 
 
 def test_no_connection_leaves_with_research_off(outside, researching, sample_folder, checker, monkeypatch):

@@ -13,6 +13,7 @@ from claimdesk_db.jobs import queues
 from claimdesk_db.jobs.queues import NetworkQueue, Queue
 from claimdesk_db.jobs.wakeups import Waker
 from claimdesk_db.reports import tallies
+from claimdesk_db.research import requests
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +31,12 @@ def _look_out(connection: Connection, _: Settings) -> Iterable[Queue]:
     return [NetworkQueue.NOTIFICATIONS] if to_send else []
 
 
-CHORES: tuple[Chore, ...] = (_sample_backlog, _look_out)
+def _spend_research_budget(connection: Connection, settings: Settings) -> Iterable[Queue]:
+    asked = settings.research and requests.spend_budget(connection, settings.research_budget)
+    return [NetworkQueue.RESEARCH] if asked else []
+
+
+CHORES: tuple[Chore, ...] = (_sample_backlog, _look_out, _spend_research_budget)
 
 
 def do_all(database: Database, waker: Waker, settings: Settings) -> None:

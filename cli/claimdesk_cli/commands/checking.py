@@ -1,9 +1,9 @@
 """`check`, `detect` and `verify`: one answer for each row, in order, with no service running."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from textwrap import indent
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -13,16 +13,13 @@ from claimdesk.records.languages import KNOWN, language_name
 from claimdesk.records.verdicts import CheckedDocument, Verdict
 from claimdesk_cli import options
 from claimdesk_cli.commands.corpus import mention_undated_pages
+from claimdesk_cli.researching import failing_singly
 from claimdesk_cli.results import claim_json, verdict_json, verdict_text, worded
 
 if TYPE_CHECKING:
     from claimdesk.readers.documents import DocumentRow
     from claimdesk.readers.files import InputFile
-    from claimdesk.research.researcher import ResearchFailed
     from claimdesk_cli.rows import Rows
-
-Row = TypeVar("Row")
-Result = TypeVar("Result")
 
 
 def check(
@@ -51,7 +48,7 @@ def check(
     rows = document_rows(names, text, format, encoding, text_field)
     checker = Checker(engine=engine, research=research)
     mention_undated_pages()
-    rows.answer(_failing_singly(work, checker.settings.research), describe, checker.runtime, as_json=as_json)
+    rows.answer(failing_singly(work, checker.settings.research), describe, checker.runtime, as_json=as_json)
 
 
 def detect(
@@ -120,23 +117,7 @@ def verify(
     if not given:
         mention_undated_pages()
     rows = Rows(typed, files, partial(read_claims, with_evidence=given), lambda row: len(row.claim.text))
-    rows.answer(_failing_singly(judge, checker.settings.research), describe, checker.runtime, as_json=as_json)
-
-
-def _failing_singly(
-    work: Callable[[Sequence[Row]], Sequence[Result]], providers: Sequence[str]
-) -> Callable[[Sequence[Row]], Iterable["Result | ResearchFailed"]]:
-    """Researched rows go one at a time, so that each is shown as it ends, and a failure costs only its own."""
-    from claimdesk.research.researcher import ResearchFailed
-
-    def singly(batch: Sequence[Row]) -> Iterator[Result | ResearchFailed]:
-        for row in batch:
-            try:
-                yield from work([row])
-            except ResearchFailed as failure:
-                yield failure
-
-    return singly if providers else work
+    rows.answer(failing_singly(judge, checker.settings.research), describe, checker.runtime, as_json=as_json)
 
 
 def _input_files(names: list[str] | None, text: str | None, *reading: str | None) -> list["InputFile"]:

@@ -1,16 +1,17 @@
 """`claimdesk evaluate` and `claimdesk train`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from claimdesk.errors import BadInput
+from claimdesk.errors import BadInput, ResearchFailed
 from claimdesk.papers.surface.files import PIPELINE
 from claimdesk_cli import options
-from claimdesk_cli.terminal import progress, say, show, show_json
+from claimdesk_cli.researching import failing_singly
+from claimdesk_cli.terminal import counted, progress, say, show, show_json
 
 if TYPE_CHECKING:
     from claimdesk.papers.surface.training.encoding import Retriever
@@ -70,7 +71,11 @@ def evaluate_verify(
             )
     else:
         checker = Checker(engine=engine, research=research)
-        got = list(map(labelled.as_prediction, _in_batches(checker.verify, [g.claim for g in gold])))
+        results = _in_batches(failing_singly(checker.verify, checker.settings.research), [g.claim for g in gold])
+        if failures := [result for result in results if isinstance(result, ResearchFailed)]:
+            say(f"Left out {counted(len(failures), 'claim')} whose research failed. The first: {failures[0]}")
+        gold = [claim for claim, result in zip(gold, results, strict=True) if not isinstance(result, ResearchFailed)]
+        got = [labelled.as_prediction(result) for result in results if not isinstance(result, ResearchFailed)]
     _show_scores(len(gold), verification_scores(list(zip(gold, got, strict=True))), as_json)
 
 
@@ -116,7 +121,7 @@ def labelled_sentences(
     return rows
 
 
-def _in_batches(work: Callable[[list[str]], list[Result]], texts: list[str]) -> list[Result]:
+def _in_batches(work: Callable[[list[str]], Iterable[Result]], texts: list[str]) -> list[Result]:
     results: list[Result] = []
     with progress("Evaluating", len(texts)) as advance:
         for start in range(0, len(texts), ROWS_PER_BATCH):

@@ -30,7 +30,7 @@ pages = Blueprint("checking", __name__)
 @pages.route("/check", methods=["GET", "POST"])
 def paste() -> ResponseReturnValue:
     if request.method != "POST":
-        return render_template("check.html")
+        return _page()
     try:
         document = _document(request.form.get("text", "").replace("\r\n", "\n").strip())
         with transaction() as connection:
@@ -38,9 +38,13 @@ def paste() -> ResponseReturnValue:
             revision_id = documents.current_revision(connection, key)
     except BadInput as problem:
         flash(str(problem), "problem")
-        return render_template("check.html"), 422
+        return _page(), 422
     wake(*Stage)
     return redirect(url_for("document.show", id=revision_id), 303)
+
+
+def _page() -> str:
+    return render_template("check.html", providers=desk().settings.research)
 
 
 def _document(pasted: str) -> Document:

@@ -13,7 +13,7 @@ from claimdesk.records.matches import Relation
 from claimdesk_dashboard.context import ID, as_id, desk, desk_url, me, stored_claim, transaction
 from claimdesk_dashboard.errors import status_of
 from claimdesk_dashboard.exports import claimreview
-from claimdesk_dashboard.views import claim_form
+from claimdesk_dashboard.views import claim_form, research_card
 from claimdesk_db.accounts import users
 from claimdesk_db.desk import attribution, claims, drafts, history, newsroom
 from claimdesk_db.desk.citations import Citation
@@ -53,6 +53,8 @@ def show(id: int) -> Response:
             "appearances": claims.appearances(connection, id, APPEARANCES_SHOWN, CHARACTERS_AROUND_CLAIM),
             "earliest": attribution.suggest(connection, id),
             "suggested": [(Citation.of(found, stored.corpus_version), found.frames) for found in evidence],
+            "research": research_card.card(connection, stored),
+            "providers": desk().settings.research,
             "people": [user for user in users.everyone(connection) if not user.revoked],
             **_publishing(connection, stored),
         }

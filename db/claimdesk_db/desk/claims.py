@@ -37,6 +37,7 @@ class StoredClaim:
 
     id: int
     text: str
+    language: str
     factual: float
     checkworthy: float
     priority: float

@@ -1,0 +1,63 @@
+"""The three ways in which a claim comes to be researched: it is asked for, it is pasted, or it ranks high."""
+
+import math
+from collections.abc import Collection
+from datetime import timedelta
+
+from sqlalchemy import ColumnElement, Connection, exists, func, select
+
+from claimdesk.verify.rules import NOT_JUDGEABLE
+from claimdesk_db.bulk import insert_all, one_of
+from claimdesk_db.jobs import queues, rechecks
+from claimdesk_db.jobs.queues import NetworkQueue, Priority
+from claimdesk_db.schema.claims import claim
+from claimdesk_db.schema.research import research
+from claimdesk_db.schema.verdicts import verdict
+
+DAY, HOUR = timedelta(days=1), timedelta(hours=1)
+# The budget is spent among this many of the queue's first claims.
+HIGH_RANKING = 500
+_BUDGET_LOCK = 0x72657365
+
+
+def ask(connection: Connection, ids: Collection[int], priority: Priority = Priority.PERSON) -> None:
+    """Every provider is asked again. What was found before stays until it has answered."""
+    if not ids:
+        return
+    now = connection.execute(select(func.now())).scalar_one()
+    queues.schedule(connection, NetworkQueue.RESEARCH, dict.fromkeys(ids, now), priority)
+    rows = [{"claim_id": id, "budgeted_at": None if priority is Priority.PERSON else now} for id in sorted(ids)]
+    again = {"requested_at": now, "tries": 0}
+    connection.execute(insert_all(research, rows).on_conflict_do_update(index_elements=["claim_id"], set_=again))
+
+
+def ask_for_pasted(connection: Connection, ids: Collection[int]) -> None:
+    """Those that are UNSURE, unless they were researched within a day."""
+    ask(connection, _unsure(connection, ids, unless=research.c.requested_at > func.now() - DAY))
+
+
+def spend_budget(connection: Connection, daily: int) -> bool:
+    """Ask for the highest UNSURE claims that were never researched. Returns whether there were any to pay for.
+
+    Each hour has its share, or the night's claims would leave nothing for the day's.
+    """
+    if not connection.scalar(select(func.pg_try_advisory_xact_lock(_BUDGET_LOCK))):
+        return False
+
+    def spent(period: timedelta) -> int:
+        return connection.scalar(select(func.count()).where(research.c.budgeted_at > func.now() - period)) or 0
+
+    if (room := min(daily - spent(DAY), math.ceil(daily / (DAY / HOUR)) - spent(HOUR))) <= 0:
+        return False
+    best = rechecks.best(connection, HIGH_RANKING)
+    unsure = _unsure(connection, best, unless=research.c.requested_at.is_not(None))
+    chosen = [id for id in best if id in unsure][:room]
+    ask(connection, chosen, Priority.RECHECK)
+    return bool(chosen)
+
+
+def _unsure(connection: Connection, ids: Collection[int], unless: ColumnElement[bool]) -> set[int]:
+    """Those that more evidence could settle."""
+    latest = select(claim.c.id).join(verdict, verdict.c.id == claim.c.verdict_id).where(one_of(claim.c.id, ids))
+    researched = exists().where(research.c.claim_id == claim.c.id, unless)
+    return set(connection.scalars(latest.where(verdict.c.reason.not_in(NOT_JUDGEABLE), ~researched)))
