@@ -67,7 +67,7 @@ def _require_login() -> ResponseReturnValue | None:
         return render_template("sign_in.html", unsent=unsent.of_request(), ended=True), 401
     else:
         return redirect(url_for("accounts.sign_in", next=request.full_path.rstrip("?")))
-    if request.blueprint in ("manage", "emphasis", "channels") and not g.user.is_editor:
+    if request.blueprint in ("manage", "emphasis", "sites", "channels") and not g.user.is_editor:
         abort(403, "Only an editor can change the desk's settings and users.")
     return None
 

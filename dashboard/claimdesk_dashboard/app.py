@@ -30,7 +30,9 @@ from claimdesk_dashboard.views import (
     overview,
     public,
     queue,
+    research,
     reviewing,
+    sites,
     story,
     trends,
     watches,
@@ -78,8 +80,8 @@ def create_app(settings: Settings | None = None) -> Flask:
     access.install(app)
     errors.install(app)
     csrf = CSRFProtect(app)
-    daily = (queue, story, trends, claim, actions, reviewing, checking, document, alerts, watches)
-    for module in (accounts, *daily, overview, downloads, manage, emphasis, channels, public):
+    daily = (queue, story, trends, claim, actions, reviewing, research, checking, document, alerts, watches)
+    for module in (accounts, *daily, overview, downloads, manage, emphasis, sites, channels, public):
         app.register_blueprint(module.pages)
     for module in (documents_api, claims_api, stories_api, system_api):
         app.register_blueprint(csrf.exempt(module.routes))

@@ -39,7 +39,8 @@ def ask_for_pasted(connection: Connection, ids: Collection[int]) -> None:
 def spend_budget(connection: Connection, daily: int) -> bool:
     """Ask for the highest UNSURE claims that were never researched. Returns whether there were any to pay for.
 
-    Each hour has its share, or the night's claims would leave nothing for the day's.
+    Each hour has its share, or the night's claims would leave nothing for the day's. A story gets one claim a day,
+    or its many wordings would leave nothing for the others.
     """
     if not connection.scalar(select(func.pg_try_advisory_xact_lock(_BUDGET_LOCK))):
         return False
@@ -51,13 +52,22 @@ def spend_budget(connection: Connection, daily: int) -> bool:
         return False
     best = rechecks.best(connection, HIGH_RANKING)
     unsure = _unsure(connection, best, unless=research.c.requested_at.is_not(None))
-    chosen = [id for id in best if id in unsure][:room]
+    paid_for = select(claim.c.story_id).join(research).where(research.c.budgeted_at > func.now() - DAY)
+    stories, chosen = set(connection.scalars(paid_for)), list[int]()
+    for id in (id for id in best if id in unsure):
+        if unsure[id] not in stories and len(chosen) < room:
+            stories.add(unsure[id])
+            chosen.append(id)
     ask(connection, chosen, Priority.RECHECK)
     return bool(chosen)
 
 
-def _unsure(connection: Connection, ids: Collection[int], unless: ColumnElement[bool]) -> set[int]:
-    """Those that more evidence could settle."""
-    latest = select(claim.c.id).join(verdict, verdict.c.id == claim.c.verdict_id).where(one_of(claim.c.id, ids))
+def _unsure(connection: Connection, ids: Collection[int], unless: ColumnElement[bool]) -> dict[int, int]:
+    """Those that more evidence could settle, each with its story."""
+    latest = (
+        select(claim.c.id, claim.c.story_id)
+        .join(verdict, verdict.c.id == claim.c.verdict_id)
+        .where(one_of(claim.c.id, ids))
+    )
     researched = exists().where(research.c.claim_id == claim.c.id, unless)
-    return set(connection.scalars(latest.where(verdict.c.reason.not_in(NOT_JUDGEABLE), ~researched)))
+    return dict(connection.execute(latest.where(verdict.c.reason.not_in(NOT_JUDGEABLE), ~researched)).all())
