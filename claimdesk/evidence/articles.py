@@ -1,6 +1,7 @@
 """A fetched web page as evidence: its main text, its date, and the fact-checks that it carries."""
 
 import datetime
+import re
 from dataclasses import dataclass, replace
 
 from claimdesk.errors import BadInput
@@ -20,6 +21,9 @@ from claimdesk.text import storable
 MAX_ARTICLE_CHARACTERS = 300_000
 # A sentence with no more than this beside a reviewed claim, such as "The claim:", only displays it.
 MAX_LABEL_TERMS = 3
+
+# It would hide the end of its sentence, and be read as a figure.
+_FOOTNOTE_MARK = re.compile(r"\[\d{1,4}\]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +60,8 @@ def read_article(fetched: Fetched) -> Article:
         raise BadInput("It is not a web page.")
     content, url = fetched.content or b"", without_password(fetched.url)
     row = html.read(content)
-    page = Page(row.first(["title"]) or site_of(url), row.fields["text"], url=url, date=past_day(row.first(["date"])))
+    text = _FOOTNOTE_MARK.sub("", row.fields["text"])
+    page = Page(row.first(["title"]) or site_of(url), text, url=url, date=past_day(row.first(["date"])))
     return Article.of(page, factchecks_in_page(content, url))
 
 

@@ -250,7 +250,9 @@ def test_the_budget_goes_to_the_highest_unsure_claims_a_share_each_hour(database
 
     assert [spent(0, 0), spent(2, 0), spent(2, 0), spent(2, 2), spent(2, 2)] == [[], [1], [1], [1, 2], [1, 2]]
     assert spent(2, 21) == [1, 2, 3]
-    query(database, "UPDATE claim SET story_id = (SELECT story_id FROM claim WHERE id = :id)", id=ids[3])
+    query(
+        database, "UPDATE story_claim SET story_id = (SELECT story_id FROM story_claim WHERE claim_id = :id)", id=ids[3]
+    )
     assert spent(100, 2) == [1, 2, 3], "the others are now wordings of a claim that was paid for"
 
 

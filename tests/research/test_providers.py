@@ -67,7 +67,7 @@ def test_only_trusted_pages_are_fetched_and_the_rest_are_leads_that_say_why(outs
     own = Origin(outside.address("agency.test/speech"))
     for place in ("blog.test/a", "x.com/a/status/1", "office.test/", "www.agency.test/b", "spam.test/c"):
         outside.publish(place, STORY)
-    outside.publish("news.office.test/bridge", STORY, date="2026-03-04")
+    outside.publish("news.office.test/bridge", STORY.replace("1932.\n", "1932.[12] "), date="2026-03-04")
     found = search("web", Claim(CLAIM.text, origins=(own,)), blocked_sites="spam.test")
     assert (found.candidates[0].sentence.text, found.candidates[0].sentence.date) == (FACT, datetime.date(2026, 3, 4))
     assert notes(found) == {

@@ -45,7 +45,6 @@ class StoredClaim:
     watched: bool
     claimant: str | None
     time: datetime | None
-    language: str
     needs_context: bool
     created_at: datetime
     seen_at: datetime

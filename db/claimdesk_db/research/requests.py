@@ -12,6 +12,7 @@ from claimdesk_db.jobs import queues, rechecks
 from claimdesk_db.jobs.queues import NetworkQueue, Priority
 from claimdesk_db.schema.claims import claim
 from claimdesk_db.schema.research import research
+from claimdesk_db.schema.stories import story_claim
 from claimdesk_db.schema.verdicts import verdict
 
 DAY, HOUR = timedelta(days=1), timedelta(hours=1)
@@ -52,7 +53,11 @@ def spend_budget(connection: Connection, daily: int) -> bool:
         return False
     best = rechecks.best(connection, HIGH_RANKING)
     unsure = _unsure(connection, best, unless=research.c.requested_at.is_not(None))
-    paid_for = select(claim.c.story_id).join(research).where(research.c.budgeted_at > func.now() - DAY)
+    paid_for = (
+        select(story_claim.c.story_id)
+        .join(research, research.c.claim_id == story_claim.c.claim_id)
+        .where(research.c.budgeted_at > func.now() - DAY)
+    )
     stories, chosen = set(connection.scalars(paid_for)), list[int]()
     for id in (id for id in best if id in unsure):
         if unsure[id] not in stories and len(chosen) < room:
@@ -65,7 +70,8 @@ def spend_budget(connection: Connection, daily: int) -> bool:
 def _unsure(connection: Connection, ids: Collection[int], unless: ColumnElement[bool]) -> dict[int, int]:
     """Those that more evidence could settle, each with its story."""
     latest = (
-        select(claim.c.id, claim.c.story_id)
+        select(claim.c.id, story_claim.c.story_id)
+        .join_from(claim, story_claim)
         .join(verdict, verdict.c.id == claim.c.verdict_id)
         .where(one_of(claim.c.id, ids))
     )
