@@ -10,21 +10,21 @@ from claimdesk.language.periods import YEAR
 from claimdesk.language.quantities import Bound, Quantity, quantities
 from claimdesk.language.units import PERCENT, POINTS
 
-_RISES = (
+RISES = (
     r"r[oi]se[ns]?|rising|increase[ds]?|gr[eo]w[ns]?|climb(?:ed|s)|jump(?:ed|s)|gained|added|soar(?:ed|s)|surge[ds]|expanded|raised"
     r"|(?:went|gone|goes|shot|is|are|was|were) up"
 )
-_FALLS = (
+FALLS = (
     r"f[ae]ll(?:en|s)?|falling|decrease[ds]?|decline[ds]|drop(?:ped|s)|shr[aui]nks?|plunge[ds]|plummeted|slumped|cut"
     r"|lost|shed|slashed|reduced|(?:went|gone|goes|came|come|is|are|was|were) down"
 )
 # Each as a multiple of the first figure.
-_MULTIPLES = {"doubled": 2, "tripled": 3, "trebled": 3, "quadrupled": 4, "halved": 0.5}
+MULTIPLES = {"doubled": 2, "tripled": 3, "trebled": 3, "quadrupled": 4, "halved": 0.5}
 _MODIFIERS = {"more than": Bound.MORE_THAN, "at least": Bound.AT_LEAST, "nearly": Bound.NEARLY, "almost": Bound.NEARLY}
 
 _CHANGE = re.compile(
-    rf"(?:\b(?:has|have|had|was|were|been) )*?\b(?:(?P<rises>{_RISES})|(?P<falls>{_FALLS})"
-    rf"|(?:(?P<modifier>{'|'.join(_MODIFIERS)}|roughly|about) )?(?P<multiple>{'|'.join(_MULTIPLES)}))\b",
+    rf"(?:\b(?:has|have|had|was|were|been) )*?\b(?:(?P<rises>{RISES})|(?P<falls>{FALLS})"
+    rf"|(?:(?P<modifier>{'|'.join(_MODIFIERS)}|roughly|about) )?(?P<multiple>{'|'.join(MULTIPLES)}))\b",
     re.IGNORECASE,
 )
 _FOLD = re.compile(r"\b(?:(\w+?)-?fold|(\w+) times(?: over)?)\b")
@@ -87,7 +87,7 @@ def claimed_change(claim: str) -> Change | None:
         measure = _measure(before + _FOLD.sub("", after))
         return Change(measure, bool(verb["rises"]), factors[0], years, is_multiple=True)
     if verb["multiple"] and not amount:
-        times = _MULTIPLES[verb["multiple"].lower()]
+        times = MULTIPLES[verb["multiple"].lower()]
         bound = _MODIFIERS.get((verb["modifier"] or "").lower(), Bound.ABOUT)
         multiple = Quantity(verb[0], verb.start(), max(times, 1 / times), bound=bound, step=0.1)
         return Change(_measure(before + after), times > 1, multiple, years, is_multiple=True)

@@ -16,8 +16,8 @@ LOOSEST_BOUND = 2
 # "Under 15" is no answer to "under a million".
 MAX_RATIO = 100
 
-_FLOORS = (Bound.MORE_THAN, Bound.AT_LEAST)
-_CEILINGS = (Bound.LESS_THAN, Bound.AT_MOST)
+FLOORS = (Bound.MORE_THAN, Bound.AT_LEAST)
+CEILINGS = (Bound.LESS_THAN, Bound.AT_MOST)
 
 
 class Fit(IntEnum):
@@ -40,8 +40,8 @@ def fit(claimed: Quantity, figure: Quantity) -> Fit:
     """Both are in one unit. CLOSE is a near miss, or a figure too loose to settle the claim."""
     low, high = _allowed(claimed)
     least, most = _possible(figure)
-    is_bound = claimed.bound in _FLOORS + _CEILINGS
-    if is_bound and figure.bound in _FLOORS + _CEILINGS + (Bound.NEARLY, Bound.JUST_OVER):
+    is_bound = claimed.bound in FLOORS + CEILINGS
+    if is_bound and figure.bound in FLOORS + CEILINGS + (Bound.NEARLY, Bound.JUST_OVER):
         least, most = _allowed(figure)
         if low <= least and most <= high and abs(claimed.value) <= MAX_RATIO * abs(figure.value):
             return Fit.AGREES
@@ -55,9 +55,13 @@ def fit(claimed: Quantity, figure: Quantity) -> Fit:
 
 def _allowed(quantity: Quantity) -> tuple[float, float]:
     """The values of which the phrase is a fair description."""
+    rounding = 0 if _is_small_count(quantity) else min(quantity.step / 2, MAX_ROUNDING * abs(quantity.value))
+    return described_by(quantity, rounding, rough=max(ABOUT * abs(quantity.value), rounding))
+
+
+def described_by(quantity: Quantity, rounding: float, rough: float) -> tuple[float, float]:
+    """The least and the most that it may mean. A bare figure may be off by `rounding`, and "about" by `rough`."""
     value, top = quantity.value, quantity.upper or quantity.value
-    rounding = 0 if _is_small_count(quantity) else min(quantity.step / 2, MAX_ROUNDING * abs(value))
-    rough = max(ABOUT * abs(value), rounding)
     # Far above the error of a float, and far below any difference that a text states.
     hair = 1e-9 * (abs(value) or 1)
     return {

@@ -42,16 +42,16 @@ class Quantity:
         return self.start + len(self.text)
 
 
-_BOUNDS = {
+BOUNDS = {
     phrase: bound
     for bound, phrases in {
         Bound.ABOUT: "about,around,approximately,roughly,some,an estimated,close to,circa,in the region of",
-        Bound.NEARLY: "nearly,almost,just under,just short of,slightly less than,a little under",
+        Bound.NEARLY: "nearly,almost,just under,just short of,slightly less than,a little under,just below",
         Bound.JUST_OVER: "just over,slightly more than,a little over,just above",
-        Bound.MORE_THAN: "more than,over,above,well over,greater than,higher than,in excess of,exceeding,longer than,"
-        "taller than,older than,larger than,bigger than",
+        Bound.MORE_THAN: "more than,over,above,well over,well above,greater than,higher than,in excess of,exceeding,"
+        "longer than,taller than,older than,larger than,bigger than",
         Bound.AT_LEAST: "at least,no fewer than,no less than,not less than,upwards of,a minimum of",
-        Bound.LESS_THAN: "less than,fewer than,under,below,well under,lower than,shorter than,younger than,"
+        Bound.LESS_THAN: "less than,fewer than,under,below,well under,well below,lower than,shorter than,younger than,"
         "smaller than",
         Bound.AT_MOST: "at most,up to,no more than,not more than,as many as,as much as,a maximum of",
     }.items()
@@ -89,14 +89,16 @@ _AMOUNT = (
     rf"(?:{_CLOSES_A_RANGE})?(?P<scale>{_SCALE}{{1,2}})?(?:[ -]?(?P<unit>{UNIT}|{CURRENCY_AFTER}))?(?![\w%]|[.,:/–-]\d)"
 )
 _QUANTITY = re.compile(
-    rf"(?<![\w.,:/#–-])(?:(?P<bound>{any_of(frozenset(_BOUNDS))}) )?(?:{_ONE_IN_FIVE}|{_FRACTION}|{_AMOUNT})",
+    rf"(?<![\w.,:/#–-])(?:(?P<bound>{any_of(frozenset(BOUNDS))}) )?(?:{_ONE_IN_FIVE}|{_FRACTION}|{_AMOUNT})",
     re.IGNORECASE,
 )
 _MAY_HAVE_ONE = re.compile(rf"\d|\b(?:{_SMALL}|{_PART}|dozen|{_LARGE}|mile|kilo|met|ton|hour)", re.IGNORECASE)
 _NO_NAME = "The|In|Of|With|And|But|Only|Just|All|Another|After|For|At|Its|His|Her|Their|These|Those"
 _BEFORE_A_LABEL = re.compile(rf"\b(?:(?!(?:{_NO_NAME}) )[A-Z][a-zA-Z]*|(?:{_MONTH})\.|number|[Nn]o\.|season|chapter) $")
 _AFTER_A_DAY = re.compile(rf" (?:of )?(?:{_MONTH}|BCE?|AD|CE|[ap]\.?m)\b")
-_OF_A_WHOLE = re.compile(r" (?:of|the|its|his|her|their|all)\b|\W*$| (?:between|from|since|in|over|during|last)\b")
+_OF_A_WHOLE = re.compile(
+    r" (?:of|the|its|his|her|their|all)\b|\W*$| (?:between|from|since|in|over|during|last|higher|lower)\b"
+)
 _NOT_A_SHARE = re.compile(r"\b(?:first|second|last|latter|other|each|and|the)\s$", re.IGNORECASE)
 _A_LENGTH = re.compile(r" (?:long|tall|high|wide|deep|above|below|in (?:length|height))\b")
 
@@ -109,7 +111,7 @@ def quantities(text: str) -> list[Quantity]:
 
 
 def _phrase(match: re.Match[str], value: float) -> Quantity:
-    return Quantity(match[0], match.start(), value, bound=_BOUNDS.get((match["bound"] or "").lower(), Bound.EXACTLY))
+    return Quantity(match[0], match.start(), value, bound=BOUNDS.get((match["bound"] or "").lower(), Bound.EXACTLY))
 
 
 def _share(match: re.Match[str]) -> Quantity | None:

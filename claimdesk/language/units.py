@@ -23,6 +23,9 @@ _MEASURES = {
     "hectare": "ha|hectares?",
     "acre": "acres?",
     "tonne": "tonnes?|(?:metric )?tons?",
+    "kilotonne": "kt|kiloton(?:ne)?s?",
+    "megatonne": "mt|megaton(?:ne)?s?",
+    "gigatonne": "gt|gigaton(?:ne)?s?",
     "kilogram": "kg|kilos?|kilograms?",
     "gram": "grams?",
     "milligram": "mg|milligrams?",
@@ -45,7 +48,7 @@ _MEASURES = {
     "minute": "minutes?",
 }
 _OTHERS = {
-    POINTS: "percentage points?",
+    POINTS: "percentage[ -]points?|pp",
     PERCENT: "%|per ?cent",
     "out of 10": "/10|out of 10",
 }

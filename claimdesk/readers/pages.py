@@ -23,7 +23,7 @@ MAX_TITLE_CHARACTERS = 1000
 MAX_GUESSED_LEAD = 20
 OPENING_CHARACTERS = 300
 
-_TEXT = TextField(("text",), ("body", "content", "abstract", "article"))
+TEXT = TextField(("text",), ("body", "content", "abstract", "article"))
 _TITLE = ("title", "headline", "name")
 # Of a heading or a quotation. Before a number, ">" may mean "more than".
 _LINE_MARK = re.compile(r"^(?:#{1,6} +|> (?![\d$£€]))", re.MULTILINE)
@@ -62,7 +62,7 @@ def read_pages(
         page = replace(page, date=page.date or date)
         return _lead(page) if lead_only else page
 
-    yield from read(file, convert, _TEXT, plain="text")
+    yield from read(file, convert, TEXT, plain="text")
     if passed_over:
         log.info("%s: disambiguation pages are no evidence. Passed over: %s.", file.label, f"{passed_over:,}")
 

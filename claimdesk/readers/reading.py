@@ -41,6 +41,8 @@ Unpack = Callable[[dict[str, Any], TextField], Iterable[Row]]
 MAX_OPENING_LINES = 1000
 
 _DAMAGED = (EOFError, zlib.error, lzma.LZMAError, BadZipFile, ZstdError)
+# What ends the reading of one file, and of no other.
+FAILURES = (BadInput, UnicodeError, OSError, *_DAMAGED)
 
 
 def read(
@@ -76,14 +78,19 @@ def read(
                     log.info("%s: %s", file.label, item.text)
                 case Unreadable():
                     yield Rejected(file.label, item.line, item.cause)
-    except BadInput as error:
-        yield Rejected(file.label, None, str(error))
-    except UnicodeError as error:
-        yield Rejected(file.label, None, f"It cannot be decoded ({error}). Name its encoding with --encoding.")
-    except _DAMAGED as error:
-        yield Rejected(file.label, None, f"It is damaged or cut short, and the rest was not read ({error}).")
-    except OSError as error:
-        yield Rejected(file.label, None, f"It cannot be read: {error.strerror or error}.")
+    except FAILURES as error:
+        yield Rejected(file.label, None, cause_of(error))
+
+
+def cause_of(failure: Exception) -> str:
+    """One of `FAILURES`, as it is told to the user."""
+    if isinstance(failure, UnicodeError):
+        return f"It cannot be decoded ({failure}). Name its encoding with --encoding."
+    if isinstance(failure, _DAMAGED):
+        return f"It is damaged or cut short, and the rest was not read ({failure})."
+    if isinstance(failure, OSError):
+        return f"It cannot be read: {failure.strerror or failure}."
+    return str(failure)
 
 
 def _items(file: InputFile, text_field: TextField, plain: Plain, unpack: jsonl.Unpack) -> Iterator[Item | InputFile]:

@@ -81,7 +81,8 @@ def _settled(case: Case, judgement: Judgement, answered: Sequence[tuple[_Attempt
     if same:
         attempt, answer = min(same, key=lambda pair: (pair[0].calculation.fit, -pair[1].probabilities[FOR]))
         if attempt.calculation.fit is Fit.AGREES:
-            return replace(_by_arithmetic(judgement, attempt, answer), conflict=_conflict(case, attempt, same))
+            conflict = _conflict(case, attempt, same) or _beyond_the_figures(judgement.conflict, answered)
+            return replace(_by_arithmetic(judgement, attempt, answer), conflict=conflict)
         if leaning != FOR or unfounded or deciding in attempt.used:
             return _by_arithmetic(judgement, attempt, answer)
     for attempt, answer in answered:
@@ -105,6 +106,12 @@ def _conflict(case: Case, agreeing: _Attempt, same: Sequence[tuple[_Attempt, Jud
         if attempt.calculation.fit is Fit.DIFFERS and elsewhere:
             return Conflict(agreeing.used[0], attempt.used[0], float(answer.probabilities[FOR]))
     return None
+
+
+def _beyond_the_figures(conflict: Conflict | None, answered: Sequence[tuple[_Attempt, Judgement]]) -> Conflict | None:
+    """Arithmetic settles a conflict over a figure, and leaves one over anything else."""
+    calculated = {index for attempt, _ in answered for index in attempt.used}
+    return conflict if conflict and conflict.refuting not in calculated else None
 
 
 def _doubted(probabilities: Probabilities) -> Probabilities:

@@ -43,4 +43,10 @@ def verdict_text(claim: str, verdict: Verdict) -> str:
 
 
 def evidence_text(evidence: Iterable[Evidence]) -> list[str]:
-    return [f"    {item.bearing}: {item.text}" + (f" ({item.title})" if item.title else "") for item in evidence]
+    return [f"    {item.bearing}: {item.text}{_source(item)}" for item in evidence]
+
+
+def _source(item: Evidence) -> str:
+    """What research found is given with its date and its link."""
+    parts = [item.title, *((item.date, item.url) if item.provider not in (None, "corpus", "given") else ())]
+    return f" ({said})" if (said := ", ".join(map(str, filter(None, parts)))) else ""

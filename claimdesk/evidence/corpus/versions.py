@@ -19,6 +19,8 @@ from claimdesk.evidence.corpus.passages import SCHEMA
 FORMAT = 2
 # Every passage since format 2 has this among its versions. One corpus may hold passages of both formats.
 DATED = "dated"
+# A version has this file if it has tables.
+TABLES = "tables.json"
 
 _POINTER = "current.json"
 _VERSION_NAME = "%Y%m%dT%H%M%S.%fZ"  # sorts as text in the order of time
@@ -37,9 +39,9 @@ def current_version(folder: Path) -> str | None:
 
 
 def _newest_version(folder: Path) -> str | None:
-    """For a lost pointer. The draft of a killed import is a copy of the version before it, or has no pages."""
+    """For a lost pointer. The draft of a killed import is a copy of the version before it, or is empty."""
     for version in sorted(folder.glob(_ANY_VERSION), reverse=True):
-        if any(version.glob("*.store")) and open_version(version).num_docs:
+        if (version / TABLES).exists() or (any(version.glob("*.store")) and open_version(version).num_docs):
             return version.name
     return None
 

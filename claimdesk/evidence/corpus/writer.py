@@ -11,9 +11,9 @@ import tantivy
 from tantivy import Occur, Query
 
 from claimdesk.errors import BadInput
-from claimdesk.evidence.corpus.passages import SCHEMA, Passage, page_key, passages
+from claimdesk.evidence.corpus.passages import SCHEMA, Passage, page_key, passages, titled
 from claimdesk.evidence.corpus.versions import DATED, next_version, reporting_damage
-from claimdesk.language.terms import terms
+from claimdesk.evidence.tables.store import TableWriter
 from claimdesk.records.evidence import Page
 
 WRITER_HEAP_BYTES = 256_000_000
@@ -24,6 +24,7 @@ class CorpusWriter:
     """Once it has committed, `replaced` counts the earlier pages that made way for new ones.
 
     `kept_beside` counts the new pages that share their id, URL or title with a page from another file.
+    `tables` adds the tables of this version.
     """
 
     def __init__(self, draft: Path) -> None:
@@ -36,6 +37,7 @@ class CorpusWriter:
             self._before = self._index.searcher()
             self._pages_unless_replaced = _count_pages(self._before)
             self._writer = self._index.writer(WRITER_HEAP_BYTES, num_threads=1)
+            self.tables = TableWriter(draft)
         self._outdated: list[str] = []
 
     def add(self, pages: Iterable[Page], collection: str) -> int:
@@ -68,9 +70,9 @@ class CorpusWriter:
         return count
 
     def remove(self, collection: str, title: str | None = None) -> int:
-        """Remove a collection, or only its pages of one title. Returns the count."""
-        wanted = [("opens", collection), *(("title", term) for term in terms(title or ""))]
-        query = Query.boolean_query([(Occur.Must, Query.term_query(SCHEMA, *pair, "basic")) for pair in wanted])
+        """Remove a collection, or only its pages and tables of one title. Returns the count of pages."""
+        wanted = [Query.term_query(SCHEMA, "opens", collection, "basic"), *([titled(title)] if title else [])]
+        query = Query.boolean_query([(Occur.Must, clause) for clause in wanted])
         if title is None:
             self._writer.delete_documents_by_term("collection", collection)
             count = self._count(query)
@@ -78,7 +80,7 @@ class CorpusWriter:
             keys = [passage.page for passage in self._passages(query, self._count(query)) if passage.title == title]
             self._outdate(*keys)
             count = len(keys)
-        if not count:
+        if not self.tables.remove(collection, title) and not count:
             what = f"page {title!r} in the collection" if title is not None else "collection"
             raise BadInput(f"The corpus has no {what} {collection!r}. See what it has: claimdesk corpus stats")
         self._pages_unless_replaced -= count
@@ -134,6 +136,7 @@ class CorpusWriter:
         self._delete_outdated()
         self._writer.commit()
         self._writer.wait_merging_threads()
+        self.tables.commit()
         self._index.reload()
         self.replaced = self._pages_unless_replaced - _count_pages(self._index.searcher())
 

@@ -68,8 +68,8 @@ def read(lines: Iterator[Line], text_field: TextField) -> Iterator[Item]:
         header = opening[filled[index]][1]
         delimiter, cells = split_line(header)
         below = chain(opening[filled[index] + 1 :], lines)
-        records = _records(below, delimiter, width=len(cells), padded=f"{delimiter} " in header)
-        yield from _rows(records, cells, headers.column_names(cells, text_field), delimiter, text_field)
+        parsed = records(below, delimiter, width=len(cells), padded=f"{delimiter} " in header)
+        yield from _rows(parsed, cells, headers.column_names(cells, text_field), delimiter, text_field)
     elif filled:
         yield from _without_header(opening[filled[0] :], lines, text_field)
 
@@ -78,8 +78,7 @@ def _without_header(opening: list[Line], lines: Iterator[Line], text_field: Text
     """Sentences have commas of their own, so the delimiter is one that the most lines agree on."""
 
     def sample(delimiter: str) -> list[list[str]]:
-        records = _records(iter(opening), delimiter)
-        return [cells for _, _, cells in records if cells and any(map(str.strip, cells))]
+        return [cells for _, _, cells in records(iter(opening), delimiter) if cells and any(map(str.strip, cells))]
 
     def evenness(delimiter: str) -> tuple[int, bool]:
         widths = Counter(len(cells) for cells in sample(delimiter) if len(cells) > 1)
@@ -88,15 +87,15 @@ def _without_header(opening: list[Line], lines: Iterator[Line], text_field: Text
     delimiter = max(DELIMITERS, key=evenness)
     names = headers.names_without_header(sample(delimiter) or [split_line(opening[0][1])[1]], text_field)
     yield Remark(f"It has no header, so column {names.index(text_field.among(names)) + 1} is read as the text.")
-    yield from _rows(_records(chain(opening, lines), delimiter, width=len(names)), None, names, delimiter, text_field)
+    yield from _rows(records(chain(opening, lines), delimiter, width=len(names)), None, names, delimiter, text_field)
 
 
 def _rows(
-    records: Iterator[_Record], header: list[str] | None, names: list[str], delimiter: str, text_field: TextField
+    parsed: Iterator[_Record], header: list[str] | None, names: list[str], delimiter: str, text_field: TextField
 ) -> Iterator[Row | Unreadable]:
     column = text_field.among(names)
     place = names.index(column)
-    for number, raw, cells in records:
+    for number, raw, cells in parsed:
         if cause := fault(raw):
             yield Unreadable(number, cause)
         elif cells is None:
@@ -116,7 +115,7 @@ def _repeats(cells: list[str], header: list[str] | None) -> bool:
     return header is not None and cells[0] == header[0] and [*map(str.strip, cells)] == [*map(str.strip, header)]
 
 
-def _records(lines: Iterator[Line], delimiter: str, *, width: int = 0, padded: bool = False) -> Iterator[_Record]:
+def records(lines: Iterator[Line], delimiter: str, *, width: int = 0, padded: bool = False) -> Iterator[_Record]:
     """A stray quote costs one line, not all that follow it."""
     dialect = {"delimiter": delimiter, "strict": True, "skipinitialspace": padded}
     again: list[Line] = []

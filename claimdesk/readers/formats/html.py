@@ -26,7 +26,7 @@ def read(page: bytes, encoding: str | None = None, fetched_from: str | None = No
     if len(page) > MAX_PAGE_BYTES:
         raise BadInput(f"The page is larger than the limit of {MAX_PAGE_BYTES // 1_000_000} MB.")
     article = bare_extraction(
-        _within_parser_limits(page.decode(encoding) if encoding else decode_file(page)),
+        markup_of(page, encoding),
         with_metadata=True,
         include_comments=False,
         # The extensive search takes any year in the page, such as that of its copyright line.
@@ -36,6 +36,10 @@ def read(page: bytes, encoding: str | None = None, fetched_from: str | None = No
         raise BadInput("The page has no main text. If a script fills it in, save it from a browser.")
     fields = {name: getattr(article, name) for name in ("title", "text", "url", "author", "date")}
     return Row(None, fields | {"url": fetched_from}, "web", fetched_from) if fetched_from else Row(None, fields)
+
+
+def markup_of(page: bytes, encoding: str | None) -> str:
+    return _within_parser_limits(page.decode(encoding) if encoding else decode_file(page))
 
 
 def _within_parser_limits(html: str) -> str:

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any
 from zipfile import is_zipfile
@@ -21,11 +22,7 @@ MAX_ROWS_OF_NOTES = 5
 
 
 def read(content: bytes, text_field: TextField) -> Iterator[Item]:
-    if is_zipfile(io.BytesIO(content)):
-        _check_size(content)
-    try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        shown = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+    with _opened(content) as (workbook, shown):
         for name in workbook.sheet_names:
             if name not in shown:
                 yield Remark(f"The sheet {name!r} is hidden, and was not read.")
@@ -35,6 +32,21 @@ def read(content: bytes, text_field: TextField) -> Iterator[Item]:
                 yield from _read_sheet(sheet, text_field, is_the_only_one=len(shown) == 1)
             except BadInput as error:
                 yield Unreadable(None, f"The sheet {name!r} was not read. {error}")
+
+
+def visible_sheets(content: bytes) -> list[Any]:
+    with _opened(content) as (workbook, shown):
+        return [workbook.get_sheet_by_name(name, load_merged_cells=False) for name in shown]
+
+
+@contextmanager
+def _opened(content: bytes) -> Iterator[tuple[CalamineWorkbook, list[str]]]:
+    """The workbook, and the names of the sheets that are not hidden."""
+    if is_zipfile(io.BytesIO(content)):
+        _check_size(content)
+    try:
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        yield workbook, [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
     except CalamineError as error:
         raise BadInput(f"It cannot be read as a workbook ({error}).") from None
 

@@ -1,10 +1,10 @@
-"""`claimdesk corpus`: the trusted text."""
+"""`claimdesk corpus`: the trusted text and tables."""
 
 import datetime
 import shutil
 import sys
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from enum import StrEnum
 from itertools import accumulate
 from typing import TYPE_CHECKING, Annotated
@@ -13,7 +13,7 @@ import typer
 
 from claimdesk.errors import BadInput, Unavailable
 from claimdesk.records.evidence import Page
-from claimdesk_cli import options
+from claimdesk_cli import options, tables
 from claimdesk_cli.terminal import Advance, counted, progress, say, show, show_json
 
 if TYPE_CHECKING:
@@ -21,29 +21,39 @@ if TYPE_CHECKING:
 
     from claimdesk.evidence.corpus.search import Corpus
     from claimdesk.readers.files import InputFile
+    from claimdesk.readers.tables.descriptions import Corrections
+    from claimdesk.records.tables import Table
 
-app = typer.Typer(no_args_is_help=True, help="Add to, search and inspect the trusted text. It needs no service.")
+app = typer.Typer(
+    no_args_is_help=True, help="Add to, search and inspect the trusted text and tables. It needs no service."
+)
 
 WIKIMEDIA = "https://dumps.wikimedia.org"
+WORLD_BANK = "https://api.worldbank.org"
 
 LeadOnly = Annotated[bool, typer.Option("--lead-only", help="Keep only each page's introduction.")]
 
 
-class Wiki(StrEnum):
-    SIMPLE = "simplewiki"
-    ENGLISH = "enwiki"
+class Download(StrEnum):
+    SIMPLE_WIKIPEDIA = "simplewiki"
+    ENGLISH_WIKIPEDIA = "enwiki"
+    WORLD_BANK = "worldbank"
 
 
 @dataclass(frozen=True, slots=True)
 class Imported:
-    """Counts of pages, of the earlier pages that they replaced, and of rejected rows."""
+    """Counts of pages, of the earlier pages that they replaced, and of rejected rows. Likewise for tables."""
 
-    added: int
-    replaced: int
-    rejected: int
+    added: int = 0
+    replaced: int = 0
+    rejected: int = 0
+    tables: int = 0
+    tables_replaced: int = 0
 
     def __str__(self) -> str:
-        said = f"Added {counted(self.added, 'page')}, replacing {self.replaced:,}"
+        parts = [f"{counted(self.added, 'page')}, replacing {self.replaced:,}"] if self.added or not self.tables else []
+        parts += [f"{counted(self.tables, 'table')}, replacing {self.tables_replaced:,}"] if self.tables else []
+        said = f"Added {', and '.join(parts)}"
         return f"{said}, and rejected {counted(self.rejected, 'row')}." if self.rejected else f"{said}."
 
 
@@ -78,43 +88,58 @@ def import_pages(
     collection: str | None,
     lead_only: bool,
     *,
-    date: datetime.date | None = None,
+    corrections: "Corrections | None" = None,
+    as_table: bool = False,
     whole_files: bool = False,
+    on_table: Callable[["Table"], None] = lambda _: None,
 ) -> Imported:
-    """One new version for all of the files. Pages of other files are replaced only if a `collection` is named."""
+    """One new version for all of the files. What other files gave is replaced only if a `collection` is named."""
+    from claimdesk.evidence.corpus.passages import with_languages
     from claimdesk.evidence.corpus.writer import edit_corpus
-    from claimdesk.readers.pages import collection_name, read_pages
+    from claimdesk.readers.pages import collection_name
+    from claimdesk.readers.tables.descriptions import Corrections
+    from claimdesk.readers.trusted import TrustedReader
+    from claimdesk.records.tables import Table
+    from claimdesk.settings import load_settings
 
-    added = rejected = 0
+    reader, languages = TrustedReader(corrections or Corrections(), lead_only, as_table), load_settings().languages
+    added = rejected = tables_added = 0
 
     def pages(file: "InputFile", before: int, advance: Advance) -> Iterator[Page]:
-        nonlocal rejected
-        for number, page in enumerate(read_pages(file, lead_only=lead_only, date=date)):
-            if isinstance(page, Page):
-                yield page
-            elif whole_files and page.line is None:
-                raise BadInput(str(page))
+        """Its tables are added as they are met."""
+        nonlocal rejected, tables_added
+        for number, found in enumerate(reader.read(file)):
+            if isinstance(found, Page):
+                yield found
+            elif isinstance(found, Table):
+                name = collection or collection_name(file)
+                writer.tables.add(found, name, file.lasting_path, replace_by_title=bool(collection))
+                tables_added += 1
+                on_table(found)
+            elif whole_files and found.line is None:
+                raise BadInput(str(found))
             else:
                 rejected += 1
-                say(str(page))
+                say(str(found))
             if number % 100 == 0:
                 advance(before + file.bytes_read)
 
     sizes = [file.size or 0 for file in files]
     with edit_corpus(folder) as writer, progress("Indexing", sum(sizes) or None) as advance:
         for file, before in zip(files, accumulate(sizes, initial=0), strict=False):
+            found = with_languages(pages(file, before, advance), languages)
             if collection:
-                added += writer.add(pages(file, before, advance), collection)
+                added += writer.add(found, collection)
             else:
-                added += writer.add_file(pages(file, before, advance), collection_name(file), file.lasting_path)
-        if not added:
-            raise BadInput("No page was found, so the corpus is as it was.")
+                added += writer.add_file(found, collection_name(file), file.lasting_path)
+        if not added and not tables_added:
+            raise BadInput("No page was found, nor any table, so the corpus is as it was.")
     if writer.kept_beside:
         say(
             f"Other files gave pages with the same id, URL or title as {writer.kept_beside:,} of these. Both are kept. "
             "To replace the others, add this again and name their collection with --collection."
         )
-    return Imported(added, writer.replaced, rejected)
+    return Imported(added, writer.replaced, rejected, tables_added, writer.tables.replaced)
 
 
 def mention_undated_pages() -> None:
@@ -136,32 +161,107 @@ def add(
     ] = None,
     date: Annotated[
         datetime.date | None,
-        typer.Option(parser=_date, metavar="YYYY[-MM[-DD]]", help="For pages without a date. By default, today."),
+        typer.Option(parser=_date, metavar="YYYY[-MM[-DD]]", help="For what has no date. By default, today."),
     ] = None,
     lead_only: LeadOnly = False,
     as_json: options.Json = False,
     format: options.Format = None,
     encoding: options.Encoding = None,
     text_field: options.TextField = None,
+    as_table: tables.AsTable = False,
+    measure: tables.Measure = None,
+    unit: tables.Unit = None,
+    scale: tables.Scale = None,
+    place: tables.Place = None,
+    period: tables.OnePeriod = None,
+    publisher: tables.Publisher = None,
+    url: tables.Url = None,
+    decimal: tables.Decimal = None,
+    renames: tables.Renames = None,
 ) -> None:
-    """Add pages. Those that came from the same file before are replaced, by id, URL or title."""
+    """Add pages and tables. Those that came from the same file before are replaced."""
+    from claimdesk.readers.tables.descriptions import Corrections
+
     files = options.input_files(names, format, encoding, text_field)
-    imported = import_pages(_folder(), files, collection, lead_only, date=date)
+    corrections = Corrections(
+        measure=measure,
+        unit=unit,
+        scale=scale,
+        place=place,
+        period=tables.period(period),
+        publisher=publisher,
+        url=tables.link(url),
+        date=date,
+        decimal=decimal,
+        renamed=tables.renamed(renames),
+    )
+    understood: list[object] = []
+
+    def note(table: "Table") -> None:
+        understood.append(tables.table_json(table) if as_json else tables.table_text(table))
+
+    imported = import_pages(
+        _folder(), files, collection, lead_only, corrections=corrections, as_table=as_table, on_table=note
+    )
     if as_json:
-        show_json(asdict(imported))
+        counts = {"added": imported.added, "replaced": imported.replaced, "rejected": imported.rejected}
+        show_json(counts | ({"tables": understood, "tables_replaced": imported.tables_replaced} if understood else {}))
     else:
-        show(str(imported))
+        show("\n".join(map(str, [*understood, imported])))
     raise typer.Exit(1 if imported.rejected else 0)
 
 
 @app.command()
 def download(
-    wiki: Wiki,
+    source: Download,
+    codes: Annotated[
+        list[str] | None,
+        typer.Argument(help="The World Bank's indicators. By default, some fifty that are often cited."),
+    ] = None,
     lead_only: LeadOnly = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask once the size is known.")] = False,
-    mirror: Annotated[str, typer.Option(help="Where Wikimedia's dumps are.")] = WIKIMEDIA,
+    mirror: Annotated[str | None, typer.Option(help="Where Wikimedia's dumps are, or the World Bank's API.")] = None,
 ) -> None:
-    """Fetch and index a Wikipedia. If it is cut off, run it again to carry on."""
+    """Fetch a Wikipedia or the World Bank's tables. If a Wikipedia is cut off, run it again to carry on."""
+    if source is Download.WORLD_BANK:
+        imported = _download_indicators(codes or [], mirror or WORLD_BANK)
+    elif codes:
+        raise BadInput(f"Only worldbank takes codes, and {source} was given {codes[0]!r}.")
+    else:
+        imported = _download_wiki(source.value, lead_only, yes, mirror or WIKIMEDIA)
+    show(str(imported))
+
+
+def _download_indicators(written: list[str], api: str) -> Imported:
+    """All are fetched before the corpus is touched. A usual one that the World Bank has withdrawn is passed over."""
+    from claimdesk.evidence.corpus.writer import edit_corpus
+    from claimdesk.evidence.tables.worldbank import INDICATORS, fetch_indicator, indicator_code
+    from claimdesk.net.client import Client
+    from claimdesk.settings import load_settings
+
+    settings, folder = load_settings(), _folder()
+    client = Client(trusted=True, allow_private=settings.allow_private_links, contact=settings.contact)
+    codes = list(dict.fromkeys(map(indicator_code, written))) or INDICATORS
+    fetched = []
+    with progress("Downloading", len(codes)) as advance:
+        for number, code in enumerate(codes, 1):
+            try:
+                fetched += [(code, table) for table in fetch_indicator(client, api, code)]
+            except BadInput as error:
+                if written:
+                    raise BadInput(f"{code}: {error}") from None
+                say(f"{code} was passed over. {error}")
+            advance(number)
+    if not fetched:
+        raise Unavailable(f"{api} has none of the indicators, so the corpus is as it was.")
+    with edit_corpus(folder) as writer:
+        for code, table in fetched:
+            writer.tables.add(table, Download.WORLD_BANK.value, code)
+    show("\n".join(tables.table_text(table) for _, table in fetched))
+    return Imported(tables=len(fetched), tables_replaced=writer.tables.replaced)
+
+
+def _download_wiki(wiki: str, lead_only: bool, yes: bool, mirror: str) -> Imported:
     from rich.filesize import decimal
 
     from claimdesk.evidence.corpus.download import Dump
@@ -185,7 +285,7 @@ def download(
         with progress(f"Downloading part {number} of {len(parts)}", part.size) as advance:
             dump.fetch(part, advance)
         try:
-            imported = import_pages(folder, [InputFile(str(part.file))], wiki.value, lead_only, whole_files=True)
+            imported = import_pages(folder, [InputFile(str(part.file))], wiki, lead_only, whole_files=True)
         except BadInput:
             part.file.unlink()
             raise Unavailable(f"Part {number} arrived damaged. Run this again to fetch it anew.") from None
@@ -193,7 +293,7 @@ def download(
         added += imported.added
         replaced += imported.replaced
     shutil.rmtree(under_way, ignore_errors=True)
-    show(str(Imported(added, replaced, rejected=0)))
+    return Imported(added, replaced)
 
 
 @app.command()
@@ -227,30 +327,38 @@ def stats(as_json: options.Json = False) -> None:
     """Show the corpus's version, size and collections."""
     from rich.filesize import decimal
 
+    from claimdesk.evidence.tables.store import StoredTables
+
     corpus = _corpus()
     collections, size = corpus.collections(), corpus.size_in_bytes()
-    pages = sum(collections.values())
+    pages, entries = sum(collections.values()), StoredTables(corpus.folder / corpus.version).entries
     mention_undated_pages()
     if as_json:
-        show_json({"version": corpus.version, "pages": pages, "bytes": size, "collections": collections})
+        listed = [{"collection": entry.collection, "title": entry.title} for entry in entries]
+        counts = {"version": corpus.version, "pages": pages, "bytes": size, "collections": collections}
+        show_json(counts | ({"tables": listed} if listed else {}))
         return
-    show(f"Version {corpus.version}: {counted(pages, 'page')}, {decimal(size)}")
+    held = counted(pages, "page") + (f", {counted(len(entries), 'table')}" if entries else "")
+    show(f"Version {corpus.version}: {held}, {decimal(size)}")
     for name, count in collections.items():
         show(f"{count:>12,}  {name}")
+    for entry in entries:
+        show(f"{'table':>12}  {entry.collection}: {entry.title}")
 
 
 @app.command()
 def remove(
     collection: str,
-    title: Annotated[str | None, typer.Option(help="Remove only the pages of this title.")] = None,
+    title: Annotated[str | None, typer.Option(help="Remove only the pages and tables of this title.")] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Remove a collection, or a page of it. Stored verdicts keep their evidence."""
+    """Remove a collection, or a page or table of it. Stored verdicts keep their evidence."""
     from claimdesk.evidence.corpus.writer import edit_corpus
 
     with edit_corpus(_folder()) as writer:
-        removed = writer.remove(collection, title)
+        pages = writer.remove(collection, title)
     if as_json:
-        show_json({"removed": removed})
+        show_json({"removed": pages} | ({"tables_removed": writer.tables.removed} if writer.tables.removed else {}))
     else:
-        show(f"Removed {counted(removed, 'page')}.")
+        counts = {"page": pages, "table": writer.tables.removed}
+        show(f"Removed {' and '.join(counted(count, noun) for noun, count in counts.items() if count)}.")

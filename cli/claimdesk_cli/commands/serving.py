@@ -55,7 +55,8 @@ def _run_demo(settings: "Settings", port: int) -> None:
     from claimdesk_cli.launcher.stack import running_stack
 
     if current_version(settings.corpus_folder) is None:
-        import_pages(settings.corpus_folder, [InputFile(str(SAMPLE / "pages.jsonl"))], "sample", lead_only=False)
+        trusted = [InputFile(str(SAMPLE / name)) for name in ("pages.jsonl", "figures.csv")]
+        import_pages(settings.corpus_folder, trusted, "sample", lead_only=False)
     with running_stack(settings, lambda: _listen(LOOPBACK, port)) as stack:
         say("Checking the sample posts.")
         run_ingest(

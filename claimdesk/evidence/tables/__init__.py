@@ -1,0 +1,1 @@
+"""The tables of the corpus: how they are stored and fetched, and which of their series a claim is about."""

@@ -1,0 +1,1 @@
+"""Statistical tables as publishers and desks save them."""

@@ -1,0 +1,1 @@
+"""Verdicts from tables, by arithmetic alone."""
