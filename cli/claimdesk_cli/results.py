@@ -6,6 +6,7 @@ from typing import Any
 
 from claimdesk.records.claims import DetectedClaim, Stance
 from claimdesk.records.evidence import Bearing, Evidence
+from claimdesk.records.research import ProviderName
 from claimdesk.records.verdicts import Verdict
 
 
@@ -48,5 +49,5 @@ def evidence_text(evidence: Iterable[Evidence]) -> list[str]:
 
 def _source(item: Evidence) -> str:
     """What research found is given with its date and its link."""
-    parts = [item.title, *((item.date, item.url) if item.provider not in (None, "corpus", "given") else ())]
+    parts = [item.title, *((item.date, item.url) if item.provider in tuple(ProviderName) else ())]
     return f" ({said})" if (said := ", ".join(map(str, filter(None, parts)))) else ""

@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 
 from claimdesk.records.charts import Chart
 from claimdesk.records.evidence import Bearing, Evidence, Sentence
+from claimdesk.records.research import ProviderName
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -21,6 +22,8 @@ class Citation(Sentence):
     @classmethod
     def of(cls, found: Sentence, corpus_version: str | None) -> "Citation":
         """Evidence keeps its bearing and its chart, and any other sentence is context."""
+        if found.provider in tuple(ProviderName):  # research found it, so no corpus has it
+            corpus_version = None
         sentence = {field.name: getattr(found, field.name) for field in fields(Sentence)}
         if isinstance(found, Evidence):
             return cls(**sentence, bearing=found.bearing, corpus_version=corpus_version, chart=found.chart)
