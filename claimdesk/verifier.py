@@ -32,6 +32,7 @@ from claimdesk.verify.loading import load_calibration, load_judge, load_selector
 from claimdesk.verify.pipeline import Pipeline
 from claimdesk.verify.rules import Thresholds
 from claimdesk.verify.selection import GivenSelector, RetrievedSelector
+from claimdesk.verify.tables.verifier import verify_with_tables
 
 Given = tuple[Claim, Sequence[Sentence]]
 
@@ -70,8 +71,12 @@ class Verifier:
             retriever, version, corpus_version = provider, self.version + _named(provider), None
         claims = list(map(_tidied, claims))
         distinct = list(dict.fromkeys(claims))
-        work = partial(pipeline.verify, retriever=retriever)
-        verdicts = dict(zip(distinct, self._runtime.in_chunks(work, distinct, engine.claims_per_chunk), strict=True))
+
+        def by_text(some: Sequence[Claim]) -> list[Verdict]:
+            return self._runtime.in_chunks(partial(pipeline.verify, retriever=retriever), some, engine.claims_per_chunk)
+
+        found = verify_with_tables(distinct, provider, by_text) if isinstance(provider, Corpus) else by_text(distinct)
+        verdicts = dict(zip(distinct, found, strict=True))
         return [_stamped(verdicts[claim], version, corpus_version) for claim in claims]
 
     def verify_given(self, cases: Sequence[Given]) -> list[Verdict]:

@@ -111,5 +111,6 @@ def model_version(settings: Settings) -> str:
 def code_version() -> str:
     """Taken from the code itself, so that nobody has to remember to raise it."""
     library = Path(__file__).parent.parent
-    files = sorted(file for package in _DECIDING_CODE for file in (library / package).rglob("*.py"))
+    files = sorted(file for package in _DECIDING_CODE for file in (library / package).rglob("*.*"))
+    files = [file for file in files if file.suffix in (".py", ".toml")]
     return hashlib.sha256("".join(file.read_text("utf-8") for file in files).encode()).hexdigest()[:6]
