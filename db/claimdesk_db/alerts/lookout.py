@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from sqlalchemy import Connection, delete, func, or_, select, update
 
-from claimdesk_db.alerts import stopped_sources
+from claimdesk_db.alerts import stopped_sources, story_alerts
 from claimdesk_db.reports.changes import SETTLED
 from claimdesk_db.schema.alerts import alert, lookout
 
@@ -18,6 +18,9 @@ def look(connection: Connection) -> bool:
     turn = select(lookout, func.now().label("now"), SETTLED.label("settled")).where(is_time)
     if not (last := connection.execute(turn.with_for_update(skip_locked=True)).first()):
         return False
+    # The first look has no mark, and after a restore the mark may be another server's.
+    if span := range(last.mark or last.settled, last.settled):
+        story_alerts.announce_news(connection, span)
     was_off = last.looked_at and last.now - last.looked_at >= stopped_sources.PATIENCE
     known = stopped_sources.after_a_break(last.sources) if was_off else last.sources
     stopped = stopped_sources.announce_new(connection, known, last.now)

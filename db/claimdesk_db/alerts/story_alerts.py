@@ -1,0 +1,79 @@
+"""The alerts that stories make as they grow. However often one is posted, it makes one alert for each reason."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from sqlalchemy import ColumnElement, Connection, func, select
+
+from claimdesk_db.accounts import users
+from claimdesk_db.alerts import watches
+from claimdesk_db.alerts.kinds import Kind
+from claimdesk_db.alerts.outbox import announce
+from claimdesk_db.alerts.watches import Watch
+from claimdesk_db.bulk import one_of
+from claimdesk_db.desk.filters import Filters
+from claimdesk_db.schema.alerts import alert
+from claimdesk_db.schema.stories import story_claim
+from claimdesk_db.stories import listing, news
+
+# For each watch, and for rising stories. Nobody reads more, and a wide filter on a live stream would make thousands.
+MAX_PER_HOUR = 20
+# A rumour that comes back after this long is news again.
+QUIET = timedelta(weeks=1)
+
+_THIS_HOUR = alert.c.created_at > func.now() - timedelta(hours=1)
+_LATELY = alert.c.created_at > func.now() - QUIET
+
+
+def announce_news(connection: Connection, span: range) -> None:
+    """Of the stories that changed in this span of transactions."""
+    for watch in watches.followed(connection):
+        _announce_matches(connection, watch, span)
+    everyone = [user.id for user in users.everyone(connection)]
+    _announce_rising(connection, everyone, span)
+    _announce_repetitions(connection, everyone, span)
+
+
+def _announce_matches(connection: Connection, watch: Watch, span: range) -> None:
+    its_own = alert.c.watch_id == watch.id
+    if _count(connection, its_own, _THIS_HOUR, alert.c.kind == Kind.OVERFLOWED):
+        return
+    matching = _untold(connection, news.matching(connection, Filters.from_arguments(watch.arguments), span), its_own)
+    room = max(MAX_PER_HOUR - _count(connection, its_own, _THIS_HOUR), 0) if matching else 0
+    for story in listing.some(connection, matching[:room]):
+        details = {"watch": watch.name, "story_id": story.id}
+        announce(connection, Kind.MATCHED, [watch.desk_user_id], details, story.lead.id, watch)
+    if len(matching) > room:
+        details = {"watch": watch.name, "limit": MAX_PER_HOUR, "query": watch.query}
+        announce(connection, Kind.OVERFLOWED, [watch.desk_user_id], details, watch=watch)
+
+
+def _announce_rising(connection: Connection, user_ids: Sequence[int], span: range) -> None:
+    """One that finds no room is named again for as long as it rises."""
+    of_rising = alert.c.kind == Kind.RISING
+    if rising := _untold(connection, news.rising_fast(connection, span), of_rising, _LATELY):
+        room = max(MAX_PER_HOUR - _count(connection, of_rising, _THIS_HOUR), 0)
+        for story in listing.some(connection, rising[:room]):
+            details = {"story_id": story.id, "recent_authors": story.recent_authors}
+            announce(connection, Kind.RISING, user_ids, details, story.lead.id)
+
+
+def _announce_repetitions(connection: Connection, user_ids: Sequence[int], span: range) -> None:
+    repeated = {one.story_id: one for one in news.repeating_false(connection, span)}
+    for story in listing.some(connection, _untold(connection, list(repeated), alert.c.kind == Kind.REPEATED, _LATELY)):
+        found = repeated[story.id]
+        details = {"story_id": story.id, "reviewed_claim_id": found.reviewed_id, "rating": found.factcheck.rating}
+        announce(connection, Kind.REPEATED, user_ids, details, story.lead.id)
+
+
+def _untold(connection: Connection, story_ids: Sequence[int], *such_alerts: ColumnElement[bool]) -> list[int]:
+    """Those stories of whose claims none has had such an alert. Going by claims, that holds when stories are merged."""
+    if not story_ids:
+        return []
+    with_alerts = select(story_claim.c.story_id).join(alert, alert.c.claim_id == story_claim.c.claim_id)
+    told = set(connection.scalars(with_alerts.where(one_of(story_claim.c.story_id, story_ids), *such_alerts)))
+    return [id for id in story_ids if id not in told]
+
+
+def _count(connection: Connection, *such_alerts: ColumnElement[bool]) -> int:
+    return connection.execute(select(func.count()).select_from(alert).where(*such_alerts)).scalar_one()
