@@ -124,7 +124,11 @@ class TrustedReader:
                 except BadInput as error:
                     log.info("%s: a table in it is read only as text. %s", file.label, error)
                     continue
-                tables += (item for item in items if isinstance(item, Table))
+                for item in items:
+                    if isinstance(item, Table):
+                        tables.append(item)
+                    else:
+                        log.info("%s: %s", file.label, item.text if isinstance(item, Remark) else item.cause)
         yield from found if page or not tables else ()
         yield from tables
 

@@ -29,7 +29,7 @@ from claimdesk.language.statistics.measures import (
     RATE,
     ROUGHLY,
     Measure,
-    assumed_by,
+    completed,
 )
 from claimdesk.language.statistics.phrases import Phrases
 from claimdesk.language.statistics.places import Place
@@ -41,10 +41,11 @@ from claimdesk.language.words import is_past
 from claimdesk.records.tables import Period
 
 # A peak is higher than this many years on either side.
-YEARS_AROUND_A_PEAK = 3
+YEARS_AROUND_A_PEAK = 2
 
 _PRESENT = re.compile(r"\b(?:is|are|has|have|hasn't|haven't)\b|['’](?:re|ve)\b", re.IGNORECASE)
 _UNDER_WAY = re.compile(r"\b(?:is|are|keeps?)\b|['’]re\b", re.IGNORECASE)
+_HAD = re.compile(r"\bhad (?:\w+ )?(?:\w+ed|\w+en|grown|cut|shrunk|gone|come|lost)\b")
 _OUR_OWN = re.compile(r"\b(?:our|we (?:have|had)|we['’]ve)\b", re.IGNORECASE)
 _HAS_PEOPLE = re.compile(r"\b(?:has|had|have|there|(?:country|nation) of)\b", re.IGNORECASE)
 
@@ -83,9 +84,7 @@ def _measure(found: list[Token], text: str) -> Measure:
         is_change = Cue("rose") in values or Cue("fell") in values
         is_sure = NUMBER in measure.marks or (not is_change and (measure.terms or _HAS_PEOPLE.search(text)))
         return replace(measure, terms=frozenset([POPULATION]), marks=measure.marks.union(() if is_sure else [ROUGHLY]))
-    if assumed := assumed_by(measure.terms):
-        return replace(measure, terms=measure.terms | assumed, marks=measure.marks | {ROUGHLY})
-    return measure
+    return completed(measure)
 
 
 def _is_in_the_past(text: str) -> bool:
@@ -95,7 +94,11 @@ def _is_in_the_past(text: str) -> bool:
 
 def _is_about_growth(roles: Roles) -> bool:
     """ "It grew 3% a year" and "It fell 9%, the most since 1921" are about its rate of growth."""
-    if not roles.change or roles.level or roles.base_level or roles.times:
+    if not roles.change or roles.level or roles.base_level:
+        return False
+    if roles.rival and not roles.superlative:  # "It grew 3%, faster than Spain"
+        return roles.base is None and roles.change > 0 and bool(roles.comparative or roles.times)
+    if roles.times:
         return False
     is_repeated = roles.amount is not None and (roles.has("yearly") or roles.has("each"))
     return is_repeated or bool(roles.superlative and not roles.has("arrives"))
@@ -179,7 +182,8 @@ def _differences(roles: Roles, text: str) -> list[Assertion]:
     if base is None and not roles.rival:
         need(bool(roles.change) and (roles.when is not None or bool(roles.level or _UNDER_WAY.search(text))))
         # It names no earlier period, so the year before is meant, probably.
-        base, firm = Earlier(1), roles.when is not None and not roles.level and not times
+        is_from_earlier = times or roles.has("by then") or _HAD.search(text)
+        base, firm = Earlier(1), roles.when is not None and not roles.level and not is_from_earlier
     need(not (roles.rival and roles.opens_with_base))
     found = Difference(roles.place, roles.when, roles.rival or roles.place, base, sign, roles.amount, times, firm)
     if roles.has("overtook") and roles.when:
@@ -198,7 +202,7 @@ def _throughout(roles: Roles) -> Throughout:
 
 
 def _superlative(roles: Roles) -> Assertion:
-    need(not (roles.amount or roles.times or roles.base_level or roles.comparative or roles.has("average")))
+    need(not (roles.amount or roles.times or roles.base_level or roles.comparative))
     sign = roles.superlative
     if roles.rival:
         need(roles.base is None and not roles.has("ever"))

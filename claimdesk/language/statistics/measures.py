@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Any
 
@@ -127,9 +127,11 @@ def implied_by(said: frozenset[str]) -> frozenset[str]:
     return frozenset().union(*(implied for key, implied in _implications() if key <= said))
 
 
-def assumed_by(said: frozenset[str]) -> frozenset[str]:
-    """What a claim with only these terms probably means besides: "emissions" are of carbon dioxide."""
-    return next((_stems(more) for key, more in _listed()["assumed"].items() if _stems(key) == said), frozenset())
+def completed(measure: Measure) -> Measure:
+    """With what a claim that says no more than this probably means: "growth" is that of GDP."""
+    assumed = (more.split() for key, more in _listed()["assumed"].items() if _stems(key) == measure.terms)
+    more = Measure.of(next(assumed, ()))
+    return replace(measure, terms=measure.terms | more.terms, marks=measure.marks | more.marks)
 
 
 def better_way(said: frozenset[str]) -> int:

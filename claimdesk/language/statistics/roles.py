@@ -9,7 +9,7 @@ from claimdesk.language.quantities import Bound, Quantity
 from claimdesk.language.statistics.measures import GROWTH, RATE, Measure, better_way, scale_of
 from claimdesk.language.statistics.places import WORLD, Place, group
 from claimdesk.language.statistics.times import Earlier, Lasting, Now
-from claimdesk.language.statistics.tokens import Cue, Multiple, Ordinal, Token
+from claimdesk.language.statistics.tokens import Cue, Multiple, Ordinal, Token, as_ratio
 from claimdesk.language.units import PERCENT, POINTS
 from claimdesk.records.tables import Period
 
@@ -77,7 +77,7 @@ class Roles:
             times = token.value.times
             if token.value.is_change or (change and "to" not in token.links):
                 change = change or (1 if times.value > 1 else -1)
-                need(times.value > 1 or change < 0)
+                need(times.value > 1 or (change < 0 and times.value == 0.5))
                 times = replace(times, value=max(times.value, 1 / times.value))  # "more than halved" is a greater fall
         if change or comparative or superlative or times:
             cues -= _adjectives(found)
@@ -86,12 +86,17 @@ class Roles:
         place, rival, rival_is_first = _places(found, is_ranked=bool(superlative), is_relation=is_relation)
         if "unrivalled" in cues:
             rival = rival or WORLD
-        periods = _Periods.of(found, is_change=bool(change), is_run=bool(superlative))
+        rival_at = None if rival is None or superlative else 0 if rival_is_first else 1
+        periods = _Periods.of(found, is_change=bool(change), is_run=bool(superlative), rival_at=rival_at)
+        if any(isinstance(token.value, Period) and token.links & {"by", "to"} for token in found):
+            cues.add("by then")
         figures = _Figures.of(found, is_swapped=rival_is_first or periods.base_is_first)
         stands_alone = not (is_relation or figures.base_level or superlative)
-        if (share := figures.level) and share.step == 0 and stands_alone and (rival or periods.is_compared):
-            # As in "half of Spain's".
-            times, figures = replace(share, value=share.value / 100, unit=""), _Figures(None, None, None)
+        if (share := figures.level) and share.unit == PERCENT and stands_alone:
+            # As in "half of Spain's" and "30% of the world's".
+            is_of_the_rival = any(token.links == {"of"} and _key(token) == rival for token in found if rival)
+            if is_of_the_rival or (share.step == 0 and (rival or periods.is_compared)):
+                times, figures = as_ratio(share), _Figures(None, None, None)
         ordinal = _only([token.value for token in found if isinstance(token.value, Ordinal)])
         return cls(
             place=place,
@@ -123,6 +128,10 @@ def _joined(found: Sequence[Token]) -> list[Token]:
         elif last.value == Cue("passed") and isinstance(value, Quantity) and value.bound is Bound.EXACTLY:
             figure = replace(value, text=f"above {value.text}", bound=Bound.AT_LEAST)
             joined[-1:] = [Token(Cue("reached")), Token(figure)]
+        elif last.value == Cue("as") and isinstance(value, Quantity):  # "as high as 3%"
+            joined[-1:] = [Token(Cue("reached")), Token(value, frozenset(["in"]))]
+        elif value == Cue("doubledigit"):
+            joined.append(replace(token, value=Quantity("double digits", 0, 10, PERCENT, Bound.AT_LEAST)))
         elif value == Cue("points") and isinstance(last.value, Quantity) and last.value.unit in ("", PERCENT):
             joined[-1] = replace(last, value=replace(last.value, text=f"{last.value.text} points", unit=POINTS))
         else:
@@ -150,6 +159,10 @@ def _only(values: Sequence[Item]) -> Item | None:
 
 def _is_one_of(token: Token, kind: tuple[dict[str, int], dict[str, int]]) -> bool:
     return isinstance(token.value, Cue) and any(token.value.name in names for names in kind)
+
+
+def _key(token: Token) -> str | None:
+    return token.value.key if isinstance(token.value, Place) else None
 
 
 def _is_lasting(token: Token) -> bool:
@@ -196,10 +209,10 @@ class _Periods:
     is_compared: bool = False
 
     @classmethod
-    def of(cls, found: Sequence[Token], *, is_change: bool, is_run: bool) -> "_Periods":
-        # A period takes its role from the figure before it too: "down from 8% in 2007".
+    def of(cls, found: Sequence[Token], *, is_change: bool, is_run: bool, rival_at: int | None) -> "_Periods":
+        """Of two periods that have no prepositions, the base is the earlier, or else the one `rival_at`."""
         times = [
-            Token(token.value, token.links | (before.links & _OPENS if _dates(before, token) else frozenset()))
+            Token(token.value, token.links | _implied_links(before, token))
             for before, token in pairwise([Token(""), *found])
             if isinstance(token.value, Period | Earlier | Lasting | Now)
         ]
@@ -208,7 +221,8 @@ class _Periods:
             times = named if is_change else times  # "in just five years, from 2010 to 2015"
         opening = [token for token in times if token.links & _OPENS or isinstance(token.value, Earlier | Lasting)]
         if not opening and len(times) == 2:
-            opening = [min(times, key=lambda token: token.value if isinstance(token.value, Period) else Period(9999))]
+            earliest = min(times, key=lambda token: _period(token) or Period(9999))
+            opening = [earliest if rival_at is None else times[rival_at]]
         base = _only(opening)
         others = [token for token in times if token is not base]
         if base is None:
@@ -231,8 +245,13 @@ class _Periods:
         return cls(when, earlier, end, "from" in base.links, base is times[0] and bool(others), "than" in base.links)
 
 
-def _dates(before: Token, token: Token) -> bool:
-    return isinstance(before.value, Quantity) and token.links <= {"in", "of"} and not _is_lasting(token)
+def _implied_links(before: Token, time: Token) -> frozenset[str]:
+    """What makes a period the base in "down from 8% in 2007", "half its 2007 level" and "down 5% on 2007"."""
+    need(time.links != {"over"})  # "up 5% over 2007" may mean during it, or against it
+    if "on" in time.links or (isinstance(before.value, Multiple) and not before.value.is_change and not time.links):
+        return frozenset(["than"])
+    is_its_date = isinstance(before.value, Quantity) and time.links <= {"in", "of"} and not _is_lasting(time)
+    return before.links & _OPENS if is_its_date else frozenset()
 
 
 def _period(token: Token | None) -> Period | None:

@@ -16,7 +16,7 @@ from claimdesk.language.statistics.times import Time, times_at
 from claimdesk.language.units import PERCENT
 from claimdesk.language.words import NUMBERS, any_of
 
-LINKS = frozenset(["than", "from", "since", "to", "by", "in", "of"])
+LINKS = frozenset(["than", "from", "since", "to", "by", "in", "of", "on", "over"])
 
 _MULTIPLES = MULTIPLES | {"double": 2, "doubling": 2, "twice": 2, "triple": 3, "treble": 3, "quadruple": 4}
 _MULTIPLES |= {"quintupled": 5, "half": 0.5, "in half": 0.5, "halving": 0.5}
@@ -36,6 +36,8 @@ _VERB = re.compile(rf"(?:(?P<rose>{RISES})|(?P<fell>{FALLS}))\b", re.IGNORECASE)
 _ANOTHER_FIGURE = re.compile(
     r"(?: of)? (?:what|that|(?:its|their|the) (?:\S+ ){0,2}(?:levels?|rate|size|average|peak))\b"
 )
+# Of a figure in a table, "up to 26%" says that it got there, and not that it was anything below.
+_HIGH_POINT = ("up to ", "as much as ", "as many as ")
 _ORDINALS = "second third fourth fifth sixth seventh eighth ninth tenth".split()
 _ORDINAL = re.compile(rf"(?:(?P<digits>\d{{1,3}})(?:st|nd|rd|th)|(?P<word>{'|'.join(_ORDINALS)}))\b", re.IGNORECASE)
 
@@ -128,7 +130,7 @@ def _values(text: str, places: Phrases[Place], today: date) -> Iterator[Value]:
                 yield matches[index + phrase[0] - 1].end(), tuple(terms)
         for amount in amounts:
             if done <= amount.start <= start < amount.end:
-                yield amount.end, (_as_multiple(amount) if _is_of_another_figure(amount, text) else amount,)
+                yield amount.end, _figure(amount, text)
         yield from _operators(text, start)
         yield matches[index].end(), (words[index],)
 
@@ -141,13 +143,18 @@ def _values(text: str, places: Phrases[Place], today: date) -> Iterator[Value]:
             yield from values
 
 
-def _is_of_another_figure(amount: Quantity, text: str) -> bool:
-    return amount.unit == PERCENT and bool(_ANOTHER_FIGURE.match(text, amount.end))
+def _figure(amount: Quantity, text: str) -> tuple[Value, ...]:
+    if amount.unit == PERCENT and _ANOTHER_FIGURE.match(text, amount.end):
+        return (Multiple(as_ratio(amount), is_change=False),)
+    if amount.text.lower().startswith(_HIGH_POINT):
+        # "It rose by up to 5%" keeps its "by", and "it jumped up to 5%" has a "to".
+        is_level = amount.text.lower().startswith("up to") and not text[: amount.start].endswith("by ")
+        return *([Cue("to")] if is_level else []), Cue("reached"), replace(amount, bound=Bound.ABOUT)
+    return (amount,)
 
 
-def _as_multiple(share: Quantity) -> Multiple:
-    times = replace(share, value=share.value / 100, step=share.step / 100, upper=None, unit="")
-    return Multiple(times, is_change=False)
+def as_ratio(share: Quantity) -> Quantity:
+    return replace(share, value=share.value / 100, step=share.step / 100, upper=None, unit="")
 
 
 def _operators(text: str, start: int) -> Iterator[tuple[int, tuple[Value, ...]]]:

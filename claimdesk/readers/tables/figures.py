@@ -105,11 +105,13 @@ class _RowReader:
     """Rows lean on those above them: for a place or a period in merged cells, and for the heading of a section."""
 
     def __init__(self, grid: Grid, layout: Layout, known: Description, corrections: Corrections) -> None:
+        # A page about a country may well have a section about one of its cities.
+        place_in_title = naming.place_in(grid.headings[:1] or known.headings)
         self.known = known
         self.gathered: dict[_Key, _Gathered] = defaultdict(_Gathered)
         self.later = 0
         self._layout = layout
-        self._place = _only_place(layout, known, corrections)
+        self._place = _only_place(layout, known.place or place_in_title, corrections)
         self._period = _only_period(layout, known, corrections)
         self._sections: list[tuple[int, str]] = []
         self._last_start = in_years(known.date) if known.date else math.inf
@@ -207,11 +209,11 @@ class _RowReader:
         return 10.0 ** int(power) if power and self._scales else 1
 
 
-def _only_place(layout: Layout, known: Description, corrections: Corrections) -> str | None:
+def _only_place(layout: Layout, named: str | None, corrections: Corrections) -> str | None:
     """The place of all the figures, where neither the rows nor the header name any."""
     if Role.PLACE in layout.columns or layout.figures[0].place:
         return None
-    if place := corrections.place or known.place or naming.place_in(known.headings):
+    if place := corrections.place or named:
         return place
     raise BadInput('It names no place. Give one with --place, or name a column of places: --rename "HEADING=Place".')
 

@@ -17,6 +17,7 @@ SAMPLE_ROWS = 1000
 DELIMITER_LINES = 40
 MAX_SPAN = 50
 
+_SDMX_INNER_DELIMITER = re.compile(r"(?<=^STRUCTURE)\[.\]")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
@@ -45,7 +46,8 @@ class Grid:
 
 
 def of_lines(lines: Iterator[Line]) -> Grid:
-    opening = list(islice((line for line in lines if line[1].strip()), DELIMITER_LINES))
+    filled = islice((line for line in lines if line[1].strip()), DELIMITER_LINES)
+    opening = [(number, _SDMX_INNER_DELIMITER.sub("", line)) for number, line in filled]
 
     def evenness(delimiter: str) -> tuple[int, bool]:
         """Decimal commas can look like delimiters too, but the header has none."""

@@ -29,7 +29,7 @@ _CODE_AND_NAME = re.compile(r"(?P<code>[\w@.:()-]+): (?P<name>.+)")
 
 
 def is_sdmx(grid: Grid) -> bool:
-    return bool(re.match(r"DATAFLOW$|STRUCTURE(?:\[.\])?$", text_at(grid.sample[0].cells, 0)))
+    return text_at(grid.sample[0].cells, 0).partition("[")[0] in ("DATAFLOW", "STRUCTURE")
 
 
 def as_plain(grid: Grid) -> tuple[Grid, Description]:

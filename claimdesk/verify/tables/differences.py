@@ -118,7 +118,8 @@ def _fit(difference: Difference, pair: _Pair, series: Series | None, inquiry: In
         raise Unsettled(Reason.OTHER_MEASURE, "A share or a multiple of figures at or below zero means nothing.")
     direction, in_percent = _direction(sign, pair), _in_words(pair, PERCENT if base > 0 else "", relative=base > 0)
     if times:
-        in_times = f"{pair.figure.value / base:.2f} times" if pair.figure.value > base else in_percent
+        ratio = pair.figure.value / base
+        in_times = f"{ratio:.2f} times" if ratio > 1 else f"{100 * ratio:.3g}% of" if times.value < 1 else in_percent
         return _fit_of_times(difference, times, pair), in_times, base * times.value ** (sign if times.value > 1 else 1)
     in_units = _in_words(pair, POINTS if is_rate else series.unit if series else "")
     if amount is None:

@@ -13,7 +13,7 @@ from claimdesk.records.tables import Frequency, Period
 from claimdesk.records.verdicts import Reason
 from claimdesk.verify.tables import tolerance
 from claimdesk.verify.tables.findings import Finding, Inquiry, Unsettled, before, best_of
-from claimdesk.verify.tables.tolerance import Figure
+from claimdesk.verify.tables.tolerance import DRIFT, Figure
 
 
 def check_level(level: Level, inquiry: Inquiry) -> Finding:
@@ -25,7 +25,7 @@ def check_level(level: Level, inquiry: Inquiry) -> Finding:
         if inquiry.is_open(level.when):
             figure = figure.widened(tolerance.drift(series, period, inquiry.now))
         elif level.reached and series.unit == PERCENT and period.frequency is Frequency.YEAR:
-            figure = figure.widened(max(series.moves(period.shifted(-1), period.shifted(1)), default=0))
+            figure = figure.widened(DRIFT * max(series.moves(period.shifted(-1), period.shifted(1)), default=0))
         fit = tolerance.fit(claimed, figure, whole)
         return Finding(fit, series.cell(period), ((level.place, period),), ((period, claimed.value),))
 
