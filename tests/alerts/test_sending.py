@@ -6,6 +6,7 @@ import signal
 import ssl
 import subprocess
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
@@ -16,9 +17,9 @@ from standardwebhooks import Webhook
 
 from claimdesk.settings import load_settings
 from claimdesk_db.accounts import users
-from claimdesk_db.alerts import channels, deliveries, events
+from claimdesk_db.alerts import channels, deliveries, events, outbox
 from claimdesk_db.alerts.channels import Choices, Medium
-from claimdesk_db.alerts.kinds import CHOICES
+from claimdesk_db.alerts.kinds import CHOICES, Kind
 from claimdesk_db.jobs.wakeups import Waker
 from claimdesk_workers.drain import Drain
 from claimdesk_workers.heartbeat import Heartbeat
@@ -285,6 +286,18 @@ def test_a_password_goes_only_to_a_server_whose_certificate_is_trusted(database,
         let_pass(database, minutes=1)
         send(database)
     assert (logins, len(mailbox.messages)) == ([(b"desk@example.org", b"p/ss")], 1)
+
+
+def test_writers_who_reach_the_same_channels_in_another_order_do_not_deadlock(database):
+    for name, kinds in (("One", [Kind.RISING, Kind.PUBLISHED]), ("Two", [Kind.REPEATED, Kind.PUBLISHED])):
+        act(database, channels.add, name, Medium.SLACK, Choices("https://a.example/x", kinds))
+    with ThreadPoolExecutor() as pool, database.transaction() as connection:
+        outbox.announce(connection, Kind.REPEATED, [], {})
+        editor = pool.submit(act, database, outbox.announce, Kind.PUBLISHED, [], {})
+        eventually(lambda: count(database, "pg_locks WHERE NOT granted"))
+        outbox.announce(connection, Kind.RISING, [], {})
+    editor.result()
+    assert count(database, "delivery") == 4
 
 
 def test_killing_the_notifier_loses_no_delivery(database, broker, receiver, start, monkeypatch):

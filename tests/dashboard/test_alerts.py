@@ -105,7 +105,8 @@ def test_a_stale_page_does_not_undo_another_editor_s_choices(client, eve, databa
 def test_failures_are_listed_and_can_be_tried_again(client, database):
     add_channel(client).press("Send a test")
     query(database, "UPDATE delivery SET due = NULL, attempts = 10, error = 'The server answered 500.'")
-    assert "1 failed" in Tab(client, "/alerts/channels").text()
+    listed = Tab(client, "/alerts/channels")
+    assert ("1 failed" in listed.text(), listed.page.xpath("//*[@aria-current = 'page']/text()")) == (True, ["Alerts"])
     page = Tab(client, "/alerts/channels/1?failures")
     assert "Failed The server answered 500. Tried 10 times." in page.text("deliveries")
     page.press("Try 1 alert again now")

@@ -26,6 +26,8 @@ MAX_NAME_CHARACTERS = 100
 MAX_ADDRESS_CHARACTERS = 2000
 SECRET_BYTES = 32
 
+_TURN = func.hashtext("claimdesk outbox")
+
 _MAILBOX = re.compile(r"[\w.+'%-]{1,64}@[a-z\d-]+(\.[a-z\d-]+)*", re.ASCII | re.IGNORECASE)
 # Nothing is sent to someone who has left the desk.
 IN_USE = ~exists().where(desk_user.c.id == channel.c.user_id, desk_user.c.revoked)
@@ -107,14 +109,16 @@ def add(connection: Connection, name: str, medium: Medium, choices: Choices) -> 
 
 def set_own(connection: Connection, user: User, choices: Choices) -> None:
     """A person's e-mail. Without an address they get none."""
+    take_turn(connection)
     own = of_user(connection, user)
     if not choices.address:
         connection.execute(delete(channel).where(channel.c.user_id == user.id))
     elif own:
         change(connection, own, choices, own.version)
     else:
-        adding = insert(channel).values(user_id=user.id, medium=Medium.EMAIL, **_checked(Medium.EMAIL, choices))
-        connection.execute(adding.on_conflict_do_nothing())
+        connection.execute(
+            insert(channel).values(user_id=user.id, medium=Medium.EMAIL, **_checked(Medium.EMAIL, choices))
+        )
 
 
 def change(connection: Connection, old: Channel, choices: Choices, version: int) -> None:
@@ -135,11 +139,18 @@ def change(connection: Connection, old: Channel, choices: Choices, version: int)
 
 def remove(connection: Connection, id: int) -> None:
     """With its deliveries, those that wait too."""
+    take_turn(connection)
     connection.execute(delete(channel).where(channel.c.user_id.is_(None), channel.c.id == id))
+
+
+def take_turn(connection: Connection) -> None:
+    """Writers to the outbox go one at a time. Two would lock the channels' jobs in any order, or lose a channel."""
+    connection.execute(select(func.pg_advisory_xact_lock(_TURN)))
 
 
 def call_worker(connection: Connection, to: Channel) -> None:
     """Have a worker look at the channel. Call it before changing any delivery, since a worker locks its job first."""
+    take_turn(connection)
     queues.schedule(connection, NetworkQueue.NOTIFICATIONS, {to.id: datetime.now(UTC)})
 
 

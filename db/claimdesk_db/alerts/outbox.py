@@ -27,6 +27,7 @@ def announce(
     watch: Watch | None = None,
 ) -> None:
     """To those of these people who want this kind, and to the desk's channels that do, or that the watch names."""
+    channels.take_turn(connection)
     id = _insert(connection, kind=kind, details=details, claim_id=claim_id, watch_id=watch and watch.id)
     muted = exists().where(muted_kind.c.desk_user_id == desk_user.c.id, muted_kind.c.kind == kind.chosen_as)
     readers = select(desk_user.c.id, literal(id)).where(one_of(desk_user.c.id, user_ids), ~desk_user.c.revoked, ~muted)
@@ -41,6 +42,7 @@ def announce(
 
 def send_test(connection: Connection, to: Channel, by: User) -> None:
     """At once, even to a channel that gets a digest."""
+    channels.take_turn(connection)
     _post(connection, _insert(connection, kind=Kind.TESTED, details={"by": by.name}), [replace(to, digest_hour=None)])
 
 
