@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from claimdesk.detect.detector import Detector
 from claimdesk.errors import BadInput, ResearchFailed
@@ -20,12 +20,14 @@ from claimdesk.records.claims import Claim, DetectedClaim, Detection, Origin
 from claimdesk.records.documents import Document
 from claimdesk.records.evidence import Sentence
 from claimdesk.records.verdicts import CheckedClaim, CheckedDocument, EngineName, Label, Verdict
-from claimdesk.research.researcher import Researcher
 from claimdesk.research.verdicts import verify_researched
 from claimdesk.settings import load_settings
 from claimdesk.text import claim_text
 from claimdesk.verifier import Verifier
 from claimdesk.verify.cases import Judge
+
+if TYPE_CHECKING:
+    from claimdesk.research.researcher import Researcher
 
 log = logging.getLogger(__name__)
 
@@ -123,7 +125,9 @@ class Checker:
         return Detector(self.settings, self.runtime)
 
     @cached_property
-    def _researcher(self) -> Researcher:
+    def _researcher(self) -> "Researcher":
+        from claimdesk.research.researcher import Researcher  # most checkers never need its libraries
+
         return Researcher(self.settings)
 
     @cached_property

@@ -1,6 +1,7 @@
 """Settings, read from `CLAIMDESK_*` environment variables. docs/settings.md lists them."""
 
 import os
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -22,11 +23,17 @@ def _items(listed: Any) -> Any:
     return tuple(dict.fromkeys(listed.lower().replace(",", " ").split())) if isinstance(listed, str) else listed
 
 
+def _domain(site: str) -> str:
+    if not re.fullmatch(r"\*|[^\W_][\w.-]*", site):
+        raise ValueError(f"{site!r} is not a domain, such as example.org")
+    return site
+
+
 # A list is written with commas, also when `up` passes it on to its processes.
 _WITH_COMMAS = PlainSerializer(",".join)
 Languages = Annotated[tuple[str, ...], NoDecode, BeforeValidator(named_languages), _WITH_COMMAS]
 Providers = Annotated[tuple[ProviderName, ...], NoDecode, BeforeValidator(_items), _WITH_COMMAS]
-Sites = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_items), _WITH_COMMAS]
+Sites = Annotated[tuple[Annotated[str, AfterValidator(_domain)], ...], NoDecode, BeforeValidator(_items), _WITH_COMMAS]
 
 
 def _default_home() -> Path:

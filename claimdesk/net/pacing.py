@@ -24,6 +24,10 @@ class Pace:
         self._quiet_until = -math.inf
         self._lock = threading.Lock()
 
+    @property
+    def is_told_to_wait(self) -> bool:
+        return time.monotonic() < self._quiet_until
+
     @contextmanager
     def turn(self) -> Iterator[None]:
         self.wait()
@@ -35,7 +39,7 @@ class Pace:
 
     def wait(self) -> None:
         time.sleep(self._reserve())
-        if time.monotonic() < self._quiet_until:  # another thread was told so meanwhile
+        if self.is_told_to_wait:  # by an answer to another thread, meanwhile
             self.wait()
 
     def heed(self, failure: TryLater) -> None:

@@ -104,7 +104,7 @@ def _client(settings: Settings, *, trusted: bool, seconds: float) -> Client:
 
 def _finders(settings: Settings) -> dict[ProviderName, Finder]:
     services = _client(settings, trusted=True, seconds=settings.research_seconds)
-    articles = Articles(Crawler(replace(services, trusted=False)))
+    articles = Articles(Crawler(replace(services, trusted=False), patience=settings.research_seconds))
 
     def finder(name: ProviderName) -> Finder:
         match name:

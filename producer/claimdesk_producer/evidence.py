@@ -25,6 +25,8 @@ log = logging.getLogger("claimdesk.producer")
 
 # Each arrival makes a version of the corpus, so it should bring many.
 ARTICLES_PER_ARRIVAL = 25
+# Nobody is waiting, so any usual crawl delay is sat out.
+PATIENCE_SECONDS = 120
 
 
 def arrivals(
@@ -38,7 +40,7 @@ def arrivals(
     entries = {
         sha256(orjson.dumps(row.fields, default=str)).hexdigest()[:32]: row for row in feeds.read(content, headers)
     }
-    crawler, arrival, seen = Crawler(client), Arrival(cursor), set(cursor["seen"])
+    crawler, arrival, seen = Crawler(client, PATIENCE_SECONDS), Arrival(cursor), set(cursor["seen"])
     for digest, row in reversed(entries.items()):
         if digest in seen or is_social_media(row.first(["url"]) or ""):
             continue

@@ -123,6 +123,23 @@ def test_a_trusted_page_that_is_out_of_reach_is_a_failure_and_the_others_are_kep
     assert (found.failure.retry_after, found.candidates[0].sentence.text) == (90, FACT)
 
 
+def test_a_site_that_hangs_is_waited_for_once(outside):
+    for number in range(3):
+        outside.publish(f"office.test/{number}", STORY)
+    outside.hang("office.test/robots.txt")
+    assert "office.test was not read" in search("web", research_seconds=2).failure.cause
+    assert len(outside.asked("office.test")) == 1
+
+
+def test_pages_that_a_crawl_delay_puts_far_off_are_leads_and_no_failure(outside):
+    outside.serve("office.test/robots.txt", (200, {}, b"User-agent: *\nCrawl-delay: 600"))
+    for number in range(3):
+        outside.publish(f"office.test/{number}", STORY)
+    found = search("web")
+    assert ["crawl delay" in lead.note for lead in found.leads] == [True, True]
+    assert (found.candidates[0].sentence.text, found.failure) == (FACT, None)
+
+
 def test_a_page_and_its_robots_txt_are_fetched_once(outside):
     outside.publish("office.test/bridge", STORY)
     first, second = provider("web").retrieve([CLAIM, Claim("The Heron Bridge has seven arches.")])
@@ -260,6 +277,7 @@ def test_the_default_list_trusts_only_the_articles_of_official_and_reference_sit
         ({"research": "bing"}, "'wikipedia', 'web' or 'factchecks'"),
         ({"research": "web"}, "CLAIMDESK_SEARXNG_URL"),
         ({"research": "factchecks"}, "CLAIMDESK_FACTCHECK_KEY"),
+        ({"trusted_sites": "a.example, https://b.example/"}, "not a domain"),
         ({"llm_url": "http://127.0.0.1:1"}, "CLAIMDESK_LLM_MODEL"),
     ],
 )

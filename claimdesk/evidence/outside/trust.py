@@ -26,7 +26,7 @@ SOCIAL_MEDIA = frozenset(
     truthsocial.com tumblr.com twitter.com vk.com weibo.com whatsapp.com x.com youtu.be youtube.com""".split()
 )
 
-_SITE = re.compile(r"[a-z0-9-]{1,63}(?:\.[a-z0-9-]{1,63}){,9}")
+_SITE = re.compile(r"[\w-]{1,63}(?:\.[\w-]{1,63}){,9}")
 # A post on any server of the fediverse, or a wiki's page for talk.
 _POST = re.compile(r"/@[^/]+/\d+|/users/[^/]+/statuses/\d+|/wiki/(?:[a-z_]{,20}talk|user|draft):", re.IGNORECASE)
 _FRONT = re.compile(r"(?:/[a-z]{2}(?:[-_][a-z]{2})?)?(?:/(?:index|home|default|news|wiki/main_page)(?:\.\w+)?)?/?")

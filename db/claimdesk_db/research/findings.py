@@ -69,12 +69,11 @@ def progress(connection: Connection, id: int) -> Progress | None:
 
 
 def under_way(connection: Connection, ids: Collection[int]) -> set[int]:
-    """The claims that are being researched for the first time since it was asked for, or await its verdict."""
-    waits = exists().where(
-        job.c.stage == NetworkQueue.RESEARCH, job.c.subject == research.c.claim_id, job.c.due.is_not(None)
-    )
-    busy = (waits & (research.c.tries == 0)) | _UNJUDGED
-    return set(connection.scalars(select(research.c.claim_id).where(one_of(research.c.claim_id, ids), busy)))
+    """The claims whose providers are being asked for the first time, or whose findings are being judged."""
+    searching = (job.c.stage == NetworkQueue.RESEARCH) & (research.c.tries == 0)
+    judging = (job.c.stage == Stage.VERIFICATION) & _UNJUDGED
+    has_job = exists().where(job.c.subject == research.c.claim_id, job.c.due.is_not(None), searching | judging)
+    return set(connection.scalars(select(research.c.claim_id).where(one_of(research.c.claim_id, ids), has_job)))
 
 
 def save(connection: Connection, id: int, found: Research) -> None:
