@@ -95,6 +95,7 @@ def test_a_pasted_claim_goes_from_no_evidence_to_a_verdict_with_a_dated_link(tab
     tab.get_by_role("button", name="Check", exact=True).click()
     tab.wait_for_url("**/documents/*")
     work(Stage.DETECTION, Stage.VERIFICATION)
+    expect(tab.locator("#live")).to_contain_text("Researching")
     tab.get_by_role("link", name=FALSE).first.click()
     expect(tab.locator("#machine")).to_contain_text("No evidence")
     tab.get_by_label("Rationale").fill("Typed while it searches")

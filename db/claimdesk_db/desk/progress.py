@@ -10,6 +10,7 @@ from claimdesk_db.bulk import one_of
 from claimdesk_db.desk import claims
 from claimdesk_db.desk.claims import StoredClaim
 from claimdesk_db.jobs.queues import Stage
+from claimdesk_db.research import findings
 from claimdesk_db.schema.claims import appearance
 from claimdesk_db.schema.documents import revision
 from claimdesk_db.schema.jobs import job
@@ -20,6 +21,7 @@ class Progress:
     """`english` and `language` are None until detection has read the text. `error` is set if that failed for good.
 
     `places` are its claims' appearances, in order. `matching` says that some are being compared with fact-checks.
+    `researching` has the ids of those that research may yet decide.
     """
 
     id: int
@@ -35,6 +37,7 @@ class Progress:
     places: list[Row[Any]]
     claims: list[StoredClaim]
     matching: bool
+    researching: set[int]
 
     @property
     def stages(self) -> list[Stage]:
@@ -49,7 +52,7 @@ class Progress:
     @property
     def waiting(self) -> bool:
         """Whether a claim or a verdict is still to come."""
-        return any(stage is not Stage.MATCHING for stage in self.stages)
+        return bool(self.researching) or any(stage is not Stage.MATCHING for stage in self.stages)
 
 
 def of(connection: Connection, revision_id: int) -> Progress | None:
@@ -63,6 +66,7 @@ def of(connection: Connection, revision_id: int) -> Progress | None:
     in_order = own.where(appearance.c.revision_id == revision_id).order_by(appearance.c.start, appearance.c.end)
     places = list(connection.execute(in_order))
     ids = list(dict.fromkeys(place.claim_id for place in places))
+    researching = findings.under_way(connection, ids)  # twice, since it may begin or end while the claims are read
     found = {stored.id: stored for stored in claims.some(connection, ids)}
     to_match = exists().where(job.c.stage == Stage.MATCHING, one_of(job.c.subject, ids), job.c.due.is_not(None))
     return Progress(
@@ -70,4 +74,5 @@ def of(connection: Connection, revision_id: int) -> Progress | None:
         places=[place for place in places if place.claim_id in found],  # one may have been erased just now
         claims=list(found.values()),
         matching=connection.execute(select(to_match)).scalar_one(),
+        researching=researching | findings.under_way(connection, ids),
     )
