@@ -8,6 +8,7 @@ from statistics import median
 
 import psutil
 from cluster import CLAIMDESK, Cluster, cluster, wait_until
+from sqlalchemy import func, select
 
 from claimdesk.records.claims import DetectedClaim, Detection
 from claimdesk.records.documents import Document
@@ -20,7 +21,7 @@ from claimdesk_db.jobs.queues import Priority, Stage
 
 # Five seconds of a stream of 100 million posts a day.
 NEW_CLAIMS = 2000
-LOOKS = 8
+LOOKS = 5
 DELIVERIES = 300
 
 
@@ -49,11 +50,13 @@ def add_stories(running: Cluster, first: int) -> None:
 
 
 def look(running: Cluster) -> float:
+    """In milliseconds of CPU, Postgres's and Python's together."""
     running.query("UPDATE lookout SET looked_at = NULL")
-    began = time.perf_counter()
     with running.database.transaction() as connection:
+        backend = psutil.Process(connection.scalar(select(func.pg_backend_pid())))
+        before = time.process_time() + sum(backend.cpu_times())
         lookout.look(connection)
-    return 1000 * (time.perf_counter() - began)
+    return 1000 * (time.process_time() + sum(backend.cpu_times()) - before)
 
 
 def measure_looks(running: Cluster, user: users.User) -> None:

@@ -15,6 +15,7 @@ from claimdesk_db.desk.filters import Filters
 from claimdesk_db.schema.alerts import alert
 from claimdesk_db.schema.stories import story_claim
 from claimdesk_db.stories import listing, news
+from claimdesk_db.stories.repetitions import Repetition
 
 # For each watch, and for rising stories. Nobody reads more, and a wide filter on a live stream would make thousands.
 MAX_PER_HOUR = 20
@@ -27,39 +28,45 @@ _LATELY = alert.c.created_at > func.now() - QUIET
 
 def announce_news(connection: Connection, span: range) -> None:
     """Of the stories that changed in this span of transactions."""
-    for watch in watches.followed(connection):
-        _announce_matches(connection, watch, span)
+    # The searches come first, since people who make an alert wait for this transaction once it has made one.
+    matches = [(watch, _new_matches(connection, watch, span)) for watch in watches.followed(connection)]
+    rising, repeated = news.rising_fast(connection, span), news.repeating_false(connection, span)
+    for watch, story_ids in matches:
+        if story_ids:
+            _announce_matches(connection, watch, story_ids)
     everyone = [user.id for user in users.everyone(connection)]
-    _announce_rising(connection, everyone, span)
-    _announce_repetitions(connection, everyone, span)
+    _announce_rising(connection, everyone, rising)
+    _announce_repetitions(connection, everyone, repeated)
 
 
-def _announce_matches(connection: Connection, watch: Watch, span: range) -> None:
+def _new_matches(connection: Connection, watch: Watch, span: range) -> list[int]:
     its_own = alert.c.watch_id == watch.id
     if _count(connection, its_own, _THIS_HOUR, alert.c.kind == Kind.OVERFLOWED):
-        return
-    matching = _untold(connection, news.matching(connection, Filters.from_arguments(watch.arguments), span), its_own)
-    room = max(MAX_PER_HOUR - _count(connection, its_own, _THIS_HOUR), 0) if matching else 0
-    for story in listing.some(connection, matching[:room]):
+        return []
+    return _untold(connection, news.matching(connection, Filters.from_arguments(watch.arguments), span), its_own)
+
+
+def _announce_matches(connection: Connection, watch: Watch, story_ids: Sequence[int]) -> None:
+    room = _room(connection, alert.c.watch_id == watch.id)
+    for story in listing.some(connection, story_ids[:room]):
         details = {"watch": watch.name, "story_id": story.id}
         announce(connection, Kind.MATCHED, [watch.desk_user_id], details, story.lead.id, watch)
-    if len(matching) > room:
+    if len(story_ids) > room:
         details = {"watch": watch.name, "limit": MAX_PER_HOUR, "query": watch.query}
         announce(connection, Kind.OVERFLOWED, [watch.desk_user_id], details, watch=watch)
 
 
-def _announce_rising(connection: Connection, user_ids: Sequence[int], span: range) -> None:
+def _announce_rising(connection: Connection, user_ids: Sequence[int], story_ids: Sequence[int]) -> None:
     """One that finds no room is named again for as long as it rises."""
     of_rising = alert.c.kind == Kind.RISING
-    if rising := _untold(connection, news.rising_fast(connection, span), of_rising, _LATELY):
-        room = max(MAX_PER_HOUR - _count(connection, of_rising, _THIS_HOUR), 0)
-        for story in listing.some(connection, rising[:room]):
+    if rising := _untold(connection, story_ids, of_rising, _LATELY):
+        for story in listing.some(connection, rising[: _room(connection, of_rising)]):
             details = {"story_id": story.id, "recent_authors": story.recent_authors}
             announce(connection, Kind.RISING, user_ids, details, story.lead.id)
 
 
-def _announce_repetitions(connection: Connection, user_ids: Sequence[int], span: range) -> None:
-    repeated = {one.story_id: one for one in news.repeating_false(connection, span)}
+def _announce_repetitions(connection: Connection, user_ids: Sequence[int], repetitions: Sequence[Repetition]) -> None:
+    repeated = {one.story_id: one for one in repetitions}
     for story in listing.some(connection, _untold(connection, list(repeated), alert.c.kind == Kind.REPEATED, _LATELY)):
         found = repeated[story.id]
         details = {"story_id": story.id, "reviewed_claim_id": found.reviewed_id, "rating": found.factcheck.rating}
@@ -73,6 +80,10 @@ def _untold(connection: Connection, story_ids: Sequence[int], *such_alerts: Colu
     with_alerts = select(story_claim.c.story_id).join(alert, alert.c.claim_id == story_claim.c.claim_id)
     told = set(connection.scalars(with_alerts.where(one_of(story_claim.c.story_id, story_ids), *such_alerts)))
     return [id for id in story_ids if id not in told]
+
+
+def _room(connection: Connection, such_alerts: ColumnElement[bool]) -> int:
+    return max(MAX_PER_HOUR - _count(connection, such_alerts, _THIS_HOUR), 0)
 
 
 def _count(connection: Connection, *such_alerts: ColumnElement[bool]) -> int:
