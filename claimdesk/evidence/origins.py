@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 
 from claimdesk.evidence.corpus.passages import Passage
+from claimdesk.language.attribution import finds_false
+from claimdesk.language.sentences import split_sentences
 from claimdesk.language.terms import terms
 from claimdesk.net.addresses import page_of
 from claimdesk.records.claims import Claim, Origin
@@ -15,6 +17,7 @@ COPIED_SHARE = 0.6
 MIN_CONTEXT_SHINGLES = 10
 CONTEXT_CHARACTERS = 400
 
+_NAMES_A_CLAIM = frozenset(terms("claim post message rumour rumor"))
 Shingles = frozenset[tuple[str, ...]]
 
 
@@ -37,8 +40,9 @@ class Origins:
 
     def __init__(self, claim: Claim) -> None:
         self._pages = {page_of(origin.url) for origin in claim.origins if origin.url}
-        contexts = (shingles(origin.context) for origin in claim.origins)
-        self._contexts = [context for context in contexts if len(context) >= MIN_CONTEXT_SHINGLES]
+        self._terms = set(terms(claim.text)) if claim.origins else set()
+        contexts = {origin.context: shingles(origin.context) for origin in claim.origins}
+        self._contexts = {text: runs for text, runs in contexts.items() if len(runs) >= MIN_CONTEXT_SHINGLES}
 
     def allow(self, passage: Passage) -> bool:
         return not self.include(passage.url, passage.sentences)
@@ -46,5 +50,15 @@ class Origins:
     def include(self, url: str | None, sentences: Iterable[str]) -> bool:
         if url and self._pages and page_of(url) in self._pages:
             return True
-        page = shingles(" ".join(sentences)) if self._contexts else frozenset()
-        return any(is_within(context, page) for context in self._contexts)
+        if not self._contexts:
+            return False
+        text = " ".join(sentences)
+        page = shingles(text)
+        return any(is_within(runs, page) and not self._debunks(text, own) for own, runs in self._contexts.items())
+
+    def _debunks(self, page: str, context: str) -> bool:
+        """A debunk quotes the whole of a short post, and is no copy of it."""
+        if len(context) >= CONTEXT_CHARACTERS or finds_false(context):
+            return False
+        findings = (set(terms(sentence)) for sentence in split_sentences(page) if finds_false(sentence))
+        return any(found & _NAMES_A_CLAIM or len(found & self._terms) > len(self._terms) / 2 for found in findings)

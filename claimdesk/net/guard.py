@@ -7,7 +7,7 @@ from urllib.request import getproxies, proxy_bypass
 
 import httpx
 
-from claimdesk.net.failures import FetchFailed
+from claimdesk.net.failures import FetchFailed, TryLater
 
 # These carry an IPv4 address in their last bits.
 _TRANSLATED = tuple(map(ipaddress.ip_network, ("::ffff:0:0/96", "64:ff9b::/96", "::/96")))
@@ -23,7 +23,7 @@ def public_addresses(host: str) -> list[str]:
     try:
         addresses = resolve(host)
     except (OSError, UnicodeError) as error:
-        raise FetchFailed(f"{host} cannot be found ({error}).") from None
+        raise TryLater(f"{host} cannot be found ({error}).") from None
     if not all(map(_is_public, addresses)):
         raise FetchFailed(f"{host} is a private address. To allow those, set CLAIMDESK_ALLOW_PRIVATE_LINKS=true")
     return addresses

@@ -66,7 +66,7 @@ class Researcher:
             found = replace(found, llm_failure=failure.recorded(LLM))
         for search in self._searches(claim, Queries.of(claim.text, proposed), trust, found.pending):
             yield (found := found.with_search(search))
-        yield found if found.llm_failure else self._with_opinion(found, claim, trust)
+        yield self._with_opinion(found, claim, trust)
 
     def _searches(
         self, claim: Claim, queries: Queries, trust: Trust, names: tuple[ProviderName, ...]
@@ -83,10 +83,10 @@ class Researcher:
             return Research(llm_failure=failure.recorded(LLM))
 
     def _with_opinion(self, found: Research, claim: Claim, trust: Trust) -> Research:
+        if not self._llm or found.llm_failure:
+            return found
         try:
-            return replace(
-                found, opinion=self._llm.opinion(claim, admitted(found, claim, trust)) if self._llm else None
-            )
+            return replace(found, opinion=self._llm.opinion(claim, admitted(found, claim, trust)))
         except FetchFailed as failure:
             return replace(found, llm_failure=failure.recorded(LLM))
 

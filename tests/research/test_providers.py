@@ -94,6 +94,12 @@ def test_copies_of_one_article_count_once_and_a_copy_of_the_claims_document_not_
     assert search("web", pasted).candidates == ()
 
 
+def test_a_debunk_that_quotes_a_whole_post_is_no_copy_of_it(outside):
+    finding = "That claim is false, as the county's own records of the works show in some detail."
+    outside.publish("office.test/check", f"A post says: “{STORY}”\n{finding}")
+    assert search("web", Claim(CLAIM.text, origins=(Origin(None, STORY.removeprefix(FACT)),))).candidates
+
+
 def test_robots_txt_and_trust_hold_after_a_redirect_too(outside):
     outside.serve("agency.test/robots.txt", (200, {}, b"User-agent: Claimdesk\nDisallow: /*/private"))
     for start, target in (("a", "agency.test/x/private"), ("b", "blog.test/story")):

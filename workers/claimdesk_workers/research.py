@@ -48,17 +48,17 @@ class ResearchWork:
             trust = sites.trust(connection, self._settings)
         if not earlier or not claims:  # it has been erased
             return lambda _, held: None
-        failed = tuple(search.provider for search in earlier.found.searches if search.failure)
-        found = replace(
-            earlier.found, pending=(*earlier.found.pending, *failed) if earlier.tries else self._settings.research
-        )
-        for step in self._researcher.steps(claims[id], trust, found):
+        found = earlier.found
+        failed = [search.provider for search in found.searches if search.failure]
+        to_ask = (*found.pending, *failed) if earlier.tries else self._settings.research
+        for step in self._researcher.steps(claims[id], trust, replace(found, pending=to_ask)):
+            found = step
             with self._database.transaction() as connection:
-                findings.save(connection, id, found := step)
-        with self._database.transaction() as connection:
-            findings.end_try(connection, id, max(lease.priority, Priority.STREAM))
+                findings.save(connection, id, found)
         with self._database.transaction() as connection:
             factchecks.add_found(connection, [one for search in found.searches for one in search.factchecks])
+        with self._database.transaction() as connection:  # here, since it is also due when the job fails
+            findings.end_try(connection, id, max(lease.priority, Priority.STREAM))
         next_try = _next_try(found, earlier.tries)
 
         def store(connection: Connection, held: Collection[int]) -> None:

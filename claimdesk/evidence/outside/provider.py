@@ -74,20 +74,17 @@ class Provider:
             with edit_corpus(folder) as writer:
                 writer.add((replace(page, language=language) for page in pages), self.finder.name)
             corpus = Corpus(folder).in_language(language)
-            found = self.shortlister.find(corpus, claim.text)
+            shortlist = self.shortlister.find(corpus, claim.text)
         dates = {page.url: page.date for page in pages}  # a corpus would date the undated today
         wanted = set(corpus.terms(claim.text))
-        return tuple(
-            Candidate(
-                replace(one.sentence, date=dates[one.sentence.url], provider=self.finder.name),
-                one.likelihood,
-                # Every page here has the claim's subject, so how rare a word is among them says nothing.
-                len(wanted.intersection(corpus.terms(f"{one.sentence.title} {one.sentence.text}")))
-                / (len(wanted) or 1),
-                page_of(one.sentence.url or ""),
-            )
-            for one in found
-        )
+
+        def cited(found: Candidate) -> Candidate:
+            sentence = replace(found.sentence, date=dates[found.sentence.url], provider=self.finder.name)
+            # Every page here has the claim's subject, so how rare a word is among them says nothing.
+            shared = wanted.intersection(corpus.terms(f"{sentence.title} {sentence.text}"))
+            return Candidate(sentence, found.likelihood, len(shared) / max(len(wanted), 1), page_of(sentence.url or ""))
+
+        return tuple(map(cited, shortlist))
 
 
 def _without_copies(found: Sequence[Article | Lead], origins: Origins) -> Iterator[Article | Lead]:
@@ -98,7 +95,7 @@ def _without_copies(found: Sequence[Article | Lead], origins: Origins) -> Iterat
             yield one
             continue
         page, own = one.page, shingles(one.page.text)
-        copied = (first for theirs, first in kept if is_within(own, theirs) or is_within(theirs, own))
+        copied = (first for theirs, first in kept if is_within(own, theirs))
         if origins.include(page.url, [page.text]):
             yield lead_to(page, "The claim came from this text.")
         elif first := next(copied, None):
