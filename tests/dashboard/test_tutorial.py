@@ -1,5 +1,6 @@
 """The tutorial, followed word for word: its files are saved, its commands run, and their output compared."""
 
+import csv
 import os
 import re
 import subprocess
@@ -56,4 +57,5 @@ def test_the_tutorial_s_commands_give_what_it_shows(start, browser, tmp_path, mo
             assert (done.returncode, settled(done.stdout)) == (0, settled(step["output"])), step["command"]
         else:
             review(page)
-    assert Path("claims.csv").read_text().count("\n") == 4
+    with open("claims.csv", encoding="utf-8-sig", newline="") as export:
+        assert sorted(row["verdict"] for row in csv.DictReader(export)) == ["REFUTED", "SUPPORTED", "UNSURE"]
