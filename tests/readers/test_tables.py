@@ -69,6 +69,8 @@ def cells(found):
         SHEET.replace("2010", "2010-01-01").replace("2023", "2023-01-01"),
         SHEET.replace("Kenya", "KE").replace("Ghana", "GH"),
         SHEET + SHEET,
+        SHEET.replace("Kenya,2023", "KENYA ,2023"),
+        SHEET.replace(" (%),Homicides\n", ",Homicides\n,,%,-\n"),
         "Country,Code,Continent,Year,Unemployment rate (%),Homicides,Notes\n"
         "Kenya,KEN,Africa,2010,5.5,3000,\nKenya,KEN,Africa,2023,4.25,2000,revised\nGhana,GHA,Africa,2023,3.5,n/a,\n",
         "Country,Indicator,2010,2023\nKenya,Unemployment rate (%),5.5,4.25\nKenya,Homicides,3000,2000\n"
@@ -87,6 +89,10 @@ def test_a_workbook_gives_a_table_for_each_measure_and_passes_over_its_notes(rea
     wide = [["Homicides"], ["Source: National Police Service"], [], ["Country", 2010, 2023], ["Kenya", 3000, 2000]]
     found = read(a_workbook(About=[["Compiled by the desk"]], Jobs=[*rows, ["Ghana", 2023, 3.5]], Crime=wide), "a.xlsx")
     assert (cells(found), found[1].publisher) == (BOTH, "National Police Service")
+
+
+def test_a_header_in_capitals_is_no_code(read):
+    assert [table.measure for table in read("GEO,YEAR,HOMICIDE_RATE,GDP\nKenya,2020,5,6\n")] == ["HOMICIDE RATE", "GDP"]
 
 
 def test_places_may_head_the_columns_under_a_title(read):
@@ -139,6 +145,16 @@ def test_a_statistical_offices_sheet_with_sections_and_a_header_of_two_rows(read
         ("Oil", "2019", 9e6),
         ("Oil", "Q4 2019", 2e6),
     ]
+
+
+def test_a_section_may_have_its_own_unit_and_a_title_a_trading_partner(read):
+    rows = (
+        "Trade with the EU,,\n,,£ million\nItem,2018,2019\nExports,40,44\nAs a percentage of GDP1,,\n  Imports2,2,3\n"
+    )
+    assert cells(read(rows, place="UK")) == {
+        "Exports, with EU (£ million)": {("UK", "2018"): 40e6, ("UK", "2019"): 44e6},
+        "Imports, with EU (percentage of GDP)": {("UK", "2018"): 2, ("UK", "2019"): 3},
+    }
 
 
 def test_the_world_banks_zip_gives_its_table_and_nothing_of_its_metadata(read):

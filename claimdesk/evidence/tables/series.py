@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from claimdesk.language.numerals import with_unit
 from claimdesk.language.statistics.measures import GROWTH, Measure
-from claimdesk.language.units import PERCENT
+from claimdesk.language.units import PERCENT, spelt
 from claimdesk.records.tables import Period
 
 # One that never moves by this share in a period, such as a population, is seldom revised by much either.
@@ -30,6 +30,15 @@ class Series:
     def is_growth(self) -> bool:
         return self.unit == PERCENT and GROWTH in self.measure.terms
 
+    @property
+    def unit_in_words(self) -> str:
+        return (spelt(self.unit) + self._among).strip()
+
+    @property
+    def _among(self) -> str:
+        per = self.measure.per
+        return "" if per is None or self.is_growth else " a head" if per == 1 else f" per {per:,.0f}"
+
     def is_steady(self, period: Period) -> bool:
         moves = self.moves(period.shifted(-RECENT_PERIODS), period)
         return self.unit != PERCENT and bool(moves) and max(moves) < STEADY_CHANGE * abs(self.figures[period])
@@ -40,7 +49,7 @@ class Series:
         return [abs(later - earlier) for earlier, later in pairwise(within)]
 
     def written(self, value: float) -> str:
-        return with_unit(value, self.unit) + ("" if self.is_growth else _among(self.measure.per))
+        return with_unit(value, self.unit) + self._among
 
     def cell(self, period: Period) -> str:
         return f"{self.written(self.figures[period])} in {period}"
@@ -56,7 +65,3 @@ class Series:
         shared = (period for period in self.figures if population.figures.get(period))
         figures = {period: per * self.figures[period] / population.figures[period] for period in shared}
         return Series(self.place, replace(self.measure, per=per), figures, "divided by the population")
-
-
-def _among(per: float | None) -> str:
-    return "" if per is None else " a head" if per == 1 else f" per {per:,.0f}"

@@ -22,10 +22,12 @@ from claimdesk.language.statistics.assertions import (
 )
 from claimdesk.language.statistics.comments import without_comments
 from claimdesk.language.statistics.measures import (
+    GDP,
     GROWTH,
     NUMBER,
     PEOPLE,
     POPULATION,
+    PRICE,
     RATE,
     ROUGHLY,
     Measure,
@@ -33,9 +35,10 @@ from claimdesk.language.statistics.measures import (
 )
 from claimdesk.language.statistics.phrases import Phrases
 from claimdesk.language.statistics.places import Place
-from claimdesk.language.statistics.roles import Roles, Unread, need
+from claimdesk.language.statistics.roles import Roles
 from claimdesk.language.statistics.times import Earlier
 from claimdesk.language.statistics.tokens import Cue, Per, Token, tokens
+from claimdesk.language.statistics.unread import Unread, need
 from claimdesk.language.units import PERCENT
 from claimdesk.language.words import is_past
 from claimdesk.records.tables import Period
@@ -46,6 +49,8 @@ YEARS_AROUND_A_PEAK = 2
 _PRESENT = re.compile(r"\b(?:is|are|has|have|hasn't|haven't)\b|['’](?:re|ve)\b", re.IGNORECASE)
 _UNDER_WAY = re.compile(r"\b(?:is|are|keeps?)\b|['’]re\b", re.IGNORECASE)
 _HAD = re.compile(r"\bhad (?:\w+ )?(?:\w+ed|\w+en|grown|cut|shrunk|gone|come|lost)\b")
+_GROWS = re.compile(r"\b(?:gr[eo]w(?:s|n|ing)?|shrank|contracted)\b")
+_PACE = re.compile(r"\b(?:fast|slow|quick)")
 _OUR_OWN = re.compile(r"\b(?:our|we (?:have|had)|we['’]ve)\b", re.IGNORECASE)
 _HAS_PEOPLE = re.compile(r"\b(?:has|had|have|there|(?:country|nation) of)\b", re.IGNORECASE)
 
@@ -56,9 +61,13 @@ def read_claim(claim: str, places: Phrases[Place], today: date) -> Reading:
     measure = _measure(found, text)
     named = tuple(dict.fromkeys(token.value for token in found if isinstance(token.value, Place)))
     try:
+        need(sum(token.value == GROWTH for token in found) <= 1)  # "inflation rose faster" is not "prices rose faster"
         roles = Roles.of(found, measure)
-        if _is_about_growth(roles):
-            roles, measure = _as_growth(roles), replace(measure, terms=measure.terms | {GROWTH})
+        if roles.has("share"):  # "a third of the world's" is of a total, and not of a rate
+            need(GROWTH not in measure.terms)
+            measure = replace(measure, marks=measure.marks | {NUMBER})
+        elif _is_about_growth(roles):
+            roles, measure = _as_growth(roles), _growth_of(measure, roles, text)
         elif _is_growth_over_years(roles, measure):
             roles, measure = _as_change(roles), replace(measure, terms=measure.terms - {GROWTH})
         assertions = _assertions(roles, text)
@@ -81,9 +90,11 @@ def _measure(found: list[Token], text: str) -> Measure:
         return Measure.of(["lifeexpectancy"])  # as in "They live five years longer"
     if measure.terms <= {"live"} and PEOPLE in measure.marks and not measure.is_rate and not _OUR_OWN.search(text):
         # "Spain lost 50,000 people" is more likely about deaths.
-        is_change = Cue("rose") in values or Cue("fell") in values
+        is_change = any(Cue(name) in values for name in ("rose", "fell", "yearly"))
         is_sure = NUMBER in measure.marks or (not is_change and (measure.terms or _HAS_PEOPLE.search(text)))
         return replace(measure, terms=frozenset([POPULATION]), marks=measure.marks.union(() if is_sure else [ROUGHLY]))
+    if not measure.terms and _GROWS.search(text):  # "Poland grew 3%" is about its economy, as a rule
+        return Measure.of([GDP, ROUGHLY])
     return completed(measure)
 
 
@@ -102,6 +113,15 @@ def _is_about_growth(roles: Roles) -> bool:
         return False
     is_repeated = roles.amount is not None and (roles.has("yearly") or roles.has("each"))
     return is_repeated or bool(roles.superlative and not roles.has("arrives"))
+
+
+def _growth_of(measure: Measure, roles: Roles, text: str) -> Measure:
+    """ "The biggest rise" may be in tonnes, where "the fastest" is in percent."""
+    need(GROWTH not in measure.terms)
+    is_in_percent = roles.amount or _PACE.search(text) or measure.terms & {GDP, PRICE}
+    return replace(
+        measure, terms=measure.terms | {GROWTH}, marks=measure.marks.union(() if is_in_percent else [ROUGHLY])
+    )
 
 
 def _as_growth(roles: Roles) -> Roles:
@@ -150,6 +170,7 @@ def _assertions(roles: Roles, text: str) -> list[Assertion]:
     if roles.base is not None and not roles.base_level and not roles.rival:
         return [_throughout(roles)]
     need(roles.level is not None and (roles.base_level is not None or not roles.rival))
+    need(roles.base is None or roles.cues.isdisjoint({"average", "each"}))
     return _levels(roles)
 
 
@@ -206,7 +227,7 @@ def _superlative(roles: Roles) -> Assertion:
     sign = roles.superlative
     if roles.rival:
         need(roles.base is None and not roles.has("ever"))
-        return Rank(roles.place, roles.when, sign, roles.position, roles.rival)
+        return Rank(roles.place, roles.when, sign, roles.position, roles.rival, firm=not roles.has("unsure"))
     need(roles.position == 1)
     if roles.base is not None:
         return Extreme(roles.place, roles.when, sign, _before(roles.base, roles), roles.end)

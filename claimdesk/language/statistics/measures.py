@@ -100,10 +100,10 @@ def is_unit(text: str) -> bool:
 
 def is_only_a_unit(text: str) -> bool:
     """True for "£ million" and "Per cent of GDP", and false for "Exports, £ million"."""
-    opens_with_one = any(
-        pattern.match(text.removeprefix("In ").lstrip("('")) for pattern in (_IN_PERCENT, _CURRENCY, _SCALE, PER)
-    )
-    return opens_with_one and title_measure("", text).terms <= {GDP, GROWTH}
+    text = re.sub(r"^(?i:in )|^[(']", "", text)
+    opens_with_one = any(pattern.match(text) for pattern in (_IN_PERCENT, _CURRENCY, _SCALE, PER))
+    is_one = opens_with_one or _PHYSICAL.fullmatch(text) or re.fullmatch("number|count|persons|people", text, re.I)
+    return bool(is_one) and text.lower() not in ("year", "month") and title_measure("", text).terms <= {GDP, GROWTH}
 
 
 def scale_of(unit: str) -> float:
@@ -120,7 +120,11 @@ def among(per: re.Match[str]) -> float:
 
 def narrowing_words(heading: str) -> list[str]:
     """The words of a heading that narrow whatever is under it, such as "youth"."""
-    return [term for term in _content(heading) if stem(term) in _stems(_listed()["headings"]["narrowing"])]
+    return [term for term in _content(heading) if stem(term) in terms_of_kind("narrowing")]
+
+
+def terms_of_kind(kind: str) -> frozenset[str]:
+    return _stems(_listed()["kinds"][kind])
 
 
 def implied_by(said: frozenset[str]) -> frozenset[str]:

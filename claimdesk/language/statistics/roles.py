@@ -2,35 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
-from typing import TypeVar
 
-from claimdesk.language.quantities import Bound, Quantity
-from claimdesk.language.statistics.measures import GROWTH, RATE, Measure, better_way, scale_of
+from claimdesk.language.quantities import Quantity
+from claimdesk.language.statistics.figure_roles import Figures, with_whole_figures
+from claimdesk.language.statistics.measures import GROWTH, RATE, Measure, better_way, terms_of_kind
+from claimdesk.language.statistics.period_roles import Periods
 from claimdesk.language.statistics.places import WORLD, Place, group
-from claimdesk.language.statistics.times import Earlier, Lasting, Now
-from claimdesk.language.statistics.tokens import Cue, Multiple, Ordinal, Token, as_ratio
-from claimdesk.language.units import PERCENT, POINTS
+from claimdesk.language.statistics.times import Earlier, Now
+from claimdesk.language.statistics.tokens import (
+    CHANGES,
+    COMPARATIVES,
+    SUPERLATIVES,
+    Cue,
+    Multiple,
+    Ordinal,
+    Signs,
+    Token,
+    as_ratio,
+)
+from claimdesk.language.statistics.unread import need, only
+from claimdesk.language.units import PERCENT
 from claimdesk.records.tables import Period
-
-Item = TypeVar("Item")
-
-# Cues with their signs. Those in the second of each pair depend on whether more of the measure is better.
-_CHANGES = {"rose": 1, "fell": -1}, {"improved": 1, "worsened": -1}
-_COMPARATIVES = {"higher": 1, "passed": 1, "overtook": 1, "lower": -1}, {"better": 1, "worse": -1}
-_SUPERLATIVES = {"highest": 1, "lowest": -1}, {"best": 1, "worst": -1}
-_OPENS = frozenset(["from", "since", "than"])
-# "It rose above 5%" gives a level, and "it rose over 5%" the size of the rise.
-_PASSING = ("above", "below", "under", "just above", "just below", "well above", "well below")
-
-
-class Unread(Exception):
-    """The claim's words fit no known pattern."""
-
-
-def need(condition: bool) -> None:
-    if not condition:
-        raise Unread
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,41 +55,44 @@ class Roles:
 
     @classmethod
     def of(cls, found: Sequence[Token], measure: Measure) -> "Roles":
-        found = _joined(found)
+        found = with_whole_figures(found)
+        if measure.terms & terms_of_kind("inward"):
+            found = [replace(token, links=token.links - {"to"}) if token.place else token for token in found]
         cues = {token.value.name for token in found if isinstance(token.value, Cue)}
         change, comparative, superlative = (
-            _sign(cues, kind, better_way(measure.terms)) for kind in (_CHANGES, _COMPARATIVES, _SUPERLATIVES)
+            _sign(cues, kind, better_way(measure.terms)) for kind in (CHANGES, COMPARATIVES, SUPERLATIVES)
         )
         if cues & {"unrivalled", "unmatched"} and comparative:
             superlative, comparative = comparative, 0
-        if any(token.links & {"to", "in"} for token in found if _is_one_of(token, _SUPERLATIVES) or _is_lasting(token)):
+        ordinal = only([token.value for token in found if isinstance(token.value, Ordinal)])
+        if ordinal and not (superlative or change or comparative):  # "It ranks fifth", from the top most likely
+            superlative = 1
+            cues.add("unsure")
+        if any(token.links & {"to", "in"} for token in found if token.is_one_of(SUPERLATIVES) or token.is_lasting):
             cues.add("arrives")  # "fell to its lowest", "fell to a 20-year low"
-        times = None
-        if (token := _only([t for t in found if isinstance(t.value, Multiple)])) and isinstance(token.value, Multiple):
-            times = token.value.times
-            if token.value.is_change or (change and "to" not in token.links):
-                change = change or (1 if times.value > 1 else -1)
-                need(times.value > 1 or (change < 0 and times.value == 0.5))
-                times = replace(times, value=max(times.value, 1 / times.value))  # "more than halved" is a greater fall
+        change, times = _multiple(found, change)
         if change or comparative or superlative or times:
             cues -= _adjectives(found)
 
+        says_now = any(isinstance(token.value, Now) for token in found)
         is_relation = bool(change or comparative or times)
         place, rival, rival_is_first = _places(found, is_ranked=bool(superlative), is_relation=is_relation)
         if "unrivalled" in cues:
             rival = rival or WORLD
         rival_at = None if rival is None or superlative else 0 if rival_is_first else 1
-        periods = _Periods.of(found, is_change=bool(change), is_run=bool(superlative), rival_at=rival_at)
+        periods = Periods.of(found, is_change=bool(change), is_run=bool(superlative), rival_at=rival_at)
         if any(isinstance(token.value, Period) and token.links & {"by", "to"} for token in found):
             cues.add("by then")
-        figures = _Figures.of(found, is_swapped=rival_is_first or periods.base_is_first)
+        is_of_two = rival is not None or periods.base is not None
+        figures = Figures.of(found, is_of_two=is_of_two, is_swapped=rival_is_first or periods.base_is_first)
+        need(not periods.is_a_list or bool(figures.base_level or rival) or says_now)
         stands_alone = not (is_relation or figures.base_level or superlative)
         if (share := figures.level) and share.unit == PERCENT and stands_alone:
             # As in "half of Spain's" and "30% of the world's".
-            is_of_the_rival = any(token.links == {"of"} and _key(token) == rival for token in found if rival)
+            is_of_the_rival = any(token.links == {"of"} and token.place == rival for token in found if rival)
             if is_of_the_rival or (share.step == 0 and (rival or periods.is_compared)):
-                times, figures = as_ratio(share), _Figures(None, None, None)
-        ordinal = _only([token.value for token in found if isinstance(token.value, Ordinal)])
+                times, figures = as_ratio(share), Figures()
+                cues |= {"share"} if rival and group(rival) else set()
         return cls(
             place=place,
             rival=rival,
@@ -105,7 +100,7 @@ class Roles:
             base=periods.base,
             end=periods.end,
             opens_with_base=periods.opens_with_base,
-            says_now=any(isinstance(token.value, Now) for token in found),
+            says_now=says_now,
             level=figures.level,
             base_level=figures.base_level,
             amount=figures.amount,
@@ -118,26 +113,17 @@ class Roles:
         )
 
 
-def _joined(found: Sequence[Token]) -> list[Token]:
-    """With "minus 3%", "3 points" and "exceeded 3%" each as one figure."""
-    joined: list[Token] = []
-    for token in found:
-        last, value = joined[-1] if joined else Token(""), token.value
-        if last.value == Cue("minus") and isinstance(value, Quantity):
-            joined[-1] = replace(token, value=replace(value, value=-value.value))
-        elif last.value == Cue("passed") and isinstance(value, Quantity) and value.bound is Bound.EXACTLY:
-            figure = replace(value, text=f"above {value.text}", bound=Bound.AT_LEAST)
-            joined[-1:] = [Token(Cue("reached")), Token(figure)]
-        elif last.value == Cue("as") and isinstance(value, Quantity):  # "as high as 3%"
-            joined[-1:] = [Token(Cue("reached")), Token(value, frozenset(["in"]))]
-        elif value == Cue("doubledigit"):
-            joined.append(replace(token, value=Quantity("double digits", 0, 10, PERCENT, Bound.AT_LEAST)))
-        elif value == Cue("points") and isinstance(last.value, Quantity) and last.value.unit in ("", PERCENT):
-            joined[-1] = replace(last, value=replace(last.value, text=f"{last.value.text} points", unit=POINTS))
-        else:
-            joined.append(token)
-    need(all(token.value not in (Cue("minus"), Cue("points")) for token in joined))
-    return joined
+def _multiple(found: Sequence[Token], change: int) -> tuple[int, Quantity | None]:
+    """The sign of the change, which "doubled" gives by itself, and the multiple."""
+    token = only([token for token in found if isinstance(token.value, Multiple)])
+    if token is None or not isinstance(token.value, Multiple):
+        return change, None
+    times = token.value.times
+    if not token.value.is_change and (not change or "to" in token.links):
+        return change, times
+    change = change or (1 if times.value > 1 else -1)
+    need(times.value > 1 or (change < 0 and times.value == 0.5))
+    return change, replace(times, value=max(times.value, 1 / times.value))  # "more than halved" is a greater fall
 
 
 def _adjectives(found: Sequence[Token]) -> set[str]:
@@ -152,28 +138,11 @@ def _adjectives(found: Sequence[Token]) -> set[str]:
     return cues
 
 
-def _only(values: Sequence[Item]) -> Item | None:
-    need(len(values) <= 1)
-    return values[0] if values else None
-
-
-def _is_one_of(token: Token, kind: tuple[dict[str, int], dict[str, int]]) -> bool:
-    return isinstance(token.value, Cue) and any(token.value.name in names for names in kind)
-
-
-def _key(token: Token) -> str | None:
-    return token.value.key if isinstance(token.value, Place) else None
-
-
-def _is_lasting(token: Token) -> bool:
-    return isinstance(token.value, Lasting)
-
-
-def _sign(cues: set[str], kind: tuple[dict[str, int], dict[str, int]], better: int) -> int:
+def _sign(cues: set[str], kind: Signs, better: int) -> int:
     plain, judging = kind
     signs = {plain[cue] for cue in cues & plain.keys()} | {better * judging[cue] for cue in cues & judging.keys()}
     need(0 not in signs)
-    return _only(list(signs)) or 0
+    return only(list(signs)) or 0
 
 
 def _places(found: Sequence[Token], *, is_ranked: bool, is_relation: bool) -> tuple[str, str | None, bool]:
@@ -182,7 +151,7 @@ def _places(found: Sequence[Token], *, is_ranked: bool, is_relation: bool) -> tu
     for token in found:
         if isinstance(token.value, Place):
             # "Exports to China" and "migrants from Mexico" are not figures of those places.
-            need(not token.value.is_ambiguous and token.links <= {"in", "of", "than"})
+            need(not token.value.is_ambiguous and token.links <= {"in", "of", "on", "than"})
             links.setdefault(token.value.key, token.links)
     need(len(links) in (1, 2))
     first, *others = links
@@ -197,106 +166,3 @@ def _places(found: Sequence[Token], *, is_ranked: bool, is_relation: bool) -> tu
         return second, first, True
     need("than" in links[second] or not is_relation or any(isinstance(token.value, Multiple) for token in found))
     return first, second, False
-
-
-@dataclass(frozen=True, slots=True)
-class _Periods:
-    when: Period | None = None
-    base: Period | Earlier | None = None
-    end: Period | None = None
-    opens_with_base: bool = False
-    base_is_first: bool = False
-    is_compared: bool = False
-
-    @classmethod
-    def of(cls, found: Sequence[Token], *, is_change: bool, is_run: bool, rival_at: int | None) -> "_Periods":
-        """Of two periods that have no prepositions, the base is the earlier, or else the one `rival_at`."""
-        times = [
-            Token(token.value, token.links | _implied_links(before, token))
-            for before, token in pairwise([Token(""), *found])
-            if isinstance(token.value, Period | Earlier | Lasting | Now)
-        ]
-        named = [token for token in times if not _is_lasting(token)]
-        if len(named) == 2 and all(isinstance(token.value, Period) for token in named):
-            times = named if is_change else times  # "in just five years, from 2010 to 2015"
-        opening = [token for token in times if token.links & _OPENS or isinstance(token.value, Earlier | Lasting)]
-        if not opening and len(times) == 2:
-            earliest = min(times, key=lambda token: _period(token) or Period(9999))
-            opening = [earliest if rival_at is None else times[rival_at]]
-        base = _only(opening)
-        others = [token for token in times if token is not base]
-        if base is None:
-            need(not any("to" in token.links for token in others) or is_change)
-            return cls(_period(_only(others)))
-        if isinstance(base.value, Earlier) and base.value.years < 0:  # "8% in 2007, and 26% six years later"
-            if (first := _period(_only(others))) is None:
-                raise Unread
-            return cls(first._replace(year=first.year - base.value.years), first, base_is_first=True)
-        end = None
-        if is_run and "from" in base.links:
-            need(len(others) == 2 and base is not times[-1])
-            closing = times[times.index(base) + 1]
-            end, others = _period(closing), [token for token in others if token is not closing]
-        earlier = Earlier(base.value.years) if isinstance(base.value, Lasting) else base.value
-        if not isinstance(earlier, Period | Earlier):
-            raise Unread
-        when = _period(_only(others))
-        need(when != earlier or end is not None)
-        return cls(when, earlier, end, "from" in base.links, base is times[0] and bool(others), "than" in base.links)
-
-
-def _implied_links(before: Token, time: Token) -> frozenset[str]:
-    """What makes a period the base in "down from 8% in 2007", "half its 2007 level" and "down 5% on 2007"."""
-    need(time.links != {"over"})  # "up 5% over 2007" may mean during it, or against it
-    if "on" in time.links or (isinstance(before.value, Multiple) and not before.value.is_change and not time.links):
-        return frozenset(["than"])
-    is_its_date = isinstance(before.value, Quantity) and time.links <= {"in", "of"} and not _is_lasting(time)
-    return before.links & _OPENS if is_its_date else frozenset()
-
-
-def _period(token: Token | None) -> Period | None:
-    return token.value if token and isinstance(token.value, Period) else None
-
-
-@dataclass(frozen=True, slots=True)
-class _Figures:
-    level: Quantity | None
-    base_level: Quantity | None
-    amount: Quantity | None
-
-    @classmethod
-    def of(cls, found: Sequence[Token], *, is_swapped: bool) -> "_Figures":
-        """Two levels that have no prepositions go with their places or periods, in order."""
-        levels: list[Quantity] = []
-        bases: list[Quantity] = []
-        amounts: list[Quantity] = []
-        is_moving = False  # whether this clause has had its verb of change
-        for token, after in pairwise([*found, Token("")]):
-            is_moving = _is_one_of(token, _CHANGES) or (is_moving and token.value != Cue("pause"))
-            if not isinstance(figure := token.value, Quantity):
-                continue
-            # As in "5% higher" and "a 5% rise", but not "26% up from 8%".
-            is_a_size = _is_one_of(after, _COMPARATIVES) or (_is_one_of(after, _CHANGES) and len(_figures(found)) == 1)
-            if token.links & _OPENS:
-                bases.append(figure)
-            elif token.links & {"to", "in"} or figure.text.lower().startswith(_PASSING):
-                levels.append(figure)
-            elif "by" in token.links or (is_moving and not amounts) or (is_a_size and not after.links):
-                amounts.append(figure)
-            else:
-                levels.append(figure)
-        if len(levels) == 2 and not bases:
-            bases.append(levels.pop(0 if is_swapped else 1))
-        level, base = _only(levels), _only(bases)
-        return cls(level, _completed(base, level) if level and base else base, _only(amounts))
-
-
-def _completed(base: Quantity, level: Quantity) -> Quantity:
-    """The first figure of "from 8 to 26 per cent" or "from 47 to 49 million", with what the second says for both."""
-    is_bare = base.text[-1].isdigit() and abs(base.value) < 1000
-    scale = scale_of(level.text) if is_bare else 1
-    return replace(base, value=base.value * scale, step=base.step * scale, unit=base.unit or level.unit)
-
-
-def _figures(found: Sequence[Token]) -> list[Token]:
-    return [token for token in found if isinstance(token.value, Quantity)]

@@ -39,7 +39,8 @@ _BACK = re.compile(rf"{_COUNT} (?P<since>ago|earlier|before|later)\b", re.IGNORE
 _LASTING = re.compile(
     rf"(?:(?:in|over|during|for|within|of) (?:{_LOOSELY}the (?P<past>last|past) |the (?:space|course) of {_LOOSELY})"
     rf"|(?:in|for|within) {_LOOSELY}(?=\d|an? |{any_of(NUMBERS)})"
-    rf"|(?:in|over|during) the (?=(?:\w+ years|decade) to )|(?=(?:\w+-year|decade) (?:high|low))){_COUNT}\b",
+    rf"|(?:in|over|during|across) the (?=(?:\w+ years|decade) (?:to|from|between|\d))"
+    rf"|(?=(?:\w+-year|decade) (?:high|low))){_COUNT}\b",
     re.IGNORECASE,
 )
 _YEARS_IN = {"year": 1, "decade": 10, "century": 100}

@@ -9,21 +9,27 @@ from itertools import pairwise
 
 from claimdesk.language.changes import FALLS, MULTIPLES, RISES
 from claimdesk.language.quantities import BOUNDS, Bound, Quantity, quantities
-from claimdesk.language.statistics.measures import GROWTH, PER, among, synonyms
+from claimdesk.language.statistics.measures import GROWTH, PER, among, narrowing_words, synonyms
 from claimdesk.language.statistics.phrases import WORD, Phrases, listed_in, plain, plain_terms
 from claimdesk.language.statistics.places import Place
-from claimdesk.language.statistics.times import Time, times_at
+from claimdesk.language.statistics.times import Lasting, Time, times_at
 from claimdesk.language.units import PERCENT
 from claimdesk.language.words import NUMBERS, any_of
 
 LINKS = frozenset(["than", "from", "since", "to", "by", "in", "of", "on", "over"])
+# These lead up to what a claim looks back to, or sets its figure against.
+OPENS = frozenset(["from", "since", "than"])
+
+Signs = tuple[dict[str, int], dict[str, int]]
+# Cues with their signs. Those in the second of each pair depend on whether more of the measure is better.
+CHANGES: Signs = {"rose": 1, "fell": -1}, {"improved": 1, "worsened": -1}
+COMPARATIVES: Signs = {"higher": 1, "passed": 1, "overtook": 1, "lower": -1}, {"better": 1, "worse": -1}
+SUPERLATIVES: Signs = {"highest": 1, "lowest": -1}, {"best": 1, "worst": -1}
 
 _MULTIPLES = MULTIPLES | {"double": 2, "doubling": 2, "twice": 2, "triple": 3, "treble": 3, "quadruple": 4}
 _MULTIPLES |= {"quintupled": 5, "half": 0.5, "in half": 0.5, "halving": 0.5}
 _FIGURE_WORDS = NUMBERS | {*_MULTIPLES, "third", "thirds", "quarter", "quarters", "fifth", "tenth", "tenfold"}
-_OPERATORS = frozenset(
-    "rose fell improved worsened higher lower passed overtook better worse highest lowest best worst".split()
-)
+_OPERATORS = frozenset(cue for kind in (CHANGES, COMPARATIVES, SUPERLATIVES) for signs in kind for cue in signs)
 _PAUSE = re.compile(r"[,;:.!(–—]| - ")
 _DIGIT = re.compile(r"\d")
 _MULTIPLE = re.compile(
@@ -78,6 +84,17 @@ class Token:
     value: Value
     links: frozenset[str] = frozenset()
 
+    @property
+    def place(self) -> str | None:
+        return self.value.key if isinstance(self.value, Place) else None
+
+    @property
+    def is_lasting(self) -> bool:
+        return isinstance(self.value, Lasting)
+
+    def is_one_of(self, kind: Signs) -> bool:
+        return isinstance(self.value, Cue) and any(self.value.name in signs for signs in kind)
+
 
 def may_be_statistical(text: str) -> bool:
     """A quick look for a figure, a change or a comparison."""
@@ -124,15 +141,20 @@ def _values(text: str, places: Phrases[Place], today: date) -> Iterator[Value]:
             yield end, (Cue("from"), first, Cue("to"), *others) if others else (first,)
         if per := PER.match(text, start):
             yield per.end(), (Per(among(per)),)
+        for amount in amounts:
+            if done <= amount.start <= start < amount.end:
+                per = PER.match(text, amount.end + 1)
+                yield per.end() if per else amount.end, (*_figure(amount, text), *([Per(among(per))] if per else []))
         for phrases in (_cues(), synonyms()):
             if phrase := phrases.at(words, index):
                 terms = (Cue(term) if term in _cue_names() else term for term in phrase[1])
                 yield matches[index + phrase[0] - 1].end(), tuple(terms)
-        for amount in amounts:
-            if done <= amount.start <= start < amount.end:
-                yield amount.end, _figure(amount, text)
         yield from _operators(text, start)
-        yield matches[index].end(), (words[index],)
+        stands_before_a_figure = any(amount.start == matches[index].end() + 1 for amount in amounts)
+        is_idle = (
+            stands_before_a_figure and words[index - 1 : index] in (["a"], ["an"]) and _is_emphasis(matches[index][0])
+        )
+        yield matches[index].end(), () if is_idle else (words[index],)
 
     done = 0
     for index, match in enumerate(matches):
@@ -141,6 +163,12 @@ def _values(text: str, places: Phrases[Place], today: date) -> Iterator[Value]:
                 yield Cue("pause")
             done, values = max(readings(index, done), key=lambda reading: reading[0])
             yield from values
+
+
+def _is_emphasis(word: str) -> bool:
+    listed = listed_in("cues.toml")["qualifiers"]
+    qualifies = word in listed["words"].split() or word.endswith(tuple(listed["endings"].split()))
+    return word.isalpha() and word.islower() and not qualifies and not narrowing_words(word)
 
 
 def _figure(amount: Quantity, text: str) -> tuple[Value, ...]:

@@ -11,6 +11,7 @@ from claimdesk.errors import BadInput
 from claimdesk.language.statistics.times import period_in
 from claimdesk.readers.times import read_time
 from claimdesk.records.tables import Frequency, Period
+from claimdesk.text import canonical
 
 # A workbook's numbers are never made into text and read again.
 Cell = str | float
@@ -43,7 +44,7 @@ _DAY = re.compile(
 
 
 def text_of(cell: Cell) -> str:
-    return " ".join(cell.split()) if isinstance(cell, str) else f"{cell:.15g}"
+    return canonical(cell) if isinstance(cell, str) else f"{cell:.15g}"
 
 
 def is_missing(cell: Cell) -> bool:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from claimdesk.errors import BadInput
+from claimdesk.language.statistics.measures import is_only_a_unit
 from claimdesk.language.statistics.places import country_of_code, is_known
 from claimdesk.language.statistics.times import month_named, period_in
 from claimdesk.readers.formats.headers import MAX_ROWS_ABOVE_HEADER
@@ -17,6 +18,9 @@ from claimdesk.readers.rows import field_name
 from claimdesk.readers.tables.cells import Cell, is_figure, is_missing, is_period, period_reader, text_of
 from claimdesk.readers.tables.grids import GridRow
 from claimdesk.records.tables import Frequency, Period
+
+# Beyond the first, under a year that heads all four in a merged cell.
+QUARTERS_UNDER_A_YEAR = 3
 
 
 class Role(Enum):
@@ -41,11 +45,11 @@ _NAMED = {
     Role.POWER_OF_TEN: "unit_mult",
     Role.PUBLISHER: "source|publisher",
     Role.LABEL: "indicator|age|age_group|sex|gender",
-    Role.IGNORED: r"(?:\w+_)?(?:id|code|iso\w*|notes?|footnotes?|flags?|status|comments?|annotations?|url|link)"
-    r"|no|rank|row|index|freq|frequency|unnamed_\d+|\w*updated?|refs?",
+    Role.IGNORED: r"(?:\w+_)?(?:id|code|iso\w*|notes?|footnotes?|flags?|comments?|annotations?|remarks?|url|link)"
+    r"|(?:obs_|conf_)?status|no|rank|row|freq|frequency|unnamed_\d+|\w*updated?|refs?",
 }
 _QUARTER = re.compile(r"Q(?:uarter )?([1-4])", re.IGNORECASE)
-_CODE = re.compile(r"[A-Z\d][A-Z\d._-]*")
+_CODE = re.compile(r"-?[A-Z\d][A-Z\d._-]*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +91,13 @@ def find_layout(sample: list[GridRow], renamed: Mapping[str, str]) -> Layout:
     written, body = [*map(text_of, sample[start].cells)], sample[start + 1 :]
     if _names_parts_of_years(written, body[0].cells):
         written, body = _with_parts(written, body[0].cells), body[1:]
+    elif _names_units(body[0].cells):
+        units = [text_at(body[0].cells, index).strip("()[]") for index in range(len(written))]
+        written = [
+            f"{own} ({unit})" if not is_missing(unit) and unit not in own else own
+            for own, unit in zip(written, units, strict=True)
+        ]
+        body = body[1:]
     if unknown := renamed.keys() - written:
         raise BadInput(f"It has no column {min(unknown)!r} to rename. Its columns are: {_listed(written)}.")
     headings = [renamed.get(heading, heading) for heading in written]
@@ -132,9 +143,8 @@ def _is_header(sample: list[GridRow], at: int) -> bool:
         return False
     below = (row.cells for row in sample[at + 1 : at + 1 + MAX_ROWS_ABOVE_HEADER])
     first = next((row for row in below if any(is_figure(cell) for cell in row[1:])), None)
-    if first is None or max(index for index, cell in enumerate(first) if is_figure(cell)) > filled[-1] + 3 * any(
-        map(is_period, cells)
-    ):
+    last_headed = filled[-1] + (QUARTERS_UNDER_A_YEAR if any(map(is_period, cells)) else 0)
+    if first is None or any(map(is_figure, first[last_headed + 1 :])):
         return False
     # A note such as "Source, ONS" is followed by the real header, which has words where the figures will be.
     following = sample[at + 1].cells
@@ -144,7 +154,8 @@ def _is_header(sample: list[GridRow], at: int) -> bool:
         if index
     )
     is_note = _is_note(cells, filled) and sum(map(is_period, following)) > 1
-    return not is_note and (not has_words or _names_parts_of_years([*map(text_of, cells)], following))
+    goes_on = _names_units(following) or _names_parts_of_years([*map(text_of, cells)], following)
+    return not is_note and (goes_on or not has_words)
 
 
 def _is_note(cells: Sequence[Cell], filled: list[int]) -> bool:
@@ -155,6 +166,12 @@ def _names_parts_of_years(headings: list[str], cells: Sequence[Cell]) -> bool:
     """Whether this is a second row of the header, with the quarters or months of the years above."""
     parts = [text for cell in cells[1:] if (text := text_of(cell))]
     return any(map(is_period, headings)) and len(parts) > 1 and all(part_of_year(part, 2000) for part in parts)
+
+
+def _names_units(cells: Sequence[Cell]) -> bool:
+    """Whether this is a second row of the header, with the units of its columns."""
+    texts = [text.strip("()[]") for cell in cells if not is_missing(text := text_of(cell))]
+    return bool(texts) and all(map(is_only_a_unit, texts))
 
 
 def _with_parts(headings: list[str], cells: Sequence[Cell]) -> list[str]:
@@ -181,11 +198,8 @@ def _role(heading: str, texts: list[str]) -> Role:
         return Role.PLACE
     if present and all(map(is_period, present)):
         return Role.PERIOD
-    return (
-        Role.IGNORED
-        if is_numeric or not present or (not heading and all(map(_CODE.fullmatch, present)))
-        else Role.LABEL
-    )
+    is_unnamed_code = not heading and all(map(_CODE.fullmatch, present))
+    return Role.IGNORED if is_numeric or not present or is_unnamed_code else Role.LABEL
 
 
 def _choose_period(roles: list[Role], headings: list[str], filled: list[list[str]]) -> None:

@@ -4,15 +4,28 @@ import re
 from collections.abc import Sequence
 
 from claimdesk.errors import BadInput
-from claimdesk.language.statistics.measures import is_only_a_unit, is_unit, narrowing_words, title_measure
-from claimdesk.language.statistics.places import is_known
+from claimdesk.language.statistics.measures import (
+    in_plain_terms,
+    is_measure_term,
+    is_only_a_unit,
+    is_unit,
+    narrowing_words,
+    terms_of_kind,
+    title_measure,
+)
+from claimdesk.language.statistics.phrases import plain_words
+from claimdesk.language.statistics.places import is_known, place_key
 from claimdesk.readers.rows import field_name
 from claimdesk.readers.tables.descriptions import OUR_WORLD_IN_DATA, Corrections, Description
 
 MAX_TITLE_WORDS = 20
 
 _BRACKETED = re.compile(r"\s*[(\[]([^()\[\]]*(?:\([^()]*\)[^()\[\]]*)?)[)\]]")
-_UNIT_AT_THE_END = re.compile(r",? ((?:%|per \d).*|in (?:thousands|millions|billions)|pct|percent)$", re.IGNORECASE)
+_UNIT_AT_THE_END = re.compile(
+    r"(?:^|,? )(?:as (?:an? )?)?((?:%|per \d|percentage of ).*|in (?:thousands|millions|billions)|pct|percent)$",
+    re.IGNORECASE,
+)
+_NOTE_MARK = re.compile(r"\[\w{1,3}\]|\*+$|(?:(?<=[a-z]{3})|(?<=GDP))\d$")
 _SAYS_NOTHING = re.compile(
     r"(?:obs_)?values?|figures?|amount|data|total|count|number|estimate|rate|percent(?:age)?|t|all|both(?:_sexes)?|"
     r"(?:sheet|table|tabelle|book|export|download|file|stats|statistics|results?|untitled|long|wide)_?\d*|"
@@ -23,6 +36,7 @@ _BY_PLACE_OR_YEAR = re.compile(
     r"|,? \(?(?:in |from |since )?\d{4}(?: ?(?:[-–]|to) ?\d{2,4})?\)?(?=$|,| \()",
     re.IGNORECASE,
 )
+_PARTNER = re.compile(r"\b(?:with|to|from) (?:the )?([A-Z]\w+(?: [A-Z]\w+)*)")
 _PLACE_IN_A_TITLE = re.compile(
     r"(?:^| (?:in|of|for) (?:the )?)([A-Z][\w.']*(?: (?:and |of )?[A-Z][\w.']*)*)(?=$|[,:]| \(| \d)"
 )
@@ -52,9 +66,9 @@ def measure_and_unit(
 
 def split_title(title: str) -> tuple[str, str]:
     """ "Unemployment rate (%)" as a measure and a unit."""
-    title = title.replace("_", " ") if " " not in title and not title.isupper() else title
-    title = re.sub(r"\[\w{1,3}\]|\*+$", "", title).strip()
-    if is_only_a_unit(title):
+    title = title.replace("_", " ") if " " not in title else title
+    title = _NOTE_MARK.sub("", title).strip()
+    if is_only_a_unit(title) and title.lower() not in ("number", "count"):
         return "", title
     unit = next((found for found in _BRACKETED.finditer(title) if is_unit(found[1])), None)
     if unit := unit or _UNIT_AT_THE_END.search(title):
@@ -72,10 +86,17 @@ def place_in(headings: Sequence[str]) -> str | None:
     return None
 
 
+def other_places(headings: Sequence[str], own: str) -> list[str]:
+    """Those that narrow a table of one place, as in "Trade with the EU"."""
+    names = (name for heading in headings for name in _PARTNER.findall(heading) if is_known(name))
+    return list(dict.fromkeys(name for name in names if place_key(name) != place_key(own)))
+
+
 def _names_a_measure(part: str) -> bool:
     """ "Women" only narrows one, and "B1GQ" is a code."""
-    is_code = part.isupper() and " " not in part and (not part.isalpha() or part not in ("GDP", "CPI", "GNI"))
-    return not is_code and len(narrowing_words(part)) < len(title_measure(part, "").terms)
+    is_a_word = re.search(r"[^\W\d]{5}", part) or any(map(is_measure_term, in_plain_terms(plain_words(part))))
+    is_code = part.isupper() and not is_a_word
+    return not is_code and not title_measure(part, "").terms <= terms_of_kind("groups")
 
 
 def _title(known: Description, parts: Sequence[str]) -> str:

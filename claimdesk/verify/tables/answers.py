@@ -8,6 +8,7 @@ from claimdesk.evidence.tables.catalogue import Match, Route
 from claimdesk.evidence.tables.series import Series
 from claimdesk.language.comparison import Fit
 from claimdesk.language.statistics.assertions import Assertion, Difference, Extreme, Level, Rank, Throughout, Trend
+from claimdesk.language.statistics.measures import ROUGHLY
 from claimdesk.records.charts import Chart, Line, Point
 from claimdesk.records.evidence import Bearing, Evidence
 from claimdesk.records.tables import Period
@@ -60,7 +61,7 @@ class Answer:
             provider=PROVIDER,
             score=1 if self.fit is not None else 0.5,
             bearing=Bearing.CONTEXT if self.fit is None else _BEARINGS.get(self.fit, Bearing.CONTEXT),
-            chart=Chart(own.written(0).replace("0", "", 1).strip(), tuple(lines), tuple(claimed)),
+            chart=Chart(own.unit_in_words, tuple(lines), tuple(claimed)),
         )
 
 
@@ -77,11 +78,14 @@ def answer(assertions: Sequence[Assertion], inquiry: Inquiry) -> Answer:
             unsettled = unsettled or error
             continue
         if assertion.place != place:
-            finding = replace(finding, sum=f"{inquiry.series(assertion.place).place}, {finding.sum}")
+            finding = replace(finding, sum=f"{finding.sum} ({inquiry.series(assertion.place).place})")
         checked.append((assertion, finding))
     findings = tuple(finding for _, finding in checked)
     refuting = tuple(finding for assertion, finding in checked if finding.fit is Fit.DIFFERS and assertion.firm)
-    if not refuting and unsettled:
+    if ROUGHLY in inquiry.match.table.measure.marks:
+        refuting = ()
+    # A figure in another unit may mean that the whole claim was misread.
+    if unsettled and (not refuting or unsettled.reason is Reason.OTHER_MEASURE):
         return Answer(inquiry.match, place, None, _sentence(str(unsettled)), unsettled.reason, findings, near)
     fit = max(finding.fit for finding in findings)
     if fit is Fit.DIFFERS and not refuting:

@@ -67,12 +67,15 @@ def _from_levels(difference: Difference, inquiry: Inquiry) -> Finding:
             doubt = tolerance.drift(own, period, inquiry.now)
             doubt = doubt if difference.base else max(doubt, tolerance.drift(other, base, inquiry.now))
         figure = Figure.around(own.figures[period], doubt)
+        if difference.base == Earlier(1) and own.unit == PERCENT and period.shifted(1) in own.figures:
+            # "It fell in 2010" may be from December to December, which is about half the change over two years.
+            figure = figure.taking_in((other.figures[base] + own.figures[period.shifted(1)]) / 2)
         pair = _Pair(figure, other.figures[base], max(tolerance.gap(own, period), tolerance.gap(other, base)))
         fit, apart, implied = _fit(difference, pair, own, inquiry)
         if difference.place == difference.base_place:
             sum = f"{own.cell(period)} is {apart} {other.cell(base)}"
         else:
-            sum = f"{own.cell(period)} is {apart} that of {other.place}, {other.cell(base)}"
+            sum = f"{own.cell(period)} is {apart} {other.cell(base)} ({other.place})"
         if fit is Fit.DIFFERS and _may_be_in_real_terms(difference, own, inquiry):
             in_real_terms = replace(pair, figure=_in_real_terms(figure, pair.base, abs(period.year - base.year)))
             if period < base or _fit(difference, in_real_terms, own, inquiry)[0] is not Fit.DIFFERS:

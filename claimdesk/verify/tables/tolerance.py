@@ -9,8 +9,8 @@ from claimdesk.language.statistics.measures import PRICE
 from claimdesk.language.units import PERCENT
 from claimdesk.records.tables import Period
 
-# What "about" allows, as shares of the figure. Within these, it is half of its last digit.
-LEAST_ROUGHNESS, MOST_ROUGHNESS = 0.03, 0.07
+# "About" allows half of a figure's last digit, but at least this share of it, and at most `ABOUT`.
+LEAST_ROUGHNESS = 0.03
 # A near miss, as a share of the figure: for a steady series, for any other, and for the size of a change.
 STEADY_MISS, MISS, CHANGE_MISS = 0.05, 0.1, 0.15
 # A near miss in percentage points: for a rate of growth, and the least and the most for any other rate.
@@ -36,12 +36,15 @@ class Figure:
     def widened(self, margin: float) -> "Figure":
         return Figure(self.value, self.least - margin, self.most + margin)
 
+    def taking_in(self, *values: float) -> "Figure":
+        return Figure(self.value, min(self.least, *values), max(self.most, *values))
+
 
 def fit(claimed: Quantity, figure: Figure, whole: float = 1) -> Fit:
     """Both are in one unit, of which `whole` is what the claim wrote as 1: any figure may be rounded to that."""
     size, half_step = abs(claimed.value), claimed.step / 2
     rounding = min(half_step, max(MAX_ROUNDING * size, whole / 2))
-    rough = min(max(half_step, LEAST_ROUGHNESS * size), MOST_ROUGHNESS * size) if half_step else ABOUT * size
+    rough = min(max(half_step or size, LEAST_ROUGHNESS * size), ABOUT * size)
     low, high = described_by(claimed, rounding, max(rough, rounding))
     if low <= figure.value <= high:
         return Fit.AGREES
@@ -76,4 +79,4 @@ def level(series: Series, period: Period) -> Figure:
         return figure
     # A year's inflation is also given from December to December, which is about halfway to the next year's.
     at_its_end = Figure.around((figure.value + following) / 2, GROWTH_MISS / 2)
-    return Figure(figure.value, min(figure.least, at_its_end.least), max(figure.most, at_its_end.most))
+    return figure.taking_in(at_its_end.least, at_its_end.most)

@@ -28,6 +28,7 @@ MAX_TABLES_SHOWN = 3
 
 _LABELS = {Fit.AGREES: Label.SUPPORTED, Fit.DIFFERS: Label.REFUTED}
 _VAGUE = (Reason.NO_EVIDENCE, Reason.WEAK_EVIDENCE)
+_LOWER_CASE = re.compile(r"\b[a-z]+")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
 
@@ -63,7 +64,7 @@ def _nearest(text: str, reading: Reading, matches: list[Match], catalogue: Catal
     if not reading.measure.terms:
         return []
     words = plain_words(text)
-    place = reading.places[0].key if reading.places else country_around(words)
+    place = reading.places[0].key if reading.places else country_around(plain_words(_LOWER_CASE.sub("", text)))
     if place is None or (table := catalogue.nearest(reading.measure, place)) is None:
         return []
     unmatched = [word for word in words if table.lacks(word, reading.measure)]
