@@ -12,6 +12,8 @@ WORDS_FILE = MULTILINGUAL / "words.txt"
 WORDS_KEPT = 100_000
 # All lone words share a few directions, which say nothing of their meaning. So many are evened out.
 EVENED_DIRECTIONS = 100
+# Words that the encoder does not know all get much the same vector, so the nearest of them is no translation.
+VAGUE_SHARE = 0.02
 # The least cosine at which a word is translated. It is higher where either is a name.
 ALIKE_WORD, ALIKE_NAME = 0.6, 0.85
 
@@ -27,6 +29,7 @@ class Dictionary:
         variances, directions = np.linalg.eigh(np.cov(vectors.T))
         self._mean = vectors.mean(0)
         self._evening = (directions / np.sqrt(variances + variances[-EVENED_DIRECTIONS])).astype(np.float32)
+        self._is_vague = vectors @ self._mean >= np.quantile(vectors @ self._mean, 1 - VAGUE_SHARE)
         self._table = self._evened(vectors)
         self._kept: LRUCache[str, str | None] = LRUCache(WORDS_KEPT)
         self._using_kept = threading.Lock()
@@ -45,7 +48,7 @@ class Dictionary:
 
     def _english(self, word: str, cosines: Vectors) -> str | None:
         near = np.where(cosines >= np.where(self._is_name | word.istitle(), ALIKE_NAME, ALIKE_WORD), cosines, 0)
-        return self._words[near.argmax()] if near.any() else None
+        return self._words[near.argmax()] if near.any() and not self._is_vague[near.argmax()] else None
 
     def _evened(self, vectors: Vectors) -> Vectors:
         evened = (vectors - self._mean) @ self._evening

@@ -1,17 +1,22 @@
 """What Claimdesk knows of one language."""
 
 import calendar
+import csv
 import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 from text_to_num import alpha2digit
 
 from claimdesk.language.locales.glossary import LETTER, Glossary
 from claimdesk.language.terms import MAX_TERM_BYTES, fold
+
+# Short, common words have too many senses for an encoder to translate them alone.
+COMMON_WORDS_FILE = Path(__file__).with_name("common_words.tsv")
 
 # The languages whose number words text2num reads.
 _SPELT_NUMBERS = ("de", "es", "fr", "nl", "pt")
@@ -84,7 +89,9 @@ class Locale:
 
     @cached_property
     def glossary(self) -> Glossary:
-        return Glossary(self.grammar)
+        with COMMON_WORDS_FILE.open(encoding="utf-8") as lines:
+            rows = [row for row in csv.DictReader(lines, delimiter="\t") if row.get(self.code)]
+        return Glossary(self.grammar, *(f"{row['english']}: {row[self.code]}" for row in rows))
 
     def _in_english(self, text: str) -> Iterator[str]:
         pieces = list(self._figure_words.split(text))

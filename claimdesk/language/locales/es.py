@@ -45,7 +45,7 @@ LOCALE = Locale(
     announced: anunció, anunciaron; according to: según, de acuerdo con, a juicio de; rumour: rumor*; myth: mito
     hoax: bulo, bulos; allegedly: supuest*, presunt*, al parecer; reportedly has: habría, habrían, tendría, tendrían
     reportedly is: sería, serían, estaría, estarían; could: podría, podrían, quizá*, tal vez, posiblemente, puede que
-    plans to: planea*, prevé, prevén, pretende*, tiene previsto, quiere, quieren, espera, esperan, se espera
+    plans to: planea*, prevé, prevén, pretende*, tiene previsto, quiere, quieren, espera que, esperan, se espera
     promised to: promet*; proposed to: propus*, propon*; false: falso, falsa, falsos, falsas, mentira
     falsely: falsamente; misleading: engaños*; evidence: pruebas
 

@@ -45,7 +45,7 @@ LOCALE = Locale(
     rumour: rumor*; myth: mito; hoax: boato, boatos; allegedly: supost*, alegadamente
     reportedly has: teria, teriam, terá, terão, haveria; reportedly is: seria, seriam, estaria, estariam
     could: poderia, poderiam, poderá, poderão, talvez, possivelmente, pode ter
-    plans to: planej*, planeia*, prevê, pretende*, quer, querem, espera, esperam, deverá; promised to: promet*
+    plans to: planej*, planeia*, prevê, pretende*, quer, querem, espera que, esperam, deverá; promised to: promet*
     proposed to: propôs, propõe*; false: falso, falsa, falsos, falsas, mentira; falsely: falsamente
     misleading: enganos*; evidence: provas; the second: o segundo; in the second: no segundo
     of the second: do segundo; its second: seu segundo; according to: segundo
