@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean
+from typing import TYPE_CHECKING
 
 import numpy as np
 from cachetools import LRUCache
@@ -16,8 +17,11 @@ from claimdesk.language.terms import terms
 from claimdesk.match.embedding import STORED_WIDTH, Embedder, Vectors, cosines_with, highest, spelt_out
 from claimdesk.match.relations import RelationJudge
 from claimdesk.records.documents import FactCheck
-from claimdesk.records.languages import ENGLISH_ALONE
+from claimdesk.records.languages import ENGLISH, ENGLISH_ALONE
 from claimdesk.records.matches import Relation
+
+if TYPE_CHECKING:
+    from claimdesk.match.multilingual import Found, MultilingualIndex, Worded
 
 MAX_MATCHES = 5
 MAX_SHOWN = 3
@@ -81,7 +85,7 @@ class FactCheckIndex:
     """Several threads may match at once, while none adds."""
 
     def __init__(self, runtime: Runtime, languages: Collection[str] = ENGLISH_ALONE) -> None:
-        self._languages = languages
+        self._multilingual = None if tuple(languages) == ENGLISH_ALONE else _multilingual_index(runtime, languages)
         self._runtime = runtime
         self._words = Index(_SCHEMA)
         self._rows: dict[int, int] = {}
@@ -93,23 +97,53 @@ class FactCheckIndex:
     def add(self, ids: Sequence[int], factchecks: Sequence[FactCheck], vectors: Vectors) -> None:
         """A known id is replaced."""
         writer = self._words.writer(num_threads=1)
-        for id, factcheck in zip(ids, factchecks, strict=True):
-            text = wording(factcheck)
-            row = self._rows.setdefault(id, len(self._rows))
+        rows, texts = [self._rows.setdefault(id, len(self._rows)) for id in ids], list(map(wording, factchecks))
+        english = np.ones(len(texts), bool)
+        if self._multilingual:
+            worded = list(map(self._multilingual.worded, texts))
+            self._multilingual.put(rows, worded)
+            english[:] = [one.language == ENGLISH for one in worded]
+        for id, factcheck, row, text, is_english in zip(ids, factchecks, rows, texts, english, strict=True):
             if row < len(self._entries):
                 writer.delete_documents_by_query(Query.term_query(_SCHEMA, "row", row))
             self._entries[row : row + 1] = [_Entry(id, factcheck.claim, text)]
-            writer.add_document(Document.from_dict({"terms": " ".join(terms(text)), "row": row}, _SCHEMA))
+            if is_english:
+                writer.add_document(Document.from_dict({"terms": " ".join(terms(text)), "row": row}, _SCHEMA))
         writer.commit()
         writer.wait_merging_threads()
         self._words.reload()
         self._vectors.resize((len(self._rows), STORED_WIDTH), refcheck=False)
-        self._vectors[[self._rows[id] for id in ids]] = vectors
+        self._vectors[rows] = vectors * english[:, None]  # the English models' likeness to other languages is noise
 
     def match(self, texts: Sequence[str], vectors: Vectors, close: float = CLOSE) -> list[list[Match]]:
         """For each text, the nearest fact-checks, best first. `vectors` are the quick model's."""
         if not self._entries:
             return [[] for _ in texts]
+        if not (index := self._multilingual):
+            return self._in_english(texts, vectors, close)
+        worded = list(map(index.worded, texts))
+        english = [place for place, one in enumerate(worded) if one.language == ENGLISH]
+        nearest = dict(
+            zip(english, self._in_english([texts[at] for at in english], vectors[english], close), strict=True)
+        )
+        found = index.find(worded, order_all=close < CLOSE)
+        return [self._joined(index, worded[at], nearest.get(at, []), found[at]) for at in range(len(texts))]
+
+    def _joined(
+        self, index: "MultilingualIndex", text: "Worded", english: Sequence[Match], found: Sequence["Found"]
+    ) -> list[Match]:
+        """What the English models matched, if anything, and then what the multilingual ones did."""
+        matches = {match.id: match for match in english}
+        for one in found:
+            entry, room = self._entries[one.row], sum(match.shown for match in matches.values()) < MAX_SHOWN
+            if one.shown and room:
+                relation = index.relation(text, index.worded(entry.claim))
+                matches[entry.id] = Match(entry.id, round(one.score, 4), shown=True, relation=relation)
+            else:
+                matches.setdefault(entry.id, Match(entry.id, round(one.score, 4), shown=False))
+        return _best_with_all_shown(list(matches.values()))
+
+    def _in_english(self, texts: Sequence[str], vectors: Vectors, close: float) -> list[list[Match]]:
         rows = cosines_with(self._vectors, vectors)
         found = {text: self._candidates(text, row) for text, row in zip(texts, rows, strict=True)}
         self._read_carefully({text: _near_best(some) for text, some in found.items() if some[0].quick >= close})
@@ -167,6 +201,18 @@ class FactCheckIndex:
     @cached_property
     def _careful(self) -> Embedder:
         return Embedder("careful", self._runtime)
+
+
+def _multilingual_index(runtime: Runtime, languages: Collection[str]) -> "MultilingualIndex":
+    from claimdesk.match.multilingual import MultilingualIndex  # it imports SciPy, which English does without
+
+    return MultilingualIndex(runtime, languages)
+
+
+def _best_with_all_shown(matches: Sequence[Match]) -> list[Match]:
+    """In their order. A shown one in another language has few shared words, and may be far down it."""
+    kept = sorted(matches, key=lambda match: not match.shown)[:MAX_MATCHES]
+    return [match for match in matches if match in kept]
 
 
 def _near_best(candidates: Sequence[_Candidate]) -> list[_Candidate]:

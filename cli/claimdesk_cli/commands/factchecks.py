@@ -97,8 +97,9 @@ def match(
         return "\n".join([" ".join(row.document.text[:200].split()), *lines])
 
     rows = document_rows(names, text, format, encoding, text_field)
-    database, runtime = connect(), Runtime.from_settings(load_settings())
-    stored = StoredFactChecks(runtime, database)
+    settings = load_settings()
+    database, runtime = connect(), Runtime.from_settings(settings)
+    stored = StoredFactChecks(runtime, database, settings.languages)
     stored.catch_up()
     if not stored.version:
         raise Unavailable("There are no fact-checks to match against. Import some: claimdesk factchecks add FILE")
