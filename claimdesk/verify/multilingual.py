@@ -57,7 +57,6 @@ class MultilingualVerifier:
         self._runtime = runtime
 
     def verify(self, claims: Sequence[Claim], retriever: Retriever, english: Pipeline) -> list[Verdict]:
-        claims = list(map(self._with_language, claims))
         left = iter(english.verify([claim for claim in claims if not self._takes(claim)], retriever))
         return [
             self._verify(claim, self._found(claim, retriever), english) if self._takes(claim) else next(left)
@@ -67,12 +66,13 @@ class MultilingualVerifier:
     def verify_given(
         self, claims: Sequence[Claim], given: Sequence[Sequence[Candidate]], english: Pipeline
     ) -> list[Verdict]:
-        cases = list(zip(map(self._with_language, claims), given, strict=True))
+        cases = list(zip(claims, given, strict=True))
         others = [case for case in cases if not self._takes(case[0])]
         left = iter(english.verify_against([claim for claim, _ in others], [some for _, some in others]))
         return [self._verify(*case, english) if self._takes(case[0]) else next(left) for case in cases]
 
-    def _with_language(self, claim: Claim) -> Claim:
+    def with_language(self, claim: Claim) -> Claim:
+        """The other methods take claims that have been through this one."""
         if claim.language or tuple(self._languages) == ENGLISH_ALONE:
             return claim
         return replace(claim, language=language_of(claim.text, self._languages))

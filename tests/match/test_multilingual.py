@@ -31,7 +31,7 @@ def shown(checker):
         ("Beber água quente com limão cura o câncer.", 0),
         ("Immigrants get a free car from the government.", 2),
         ("Masernimpfungen verursachen bei Kindern Autismus!", 3),
-        ("ألغت الحكومة الامتحانات في كل المدارس", 4),
+        ("الحكومة تلغي الامتحانات في كل المدارس", 4),
     ],
 )
 def test_a_claim_finds_its_factcheck_in_any_language(shown, text, id):
