@@ -31,7 +31,7 @@ _BOUNDARY = re.compile(
 )
 # Other languages have stops and closing marks of their own, and French puts a space before its "»".
 _OTHER_BOUNDARY = re.compile(
-    r"""(?<![.!?…؟۔।。！？])(?P<stop>[.!?…؟۔।。！？]++)(?:["'”“’»«)\]」]|\ »(?!\w))*+(?P<gap>[ \t\xa0]*+)
+    r"""(?<![.!?…؟۔।。！？])(?P<stop>[.!?…؟۔।。！？]++)(?>(?:["'”“’»«)\]」]|\ »(?!\w))*)(?P<gap>[ \t\xa0]*+)
       | (?P<newline>\r\n|[\n\r\u2028\u2029])[ \t]*+""",
     re.VERBOSE,
 )
