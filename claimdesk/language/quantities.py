@@ -50,10 +50,10 @@ BOUNDS = {
         Bound.JUST_OVER: "just over,slightly more than,a little over,just above",
         Bound.MORE_THAN: "more than,over,above,well over,well above,greater than,higher than,in excess of,exceeding,"
         "longer than,taller than,older than,larger than,bigger than",
-        Bound.AT_LEAST: "at least,no fewer than,no less than,not less than,upwards of,a minimum of",
+        Bound.AT_LEAST: "at least,no fewer than,no less than,not less than,upwards of,a minimum of,no lower than",
         Bound.LESS_THAN: "less than,fewer than,under,below,well under,well below,lower than,shorter than,younger than,"
         "smaller than",
-        Bound.AT_MOST: "at most,up to,no more than,not more than,as many as,as much as,a maximum of",
+        Bound.AT_MOST: "at most,up to,no more than,not more than,as many as,as much as,a maximum of,no higher than",
     }.items()
     for phrase in phrases.split(",")
 }
@@ -97,7 +97,8 @@ _NO_NAME = "The|In|Of|With|And|But|Only|Just|All|Another|After|For|At|Its|His|He
 _BEFORE_A_LABEL = re.compile(rf"\b(?:(?!(?:{_NO_NAME}) )[A-Z][a-zA-Z]*|(?:{_MONTH})\.|number|[Nn]o\.|season|chapter) $")
 _AFTER_A_DAY = re.compile(rf" (?:of )?(?:{_MONTH}|BCE?|AD|CE|[ap]\.?m)\b")
 _OF_A_WHOLE = re.compile(
-    r" (?:of|the|its|his|her|their|all)\b|\W*$| (?:between|from|since|in|over|during|last|higher|lower)\b"
+    r" (?:of|the|its|his|her|their|all)\b|\W*$| (?:between|from|since|in|over|during|last)\b"
+    r"| (?:higher|lower|fewer|less|more)\b"
 )
 _NOT_A_SHARE = re.compile(r"\b(?:first|second|last|latter|other|each|and|the)\s$", re.IGNORECASE)
 _A_LENGTH = re.compile(r" (?:long|tall|high|wide|deep|above|below|in (?:length|height))\b")

@@ -49,7 +49,7 @@ _MEASURES = {
 }
 _OTHERS = {
     POINTS: "percentage[ -]points?|pp",
-    PERCENT: "%|per ?cent",
+    PERCENT: "%|per ?cent|(?-i:pct?)",
     "out of 10": "/10|out of 10",
 }
 # How each is written before a number, and after one. All dollars count as one currency.

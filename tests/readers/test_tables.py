@@ -69,6 +69,7 @@ def cells(found):
         SHEET.replace("2010", "2010-01-01").replace("2023", "2023-01-01"),
         SHEET.replace("Kenya", "KE").replace("Ghana", "GH"),
         SHEET + SHEET,
+        SHEET.replace("Ghana,", "Ghana,,,\n,"),
         SHEET.replace("Kenya,2023", "KENYA ,2023"),
         SHEET.replace(" (%),Homicides\n", ",Homicides\n,,%,-\n"),
         "Country,Code,Continent,Year,Unemployment rate (%),Homicides,Notes\n"

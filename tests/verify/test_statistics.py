@@ -99,6 +99,9 @@ Ghana in 2015 had a higher murder rate than Kenya in 2010.
 In the five years to 2015, Kenya's population grew by 12.5%.
 Ghana's population in 2010 was 50% of Kenya's.
 Growth in Kenya was 8% in 2010.
+Kenya had 2000 murders in 2015.
+There were a third fewer murders in Kenya in 2015 than in 2010.
+When we took office in 2010, unemployment in Spain was no higher than 8pc.
 Kenya's exports were worth $10 billion in 2015.
 Kenya's national debt was 52% of GDP in 2015.
 Kenya's economic growth averaged 4.5% across the three years 2011 to 2013.
@@ -137,6 +140,7 @@ Unemployment in Spain rose by 6% in 2013.
 Unemployment in France fell in 2015.
 Unemployment in Spain doubled between 2010 and 2013.
 Unemployment in Spain is 19%.
+Kenya's economy grew by 5.8% in 2012.
 Unemployment in the UK fell in 2011.
 Inflation in Kenya was 9% in 2010.
 """,
@@ -179,6 +183,7 @@ Unemployment in Spain was 5% in 2030.
 Unemployment in Spain has doubled.
 Unemployment in Spain was 8%.
 Kenya lost 400,000 people in 2014.
+When we took office, unemployment in Spain was 23%.
 Kenya's economy grew 10% in 2011 and 2012.
 Life expectancy in Japan at 65 was 22 years in 2015.
 Between 2010 and 2015 Spain's unemployment was between 8% and 26%.

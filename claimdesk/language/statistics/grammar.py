@@ -63,6 +63,7 @@ def read_claim(claim: str, places: Phrases[Place], today: date) -> Reading:
     try:
         need(sum(token.value == GROWTH for token in found) <= 1)  # "inflation rose faster" is not "prices rose faster"
         roles = Roles.of(found, measure)
+        need(not roles.has("occasion") or (roles.when is not None and not (roles.change and roles.base is None)))
         if roles.has("share"):  # "a third of the world's" is of a total, and not of a rate
             need(GROWTH not in measure.terms)
             measure = replace(measure, marks=measure.marks | {NUMBER})

@@ -13,7 +13,7 @@ from claimdesk.language.terms import fold
 Meaning = TypeVar("Meaning")
 
 # A possessive, a hyphen and the dots of "U.S." are dropped. Symbols that change a meaning are words.
-WORD = re.compile(r"(?:[^\W\d_]\.){2,}|[^\W_]+(?:['’](?!s\b)[^\W_]+)*|[%$£€&?/<>≠+]|(?P<possessive>['’]s\b)")
+WORD = re.compile(r"(?:[^\W\d_]\.){2,}|[^\W_]+(?:['’](?!s\b)[^\W_]+)*|[%$£€&?/<>≤≥≠+]|(?P<possessive>['’]s\b)")
 _CHOICE = re.compile(r"\(([^()]*)\)")
 
 

@@ -8,8 +8,9 @@ from functools import cache
 from itertools import pairwise
 
 from claimdesk.language.changes import FALLS, MULTIPLES, RISES
+from claimdesk.language.periods import YEAR
 from claimdesk.language.quantities import BOUNDS, Bound, Quantity, quantities
-from claimdesk.language.statistics.measures import GROWTH, PER, among, narrowing_words, synonyms
+from claimdesk.language.statistics.measures import GROWTH, MARKS, PER, among, narrowing_words, synonyms
 from claimdesk.language.statistics.phrases import WORD, Phrases, listed_in, plain, plain_terms
 from claimdesk.language.statistics.places import Place
 from claimdesk.language.statistics.times import Lasting, Time, times_at
@@ -30,6 +31,8 @@ _MULTIPLES = MULTIPLES | {"double": 2, "doubling": 2, "twice": 2, "triple": 3, "
 _MULTIPLES |= {"quintupled": 5, "half": 0.5, "in half": 0.5, "halving": 0.5}
 _FIGURE_WORDS = NUMBERS | {*_MULTIPLES, "third", "thirds", "quarter", "quarters", "fifth", "tenth", "tenfold"}
 _OPERATORS = frozenset(cue for kind in (CHANGES, COMPARATIVES, SUPERLATIVES) for signs in kind for cue in signs)
+_COUNT_LIKE_A_YEAR = re.compile(rf"{YEAR} (?:people|(?!was|is|as|has|levels)[a-z]+s)\b")
+_BEFORE_A_COUNT = re.compile(r"\b(?:had|has|were|are|saw|recorded|reported) $")
 _PAUSE = re.compile(r"[,;:.!(–—]| - ")
 _DIGIT = re.compile(r"\d")
 _MULTIPLE = re.compile(
@@ -136,6 +139,8 @@ def _values(text: str, places: Phrases[Place], today: date) -> Iterator[Value]:
         is_pronoun = matches[index][0] == "us" and words[index - 1 : index] != ["the"]
         if (place := places.at(words, index)) and not is_pronoun:
             yield matches[index + place[0] - 1].end(), (place[1],)
+        if _is_a_count(text, matches[index]):
+            yield matches[index].end(), (Quantity(words[index], start, int(words[index]), step=1),)
         if times := times_at(text, start, today):
             end, (first, *others) = times
             yield end, (Cue("from"), first, Cue("to"), *others) if others else (first,)
@@ -150,10 +155,9 @@ def _values(text: str, places: Phrases[Place], today: date) -> Iterator[Value]:
                 terms = (Cue(term) if term in _cue_names() else term for term in phrase[1])
                 yield matches[index + phrase[0] - 1].end(), tuple(terms)
         yield from _operators(text, start)
-        stands_before_a_figure = any(amount.start == matches[index].end() + 1 for amount in amounts)
-        is_idle = (
-            stands_before_a_figure and words[index - 1 : index] in (["a"], ["an"]) and _is_emphasis(matches[index][0])
-        )
+        follows_an_article = words[index - 1 : index] in (["a"], ["an"])
+        precedes_a_figure = any(amount.start == matches[index].end() + 1 for amount in amounts)
+        is_idle = follows_an_article and precedes_a_figure and _is_emphasis(matches[index][0])
         yield matches[index].end(), () if is_idle else (words[index],)
 
     done = 0
@@ -163,6 +167,12 @@ def _values(text: str, places: Phrases[Place], today: date) -> Iterator[Value]:
                 yield Cue("pause")
             done, values = max(readings(index, done), key=lambda reading: reading[0])
             yield from values
+
+
+def _is_a_count(text: str, word: re.Match[str]) -> bool:
+    """True for the 2000 of "had 2000 murders in 2023", which could be a year."""
+    is_counting = _COUNT_LIKE_A_YEAR.match(text, word.start()) and _BEFORE_A_COUNT.search(text, 0, word.start())
+    return bool(is_counting) and len(re.findall(YEAR, text)) > 1
 
 
 def _is_emphasis(word: str) -> bool:
@@ -212,4 +222,4 @@ def _cues() -> Phrases[tuple[str, ...]]:
 
 @cache
 def _cue_names() -> frozenset[str]:
-    return frozenset(" ".join(listed_in("cues.toml")["cues"]).split()) - {"number"}
+    return frozenset(" ".join(listed_in("cues.toml")["cues"]).split()) - set(MARKS)

@@ -18,6 +18,7 @@ Cell = str | float
 Decimal = Literal[".", ","]
 
 MAX_FIGURE_CHARACTERS = 60
+MAX_FIGURE = 1e30
 
 _FIGURE = re.compile(
     r"(?P<open>\()?(?P<minus>[-−–])?\+?(?P<currency>[$£€]?) ?(?P<minus_after>-)?"
@@ -57,17 +58,20 @@ def is_figure(cell: Cell) -> bool:
 
 def figure(cell: Cell, decimal: Decimal) -> tuple[float, str]:
     """Its value, which is NaN if it is missing, and the sign of a unit that is written with it."""
-    if not isinstance(cell, str):
-        return cell, ""
+    value, sign = _written_figure(cell, decimal) if isinstance(cell, str) else (cell, "")
+    if abs(value) > MAX_FIGURE:
+        raise BadInput(f"{cell!r} is larger than the limit of {MAX_FIGURE:g}.")
+    return value, sign
+
+
+def _written_figure(cell: str, decimal: Decimal) -> tuple[float, str]:
     if not cell or ((parts := _parts(cell)) is None and is_missing(cell)):
         return math.nan, ""
     if parts is None or not _WRITTEN_WITH[decimal].fullmatch(parts["digits"]):
         raise BadInput(f"{cell[:MAX_FIGURE_CHARACTERS]!r} is not a number, with {decimal!r} as the decimal mark.")
     digits = re.sub(rf"[^\d{decimal}]", "", parts["digits"]).replace(",", ".")
     sign = -1 if parts["open"] or parts["minus"] or parts["minus_after"] else 1
-    if math.isinf(value := sign * float(digits + (parts["exponent"] or ""))):
-        raise BadInput(f"{cell!r} is too large.")
-    return value, parts["currency"] or parts["after"]
+    return sign * float(digits + (parts["exponent"] or "")), parts["currency"] or parts["after"]
 
 
 def decimal_mark(cells: Iterable[Cell], usual: Decimal | None) -> Decimal:

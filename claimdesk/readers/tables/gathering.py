@@ -15,11 +15,7 @@ from claimdesk.language.statistics.places import country_of_code, place_key
 from claimdesk.language.statistics.times import period_in
 from claimdesk.readers.tables import naming
 from claimdesk.readers.tables.cells import Cell, decimal_mark, figure, is_figure, text_of
-from claimdesk.readers.tables.descriptions import (
-    Corrections,
-    Description,
-    with_notes,
-)
+from claimdesk.readers.tables.descriptions import Corrections, Description, with_notes
 from claimdesk.readers.tables.grids import Grid, GridRow
 from claimdesk.readers.tables.layout import Column, Layout, Role, part_of_year, text_at
 from claimdesk.records.tables import Frequency, Period, in_years
@@ -77,7 +73,7 @@ class RowReader:
         self._spellings: dict[str, str] = {}
         self._sections: list[tuple[int, str]] = []
         self._last_start = in_years(known.date) if known.date else math.inf
-        self._scales = corrections.scale is None
+        self._has_own_scale = corrections.scale is None
         self._width = max(len(layout.header.cells), layout.figures[-1].index + 1)
         headings = [text_of(cell) for cell in layout.header.cells]
         self._code = headings.index("Indicator Code") if "Indicator Code" in headings else None
@@ -92,7 +88,8 @@ class RowReader:
             return
         if any(map(text_of, cells[self._width :])):
             raise BadInput(f"It has {len(cells)} cells and the header has {self._width}. Quote any that has a comma.")
-        self._read_place_and_period(cells)
+        self._read_place(cells)
+        self._read_period(cells)
         if self._place is not None and _NO_PLACE.fullmatch(self._place):
             return
         labels = tuple(text_at(cells, index) for index in layout.labels)
@@ -130,6 +127,7 @@ class RowReader:
         if noted.publisher:
             self.known = replace(self.known, publisher=self.known.publisher or noted.publisher)
         elif len(filled) == 1 and isinstance(filled[0], str):
+            self._read_place(row.cells)
             self._sections = [*self._outer_than(_indent(filled[0])), (_indent(filled[0]), text_of(filled[0]))]
         return bool(noted.publisher) or len(filled) == 1 or self._is_footnote(row)
 
@@ -145,11 +143,14 @@ class RowReader:
         sections = tuple(text for _, text in self._outer_than(_indent(label) + 1))
         return tuple(filter(narrowing_words, sections)) if Role.PLACE in self._layout.columns else sections
 
-    def _read_place_and_period(self, cells: list[Cell]) -> None:
+    def _read_place(self, cells: list[Cell]) -> None:
         layout = self._layout
         if place := _NOTE_MARK.sub("", layout.text(cells, Role.PLACE)):
             name = (layout.in_codes and country_of_code(place)) or storable(place[:MAX_NAME_CHARACTERS])
             self._place = self._spellings.setdefault(place_key(name), name)
+
+    def _read_period(self, cells: list[Cell]) -> None:
+        layout = self._layout
         written, part = layout.text(cells, Role.PERIOD), layout.text(cells, Role.PART_OF_YEAR)
         if written:
             self._period = layout.read_period(written)
@@ -169,7 +170,7 @@ class RowReader:
     def _scale(self, power: str) -> float:
         if power and not (power.isdecimal() and len(power) < 3 and int(power) <= MAX_POWER_OF_TEN):
             raise BadInput(f"Its UNIT_MULT {power[:40]!r} is not a power of ten.")
-        return 10.0 ** int(power) if power and self._scales else 1
+        return 10.0 ** int(power) if power and self._has_own_scale else 1
 
 
 def _only_place(layout: Layout, named: str | None, corrections: Corrections) -> str | None:

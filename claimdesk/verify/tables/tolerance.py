@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from claimdesk.evidence.tables.series import Series
 from claimdesk.language.comparison import ABOUT, MAX_ROUNDING, Fit, described_by
 from claimdesk.language.quantities import Quantity
-from claimdesk.language.statistics.measures import PRICE
+from claimdesk.language.statistics.measures import GDP, PRICE
 from claimdesk.language.units import PERCENT
 from claimdesk.records.tables import Period
 
@@ -15,6 +15,8 @@ LEAST_ROUGHNESS = 0.03
 STEADY_MISS, MISS, CHANGE_MISS = 0.05, 0.1, 0.15
 # A near miss in percentage points: for a rate of growth, and the least and the most for any other rate.
 GROWTH_MISS, LEAST_RATE_MISS, MOST_RATE_MISS = 0.8, 0.2, 4
+# GDP is rebased every few years, which has moved whole decades of growth by over a point.
+GDP_GROWTH_MISS = 1.3
 # Two figures of one table are revised together, so a gap of this share of a near miss is enough to order them.
 GAP = 0.25
 # A rate for one month may be this many of its yearly moves from the year's mean.
@@ -56,7 +58,7 @@ def near_miss(series: Series, period: Period) -> float:
     if series.unit != PERCENT:
         return (STEADY_MISS if series.is_steady(period) else MISS) * size
     if series.is_growth:
-        return max(GROWTH_MISS, MISS * size)
+        return max(GDP_GROWTH_MISS if GDP in series.measure.terms else GROWTH_MISS, MISS * size)
     return min(max(LEAST_RATE_MISS, MISS * size), MOST_RATE_MISS)
 
 
