@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 from claimdesk.inference.model import Model
 from claimdesk.language.terms import terms
 from claimdesk.verify.calibration import Calibration, discounted
-from claimdesk.verify.cases import Case, Judgement
+from claimdesk.verify.cases import CONTEXT, Case, Judgement
 from claimdesk.verify.engines import Breadth, Tier
 from claimdesk.verify.layout import worth_ranking
 from claimdesk.verify.nli import Prediction, predict
+from claimdesk.verify.rules import tie
+from claimdesk.verify.subject import Tie
 
 # The later models read the best sentence, and the next ones that may well be evidence too.
 MAX_CITED = 3
@@ -17,6 +19,8 @@ MIN_CITED_SCORE = 0.12
 # A long claim's details are spread over several sentences. One is added for each time it brings this many new terms.
 MIN_NEW_TERMS = 2
 MAX_READ, MAX_READ_CHARACTERS = 6, 1100
+# A longer claim has details that a small model overlooks.
+MAX_PLAIN_TERMS = 8
 
 
 def cited(judgement: Judgement) -> list[int]:
@@ -39,7 +43,7 @@ class CascadeJudge:
             read = read_further(model, [cases[i] for i in in_doubt], [judgements[i] for i in in_doubt], tier.breadth)
             for index, judgement in zip(in_doubt, read, strict=True):
                 judgements[index] = self._calibrated(tier, cases[index], judgement)
-            in_doubt = [index for index in in_doubt if not tier.is_sure(judgements[index].probabilities)]
+            in_doubt = [index for index in in_doubt if not _ends(tier, cases[index], judgements[index])]
         return judgements
 
     def _calibrated(self, tier: Tier, case: Case, judgement: Judgement) -> Judgement:
@@ -51,6 +55,16 @@ class CascadeJudge:
             probabilities=tier.weight * own + (1 - tier.weight) * judgement.probabilities,
             scores=self.calibration.scores(case, judgement) if tier is self.tiers[0] else judgement.scores,
         )
+
+
+def _ends(tier: Tier, case: Case, judgement: Judgement) -> bool:
+    if not tier.is_sure(judgement.probabilities):
+        return False
+    leaning = int(judgement.probabilities.argmax())
+    if leaning == CONTEXT or not tier.plain_claims_only:
+        return True
+    is_short = len(set(terms(case.claim.text))) <= MAX_PLAIN_TERMS
+    return is_short and tie(case, judgement, judgement.deciding(leaning)) is Tie.FIRM
 
 
 def read_further(model: Model, cases: Sequence[Case], so_far: Sequence[Judgement], breadth: Breadth) -> list[Judgement]:

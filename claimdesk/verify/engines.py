@@ -39,6 +39,7 @@ class Tier:
     """One model of a cascade. A claim goes no further once a label's probability reaches that label's field.
 
     `weight` is this model's share of the verdict. The rest is that of the tiers before it.
+    With `plain_claims_only`, it may support or refute only a short claim, by a sentence with a firm tie to its subject.
     """
 
     model: str
@@ -47,6 +48,7 @@ class Tier:
     refuted: float = 0
     unsure: float = 0
     weight: float = 1
+    plain_claims_only: bool = False
 
     def is_sure(self, labels: Probabilities) -> bool:
         return bool(labels[FOR] >= self.supported or labels[AGAINST] >= self.refuted or labels[CONTEXT] >= self.unsure)
@@ -62,7 +64,11 @@ CASCADES: dict[EngineName, tuple[Tier, ...]] = {
         Tier(model=SMALL, breadth=Breadth.BEST, supported=0.8, refuted=0.75, unsure=0.4),
         _BASE,
     ),
-    "balanced": (_SCREEN, Tier(model=SMALL, breadth=Breadth.BEST, supported=0.85, refuted=0.85, unsure=0.75), _BASE),
+    "balanced": (
+        _SCREEN,
+        Tier(model=SMALL, breadth=Breadth.BEST, supported=0.85, refuted=0.85, unsure=0.75, plain_claims_only=True),
+        _BASE,
+    ),
     "accurate": (
         _SCREEN,
         Tier(model=BASE, breadth=Breadth.COMPLETE, supported=0.9, refuted=0.9, unsure=0.85),

@@ -8,7 +8,7 @@ from claimdesk.records.evidence import Bearing, Evidence
 from claimdesk.records.verdicts import Label, Reason, Verdict
 from claimdesk.verify.cases import AGAINST, BEARINGS, CONTEXT, FOR, LABELS, Case, Judgement
 from claimdesk.verify.objections import Scope
-from claimdesk.verify.subject import Tie
+from claimdesk.verify.subject import Subject, Tie
 
 MAX_EVIDENCE = 5
 # No evidence could change these, so UNSURE is certainly the right answer.
@@ -63,10 +63,8 @@ def decide(case: Case, judgement: Judgement, thresholds: Thresholds) -> Verdict:
         column = LABELS.index(label)
         objections = {i: scope.objection(case.candidates[i].sentence, label) for i in _deciding(judgement, column)}
         if sound := [index for index, objection in objections.items() if not objection]:
-            coverage = max(case.candidates[index].coverage for index in judgement.read)
-            tie = scope.subject.tie(case.candidates[sound[0]].sentence, coverage)
-            bar = {Tie.FIRM: 0, Tie.LOOSE: thresholds.loosely_tied, Tie.NONE: thresholds.untied}[tie]
-            if judgement.probabilities[column] < bar:
+            bars = {Tie.FIRM: 0, Tie.LOOSE: thresholds.loosely_tied, Tie.NONE: thresholds.untied}
+            if judgement.probabilities[column] < bars[tie(case, judgement, sound[0])]:
                 return verdict(Label.UNSURE, judgement.probabilities[CONTEXT], Reason.WEAK_EVIDENCE, {})
             return verdict(label, judgement.probabilities[column], None, {sound[0]: BEARINGS[column]})
         objection = next(iter(objections.values()))
@@ -74,6 +72,12 @@ def decide(case: Case, judgement: Judgement, thresholds: Thresholds) -> Verdict:
     parts = dict.fromkeys(judgement.supports_part, Bearing.FOR)
     confidence = thresholds.unread if judgement.reason else judgement.probabilities[CONTEXT]
     return verdict(Label.UNSURE, confidence, _reason(case, judgement, thresholds, scope), parts)
+
+
+def tie(case: Case, judgement: Judgement, index: int) -> Tie:
+    """That of one candidate, given how much of the claim was found in those that were read."""
+    coverage = max(case.candidates[read].coverage for read in judgement.read)
+    return Subject(case.claim.text).tie(case.candidates[index].sentence, coverage)
 
 
 def _deciding(judgement: Judgement, column: int) -> list[int]:

@@ -93,5 +93,5 @@ def _is_a_proper_name(title: str, sentence: Sentence, *, opens: bool) -> bool:
     first, *others = words(title)
     if any(word[0].isupper() for word in others):
         return True
-    around = f"{sentence.before} {sentence.text} {sentence.after}"
-    return opens and not re.search(rf"\b{re.escape(first.lower().removesuffix('s'))}(?:e?s)?\b", around)
+    around = words(f"{sentence.before} {sentence.text} {sentence.after}")
+    return opens and set(terms(first)).isdisjoint(terms(" ".join(filter(str.islower, around))))
