@@ -29,6 +29,7 @@ from claimdesk.verify.engines import (
 )
 from claimdesk.verify.links import LinkFollower
 from claimdesk.verify.loading import load_calibration, load_judge, load_selector
+from claimdesk.verify.multilingual import MultilingualVerifier
 from claimdesk.verify.pipeline import Pipeline
 from claimdesk.verify.rules import Thresholds
 from claimdesk.verify.selection import GivenSelector, RetrievedSelector
@@ -55,6 +56,7 @@ class Verifier:
     def __init__(self, settings: Settings, runtime: Runtime, judge: Judge | None = None) -> None:
         self.version = model_version(settings) + _named(judge)
         self._runtime = runtime
+        self._by_language = MultilingualVerifier(settings.languages, runtime)
         if settings.engine == "surface":
             self._engine = _surface(surface_folder(settings), judge)
         else:
@@ -69,11 +71,12 @@ class Verifier:
                 pipeline = replace(pipeline, links=LinkFollower(provider, engine.link_scorer))
         else:
             retriever, version, corpus_version = provider, self.version + _named(provider), None
-        claims = list(map(_tidied, claims))
+        claims = list(map(self._tidied, claims))
         distinct = list(dict.fromkeys(claims))
 
         def by_text(some: Sequence[Claim]) -> list[Verdict]:
-            return self._runtime.in_chunks(partial(pipeline.verify, retriever=retriever), some, engine.claims_per_chunk)
+            work = partial(self._by_language.verify, retriever=retriever, english=pipeline)
+            return self._runtime.in_chunks(work, some, engine.claims_per_chunk)
 
         found = verify_with_tables(distinct, provider, by_text) if isinstance(provider, Corpus) else by_text(distinct)
         verdicts = dict(zip(distinct, found, strict=True))
@@ -84,13 +87,16 @@ class Verifier:
         engine, pipeline = self._engine, self._engine.given_pipeline
 
         def work(chunk: Sequence[Given]) -> list[Verdict]:
-            return pipeline.verify_against(
-                [claim for claim, _ in chunk], [engine.search_given(*case) for case in chunk]
+            return self._by_language.verify_given(
+                [claim for claim, _ in chunk], [engine.search_given(*case) for case in chunk], english=pipeline
             )
 
-        cases = [(_tidied(claim), sentences) for claim, sentences in cases]
+        cases = [(self._tidied(claim), sentences) for claim, sentences in cases]
         verdicts = self._runtime.in_chunks(work, cases, engine.claims_per_chunk)
         return [_stamped(verdict, self.version, None) for verdict in verdicts]
+
+    def _tidied(self, claim: Claim) -> Claim:
+        return self._by_language.with_language(replace(claim, text=claim_text(claim.text)))
 
 
 def _cascade(folder: Path, name: EngineName, runtime: Runtime, judge: Judge | None) -> _Engine:
@@ -122,10 +128,6 @@ def _surface(folder: Path, judge: Judge | None) -> _Engine:
         search_given=search.among,
         claims_per_chunk=512,  # spaCy holds the interpreter's lock, so more chunks would bring nothing
     )
-
-
-def _tidied(claim: Claim) -> Claim:
-    return replace(claim, text=claim_text(claim.text))
 
 
 def _named(part: object) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 from claimdesk.errors import ModelMissing
 from claimdesk.evidence.corpus.shortlist import RELATED_FILE, WEIGHTS_FILE
 from claimdesk.inference.spec import SHIPPED, fingerprint
+from claimdesk.records.languages import ENGLISH
 from claimdesk.records.verdicts import EngineName
 from claimdesk.settings import Settings
 from claimdesk.verify.cases import AGAINST, CONTEXT, FOR, Probabilities
@@ -110,7 +111,9 @@ def model_version(settings: Settings) -> str:
         ]
     if absent := [part.name for part in parts if not part.exists()]:
         raise ModelMissing(f"{folder} has no {absent[0]}. Name a folder made by: claimdesk train {trained}")
-    return f"{settings.engine}-{code_version()}-{fingerprint(*parts)}"
+    if others := sorted(set(settings.languages) - {ENGLISH}):
+        parts += sorted(SHIPPED.glob("multilingual/*/model.json"))
+    return "-".join([settings.engine, code_version(), fingerprint(*parts), *others])
 
 
 @cache
