@@ -1,5 +1,6 @@
 """Why a sentence cannot give a verdict, whatever a model makes of it: it is old, it is slight, or it is say-so."""
 
+import re
 from difflib import SequenceMatcher
 
 from claimdesk.language.attribution import finds_false, is_about_words, is_negative, own_words
@@ -15,6 +16,16 @@ MIN_OWN_SHARE = 0.7
 MAX_MISSING_SHARE = 0.35
 # A sentence with this share of a long claim's words, in its order, was copied from it.
 MIN_COPIED_TERMS, MIN_COPIED_SHARE = 7, 0.75
+
+_RATE = re.compile(
+    r"\d\S*(?: \w+){,2}? (?:per|a|each|every) (day|week|month|year)\b(?! (?:after|before|ago|later|earlier))"
+)
+_WORDS_FOR_PERIOD = {
+    "day": "day|daily|24 hours",
+    "week": "week",
+    "month": "month",
+    "year": r"year|annu|\b(?:19|20)\d\d\b",
+}
 
 
 class Scope:
@@ -34,6 +45,8 @@ class Scope:
         if refutes and finds_false(sentence.text):
             return None
         if refutes and self._is_too_slight_to_refute(sentence):
+            return Reason.WEAK_EVIDENCE
+        if not refutes and self._has_a_rate_missing_from(sentence):
             return Reason.WEAK_EVIDENCE
         return Reason.ONLY_ALLEGED if self._is_only_reported_in(sentence) else None
 
@@ -59,6 +72,11 @@ class Scope:
         wanted = set(terms(self._text))
         missing = wanted.difference(terms(f"{sentence.title} {sentence.text}"))
         return len(missing) > max(MAX_MISSING_SHARE * len(wanted), 1)
+
+    def _has_a_rate_missing_from(self, sentence: Sentence) -> bool:
+        """A payment of £500 is not £500 a week."""
+        said = f"{sentence.title} {sentence.before} {sentence.text}".lower()
+        return not all(re.search(_WORDS_FOR_PERIOD[period], said) for period in _RATE.findall(self._text))
 
     def _is_only_reported_in(self, sentence: Sentence) -> bool:
         if is_about_words(self._text):

@@ -151,3 +151,11 @@ def test_a_copy_of_the_claimants_words_is_no_evidence_but_an_answer_to_them_is(t
     sentence = Sentence("A page", text.format(words))
     checker = Checker(judge=Credulous(sentence, Label.SUPPORTED))
     assert checker.verify_given([(Claim(words, claimant="Jo Bell"), [sentence])])[0].reason is expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("Orla Mills gave carers £80.", Reason.WEAK_EVIDENCE), ("Orla Mills gave carers a weekly £80.", None)],
+)
+def test_a_single_sum_does_not_support_a_rate(text, expected):
+    assert reason("Orla Mills gave carers £80 a week.", text) is expected
