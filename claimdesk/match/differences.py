@@ -1,5 +1,7 @@
 """What could make two alike claims different ones: a figure, a date, a name, a negation or an opposite word."""
 
+import re
+
 from claimdesk.language.comparison import Fit, converted, fit
 from claimdesk.language.periods import years
 from claimdesk.language.quantities import Quantity, quantities
@@ -11,6 +13,8 @@ from claimdesk.match.opposites import differ_in_negation, opposed_words
 MAX_OWN_WORDS = 3
 
 _MONTHS = frozenset(MONTHS)
+_MONTH, _NUMBER = f"(?:{'|'.join(MONTHS)})", r"\b(\d\d?)(?:st|nd|rd|th)?\b"
+_DAY = re.compile(f"{_NUMBER} (?:of )?{_MONTH}|{_MONTH} {_NUMBER}")
 
 
 def differences(claim: str, other: str) -> list[str]:
@@ -35,11 +39,15 @@ def differ_in_few_words(claim: str, other: str) -> bool:
 
 
 def figures_clash(claim: str, other: str) -> bool:
-    """Whether each has an amount, a year or a month where the other has another."""
+    """Whether each has an amount, a year, a month or a day where the other has another."""
     if _own_figures(claim, other) and _own_figures(other, claim):
         return True
-    times = [(years(text), _MONTHS.intersection(words(text))) for text in (claim, other)]
+    times = [(years(text), _MONTHS.intersection(words(text)), _days(text)) for text in (claim, other)]
     return any(own and theirs and own.isdisjoint(theirs) for own, theirs in zip(*times, strict=True))
+
+
+def _days(text: str) -> set[int]:
+    return {int(before or after) for before, after in _DAY.findall(text)}
 
 
 def _own_figures(claim: str, other: str) -> list[str]:

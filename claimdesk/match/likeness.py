@@ -18,23 +18,32 @@ from claimdesk.records.languages import ENGLISH
 
 # A statement is one sentence of up to this many words. Anything longer is a post.
 MAX_STATEMENT_WORDS = 60
-# Statements need a cosine of at least the first of these if they are short, and the second if they are long.
-# Long ones on one subject come close without saying the same.
-LEAST_COSINE, SHORT_TERMS, LONG_TERMS = (0.6, 0.8), 6, 14
+# The cosine that two statements need. It is more where they come close without saying the same: where they name one
+# subject, have more than SHORT_TERMS, or are sentences of one document.
+LEAST_COSINE, SHARING_A_NAME = 0.6, 0.72
+LONG_AND_OVERLAPPING, LONG, WITHIN_A_DOCUMENT = 0.77, 0.84, 0.87
+SHORT_TERMS = 8
+# Two statements overlap if they share this much of the shorter one's terms.
+MOST_TERMS = 0.6
+# A statement of this many terms, all of which another has, is an excerpt of that one.
+EXCERPT_TERMS = 6
 # Shared words raise a cosine by themselves. "Lemons cure cancer" and "Lemons cure diabetes" owe theirs to that alone.
 OWED_TO_WORDS = 0.45
 # A post's score is this much cosine, and the rest overlap. Reposts keep their wording and add to it.
-POST_MEANING, LEAST_POST_SCORE = 0.25, 0.37
+POST_MEANING, LEAST_POST_SCORE = 0.25, 0.375
 # Two short posts share a name or a greeting by chance, so each counts as if it had this many more words.
 CHANCE_WORDS, LEAST_SHARED_WORDS = 4, 3
 # In a longer post, another figure or name is as likely to be a detail as the point.
 MAX_VETOED_WORDS = 25
-TRANSLATION_COSINE = 0.85
-# A statement that denies another must be this close, or hold this share of the shorter one's terms.
-DENIAL_COSINE, DENIAL_TERMS = 0.75, 0.6
+# No shared words confirm a translation, and the model reads only the opening of a post.
+TRANSLATED_STATEMENT, TRANSLATED_POST = 0.8, 0.95
+# A denial is this close, or overlaps. Where either has more terms of its own, a negation may be about those.
+DENIAL_COSINE, DENIAL_OWN_TERMS = 0.75, 4
 
 _RUN_OF_TAGS = re.compile(r"(?:[#@]\w++\W*+){3,}")
 _STEM_LETTERS = 6
+# Text read from images is full of these.
+_FRAGMENT = re.compile("[a-z]{1,2}")
 
 
 class Bond(Enum):
@@ -48,11 +57,15 @@ class Bond(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Text:
-    """A claim or a post with its unit vector. What else a comparison needs is worked out when one does."""
+    """A claim or a post with its unit vector, and a number for the `document` in which it first appeared.
+
+    What else a comparison needs is worked out when one does.
+    """
 
     text: str
     vector: Vectors
     language: str = ENGLISH
+    document: int | None = None
 
     @cached_property
     def plain(self) -> str:
@@ -69,7 +82,7 @@ class Text:
     @cached_property
     def terms(self) -> frozenset[str]:
         found = terms(self.plain) if self.language == ENGLISH else locale(self.language).terms(self.plain)
-        return frozenset(term[:_STEM_LETTERS] for term in found)
+        return frozenset(term[:_STEM_LETTERS] for term in found if not _FRAGMENT.fullmatch(term))
 
     @cached_property
     def in_english(self) -> str:
@@ -98,7 +111,8 @@ def cosine(one: Text, other: Text) -> float:
 
 def bond(one: Text, other: Text) -> Bond:
     if one.language != other.language:
-        is_alike = cosine(one, other) >= TRANSLATION_COSINE
+        are_statements = one.is_statement and other.is_statement
+        is_alike = cosine(one, other) >= (TRANSLATED_STATEMENT if are_statements else TRANSLATED_POST)
     elif one.is_statement and other.is_statement:
         return _bond_of_statements(one, other)
     else:
@@ -121,24 +135,32 @@ def post_score(one: Text, other: Text) -> float:
 
 
 def _bond_of_statements(one: Text, other: Text) -> Bond:
-    if (closeness := cosine(one, other)) < LEAST_COSINE[0]:
+    if (closeness := cosine(one, other)) < LEAST_COSINE:
         return Bond.NONE
     shared = len(one.terms & other.terms)
     fewer, more = sorted(len(text.terms) or 1 for text in (one, other))
-    length = min(max(((fewer + more) / 2 - SHORT_TERMS) / (LONG_TERMS - SHORT_TERMS), 0), 1)
-    least = LEAST_COSINE[0] + length * (LEAST_COSINE[1] - LEAST_COSINE[0])
-    is_excerpt = shared >= max(fewer, 2 * LEAST_SHARED_WORDS)
-    if closeness < least and not is_excerpt:
+    is_excerpt = shared >= max(fewer, EXCERPT_TERMS)
+    if not is_excerpt and closeness < _least_cosine(one, other):
         return Bond.NONE
     if _are_rivals(one, other):
         return Bond.RIVAL
-    if are_opposed(one.in_english, other.in_english):
-        is_denial = closeness >= DENIAL_COSINE or shared / fewer >= DENIAL_TERMS
-        if not is_denial:
-            return Bond.NONE
-    if shared < fewer and closeness < LEAST_COSINE[0] + OWED_TO_WORDS * shared**2 / (fewer * more):
+    if shared < fewer and closeness < LEAST_COSINE + OWED_TO_WORDS * shared**2 / (fewer * more):
         return Bond.NONE
-    return Bond.OPPOSITE if are_opposed(one.in_english, other.in_english) else Bond.SAME
+    if not are_opposed(one.in_english, other.in_english):
+        return Bond.SAME
+    is_close = closeness >= DENIAL_COSINE or shared >= MOST_TERMS * fewer
+    return Bond.OPPOSITE if is_close and more - shared <= DENIAL_OWN_TERMS else Bond.NONE
+
+
+def _least_cosine(one: Text, other: Text) -> float:
+    if one.document is not None and one.document == other.document:
+        return WITHIN_A_DOCUMENT
+    shared = one.terms & other.terms
+    fewer, more = sorted(len(text.terms) for text in (one, other))
+    if more > SHORT_TERMS:
+        return LONG_AND_OVERLAPPING if len(shared) >= MOST_TERMS * fewer else LONG
+    named = {term[:_STEM_LETTERS] for name in one.names + other.names for term in name}
+    return LEAST_COSINE if named.isdisjoint(shared) else SHARING_A_NAME
 
 
 def _are_rivals(one: Text, other: Text) -> bool:

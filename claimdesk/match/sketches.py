@@ -14,9 +14,8 @@ from claimdesk.match.embedding import STORED_WIDTH, Vectors
 
 BITS = 256
 BYTES = BITS // 8
-NEIGHBOURS = 16
-# About a cosine of 0.4.
-MAX_DIFFERING_BITS = 95
+# Claims are alike in meaning if at all, so few neighbours will do. These bits are about a cosine of 0.45.
+NEIGHBOURS, MAX_DIFFERING_BITS = 12, 90
 
 Sketches = NDArray[np.uint8]
 
@@ -35,7 +34,9 @@ def _planes() -> Vectors:
 class SketchIndex:
     """Ids with their sketches, in the order in which they were added."""
 
-    def __init__(self) -> None:
+    def __init__(self, neighbours: int = NEIGHBOURS, max_differing_bits: int = MAX_DIFFERING_BITS) -> None:
+        self._neighbours = neighbours
+        self._max_differing_bits = max_differing_bits
         self._ids = np.empty(0, np.int64)
         self._sketches = np.empty((0, BYTES), np.uint8)
         self._size = 0
@@ -58,6 +59,6 @@ class SketchIndex:
         if start >= self._size or not len(sketches):
             return [[] for _ in sketches]
         faiss.omp_set_num_threads(1)  # the models have the other cores
-        distances, rows = faiss.knn_hamming(sketches, self._sketches[start : self._size], NEIGHBOURS)
-        is_near = (rows >= 0) & (distances <= MAX_DIFFERING_BITS)
+        distances, rows = faiss.knn_hamming(sketches, self._sketches[start : self._size], self._neighbours)
+        is_near = (rows >= 0) & (distances <= self._max_differing_bits)
         return [self._ids[start + some[near]].tolist() for some, near in zip(rows, is_near, strict=True)]

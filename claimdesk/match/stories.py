@@ -17,6 +17,8 @@ from claimdesk.records.matches import Place
 # On a much-discussed subject many statements are fairly close. Below this cosine, a neighbour must stand out by this
 # much from those of other stories.
 CLOSE, STANDING_OUT = 0.8, 0.08
+# A repost may open with a comment of its own, which the models read first, so more posts than claims are compared.
+POST_NEIGHBOURS, POST_DIFFERING_BITS = 48, 110
 # A sentence of this many words is not written twice by chance. A shorter one is a repost only within the same text.
 DISTINCTIVE_WORDS = 10
 # Reposts differ in their links. But a text as short as "This is fake" is about its link.
@@ -69,7 +71,7 @@ class Grouper:
 
     def __init__(self, embedder: StoryEmbedder) -> None:
         self._embedder = embedder
-        self._index = SketchIndex()
+        self._index = SketchIndex(POST_NEIGHBOURS, POST_DIFFERING_BITS)
         self._seen: list[tuple[Text, Place]] = []
         self._stories = 0
 

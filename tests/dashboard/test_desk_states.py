@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from claimdesk.records.documents import Deletion, Document
-from claimdesk_db.desk import triage
 from claimdesk_db.ingest import erasure
+from claimdesk_db.stories import listing, membership, summaries
 from pages import Tab
 from support import a_verdict, claims_of, query, store_verdict
 
@@ -19,6 +19,9 @@ BUTTONS = {
     "Save review": {"rating": ["True", "False"]},
     "Add link": {"link": ["https://example.org/"]},
     "Assign": {"assignee": ["ann", "eve", ""]},
+    "Assign the story": {"assignee": ["ann", "eve", ""]},
+    "Dismiss the story": {},
+    "Restore the story": {},
     "Mark": {"original": ["1", "2", "3", "4", "5"]},
     "Check again": {"wording": WORDINGS},
     **{button: {} for button in ("Approve and publish", "Send back", "Withdraw", "Dismiss", "Restore", "Reject")},
@@ -27,6 +30,7 @@ BUTTONS = {
 LIKELIER = {"Save review": 3, "Approve and publish": 5, "Send back": 2, "Mark": 2}
 UNDO = {"Dismiss": "Restore", "Restore": "Dismiss", "Mark": "Undo the repeat", "Check again": "Undo the repeat"}
 
+TABLES = "document, claim, erased_claim, story, job, draft, factcheck"
 # What people see of the claims. A wording that was taken back stays, as a repeat with no appearance.
 STANDING = """
 SELECT claim.id, state, repeat_of, appearances, assignee_id, published_id, rating, rationale
@@ -48,10 +52,12 @@ class Desk(RuleBasedStateMachine):
     def fill(self, chance):
         """Hypothesis seeds `chance`. Its own draws favour a few values, and would leave most buttons unpressed."""
         self.chance = chance
-        query(self.database, "TRUNCATE document, claim, erased_claim, job, draft, factcheck RESTART IDENTITY CASCADE")
+        query(self.database, f"TRUNCATE {TABLES} RESTART IDENTITY CASCADE")
         for text in TEXTS:
             self.post(text)
-        query(self.database, "INSERT INTO suggested_repeat VALUES (2, 1, 0.9), (4, 3, 0.9)")
+        with self.database.transaction() as connection:
+            membership.move(connection, [1, 2], 1)
+            membership.move(connection, [3, 4], 3)
         self.tabs = [Tab(client, "/claims/1") for client in self.clients]
         self.queues = [Tab(client, "/") for client in self.clients]
 
@@ -105,7 +111,8 @@ class Desk(RuleBasedStateMachine):
             box.checked = True
         shown = {int(box.get("value")): int(tab[f"version-{box.get('value')}"]) for box in ticked}
         with self.database.transaction() as connection:
-            as_shown = set(triage.unchanged(connection, shown))
+            unchanged = [one.id for one in listing.some(connection, list(shown)) if one.version <= shown[one.id]]
+            as_shown = set(membership.claims_in(connection, unchanged))
         button = self.chance.choice(tab.page.xpath("//button[@name = 'action']/text()"))
         assert tab.press(button).status == 200
         changed = {row[0] for row in set(query(self.database, STANDING)) ^ set(before)}
@@ -134,6 +141,15 @@ class Desk(RuleBasedStateMachine):
             totals[original or id] += own
             assert bool(original) == (state == "repeat") == marked
         assert {id: total for id, original, _, total, *_ in rows if not original} == dict(totals)
+
+    @invariant()
+    def each_story_is_as_its_claims_say_and_holds_their_repeats(self):
+        stored = query(self.database, "SELECT * FROM story ORDER BY id")
+        with self.database.transaction() as connection:
+            summaries.refresh(connection, range(1, self.posts + 100))
+        assert query(self.database, "SELECT * FROM story ORDER BY id") == stored
+        homes = dict(query(self.database, "SELECT claim_id, story_id FROM story_claim"))
+        assert all(homes[id] == homes[original or id] for id, original, *_ in query(self.database, COUNTS))
 
     @invariant()
     def the_export_changes_only_on_approval(self):

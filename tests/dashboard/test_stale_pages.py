@@ -3,6 +3,7 @@
 import pytest
 
 from pages import Tab
+from rumours import one_story
 from support import claims_of, count, query, review
 
 
@@ -49,9 +50,8 @@ def test_a_claim_that_a_colleague_took_meanwhile_is_neither_dismissed_nor_taken(
     assert writing.press("Save review").status == 200
 
 
-def test_a_suggested_repeat_that_has_been_reviewed_meanwhile_is_not_marked(client, database):
-    claims_of(database, "Mars has two moons.", "Two moons orbit Mars.")
-    query(database, "INSERT INTO suggested_repeat VALUES (2, 1, 0.9)")
+def test_a_wording_that_has_been_reviewed_meanwhile_is_not_marked(client, database):
+    one_story(database, "Mars has two moons.", "Two moons orbit Mars.")
     stale = Tab(client, "/claims/1")
     review(database, 2)
     assert "saved a review of claim 2" in stale.press("It repeats this").problem

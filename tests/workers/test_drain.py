@@ -238,11 +238,11 @@ def test_five_hundred_copies_make_one_row_and_one_verification(database, sample_
     assert (query(database, "SELECT appearances FROM claim"), count(database, "verdict")) == ([(500,)], 1)
 
 
-def test_a_changed_number_is_suggested_by_another_worker_and_never_merged(database, sample_corpus):
+def test_a_changed_number_is_another_claim_and_another_story(database, sample_corpus):
     for year in (1889, 1925):
         add(database, f"The Eiffel Tower was completed in {year}.")
         drain_all(database)
-    assert query(database, "SELECT claim_id, other_id FROM suggested_repeat") == [(2, 1)]
+    assert query(database, "SELECT claims FROM story") == [(1,), (1,)]
     assert count(database, "claim WHERE state = 'open'") == 2
 
 

@@ -67,7 +67,10 @@ class Placer:
         bare = {row.id: row.text for row in standing if row.vector is None and self._embedder.is_multilingual}
         new_vectors = dict(zip(bare, map(packed, self._embedder.embed(list(bare.values()))), strict=True))
         vectors = unpacked(row.vector or new_vectors.get(row.id) or quick_vectors[row.id] for row in standing)
-        texts = {row.id: Text(row.text, vector, row.language) for row, vector in zip(standing, vectors, strict=True)}
+        texts = {
+            row.id: Text(row.text, vector, row.language, row.revision_id)
+            for row, vector in zip(standing, vectors, strict=True)
+        }
 
         sketches, index = sketched(vectors), self._index
         searched = len(index)
@@ -116,7 +119,7 @@ class Placer:
         unread = {id for near in arrivals.near.values() for id in near}.difference(arrivals.texts)
         rows = placing.neighbours(connection, unread, self._model)
         for row, vector in zip(rows, unpacked(row.vector for row in rows), strict=True):
-            arrivals.texts[row.id] = Text(row.text, vector, row.language)
+            arrivals.texts[row.id] = Text(row.text, vector, row.language, row.revision_id)
 
 
 def _repost_key(row: Row[Any]) -> str:

@@ -31,7 +31,8 @@ def list_claims(query_data: models.Search) -> dict[str, Any]:
     with transaction() as connection:
         filters = filters_of(connection, query_data)
         portion = cursors.claims(connection, me(), filters, query_data.after, query_data.limit)
-        return {"claims": exports.records(connection, claims.some(connection, portion.ids)), "next": portion.next}
+        found = [stored for stored in claims.some(connection, portion.ids) if filters.has_state_of(stored)]
+        return {"claims": exports.records(connection, found), "next": portion.next}
 
 
 @routes.get("/changes")

@@ -45,7 +45,7 @@ def stories(connection: Connection, user: User, filters: Filters, after: str | N
     def best(which: ColumnElement[bool], limit: int) -> list[int]:
         return queue.best(connection, selection.bounded(which), limit)
 
-    return _Order(connection, story.c.id, filters, best).portion(user, after, limit)
+    return _Order(connection, story.c.id, best).portion(user, after, limit)
 
 
 def claims(connection: Connection, user: User, filters: Filters, after: str | None, limit: int) -> Portion:
@@ -54,19 +54,14 @@ def claims(connection: Connection, user: User, filters: Filters, after: str | No
     def best(which: ColumnElement[bool], limit: int) -> list[int]:
         return queue.best_claims(connection, selection.testing(which), limit)
 
-    return _Order(connection, claim.c.id, filters, best).portion(user, after, limit)
+    return _Order(connection, claim.c.id, best).portion(user, after, limit)
 
 
 @dataclass(frozen=True, slots=True)
 class _Order:
     connection: Connection
     id: Column[Any]
-    filters: Filters
     best: Best
-
-    @property
-    def name(self) -> str:
-        return f"{self.id} {self.filters!r}"
 
     def portion(self, user: User, after: str | None, limit: int) -> Portion:
         return self._next(after, limit) if after else self._first(user, limit)
@@ -78,18 +73,18 @@ class _Order:
             return Portion(ids, None)
         expired = select(reading.c.id).where(reading.c.expires_at < func.now()).with_for_update(skip_locked=True)
         self.connection.execute(delete(reading).where(reading.c.id.in_(expired)))
-        values = {"desk_user_id": user.id, "filters": self.name, "newest_id": newest, "ids": ids}
+        values = {"desk_user_id": user.id, "filters": str(self.id), "newest_id": newest, "ids": ids}
         adding = insert(reading).values(**values, expires_at=func.now() + KEPT_UNUSED)
         return Portion(ids[:limit], f"{self.connection.scalar(adding.returning(reading.c.id))}_{limit}")
 
     def _next(self, after: str, limit: int) -> Portion:
         parts = _CURSOR.fullmatch(after)
         reading_id, start = map(int, parts.groups()) if parts else (0, 0)
-        own = (reading.c.id == reading_id) & (reading.c.filters == self.name)
+        own = (reading.c.id == reading_id) & (reading.c.filters == str(self.id))
         renewing = update(reading).where(own).values(expires_at=func.now() + KEPT_UNUSED)
         held = self.connection.execute(renewing.returning(reading.c.newest_id, func.cardinality(reading.c.ids))).first()
         if held is None or start > held[1]:
-            raise BadInput("`after` must be the `next` of a page with the same filters, from the past day.")
+            raise BadInput("`after` must be the `next` of an earlier page, from the past day.")
         newest, stored = held
         end = start + limit
         if stored <= end:  # one more than the page shows whether another follows

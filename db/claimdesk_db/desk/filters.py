@@ -8,6 +8,7 @@ from typing import Self, TypeVar
 from claimdesk.records.claims import Topic
 from claimdesk.records.verdicts import Label
 from claimdesk.text import storable
+from claimdesk_db.desk.claims import StoredClaim
 from claimdesk_db.desk.triage import State
 from claimdesk_db.stories.facets import Facet
 
@@ -68,6 +69,10 @@ class Filters:
         """Those that a story needs to pass."""
         lacks = {Facet.UNASSIGNED: self.assignee_id == NOBODY, Facet.UNCHECKED: self.fact_checked is False}
         return self._shared_facets + self._state_facets + [facet.value for facet in lacks if lacks[facet]]
+
+    def has_state_of(self, stored: StoredClaim) -> bool:
+        """A review stays published while its correction is under way, so such a claim has two states."""
+        return self.state in (None, stored.state) or (self.state == State.PUBLISHED and stored.published_id is not None)
 
     def has_state(self, facets: list[str]) -> bool:
         """Whether a story with these facets is in the state that is asked for."""

@@ -12,10 +12,12 @@ from claimdesk_db.bulk import one_of
 from claimdesk_db.database import Database
 from claimdesk_db.desk import claims
 from claimdesk_db.desk.claims import StoredClaim
+from claimdesk_db.desk.history import Kind
 from claimdesk_db.desk.triage import State
 from claimdesk_db.reports import publications
 from claimdesk_db.schema.claims import claim
 from claimdesk_db.schema.documents import revision
+from claimdesk_db.schema.reviews import event
 from claimdesk_db.schema.stories import story, story_claim
 from claimdesk_db.stories import listing, summaries
 from claimdesk_db.stories.listing import StoredStory
@@ -31,6 +33,7 @@ _OF_STORY = (
     *("priority", "topic", "fact_checked", "offered_again"),
 )
 
+_DECISIONS = (Kind.DISMISSED, Kind.ASSIGNED, Kind.REVIEWED, Kind.WORDED)
 _DECIDING: dict[str, Bearing] = {Label.SUPPORTED: Bearing.FOR, Label.REFUTED: Bearing.AGAINST}
 
 Record = dict[str, Any]
@@ -128,7 +131,7 @@ def claim_labels(database: Database) -> Iterator[list[Record]]:
         return rows
 
     decided = (claim.c.state != State.OPEN) | claim.c.assignee_id.is_not(None)
-    was_seen = exists().where(summaries.BY_PEOPLE)
+    was_seen = exists().where(summaries.BY_PEOPLE, event.c.kind.in_(_DECISIONS))
     return _pages(database, labelled, decided, was_seen, claim.c.state != State.REPEAT)
 
 

@@ -23,6 +23,8 @@ SKETCHES_PER_READ = 100_000
 QUICK, MULTILINGUAL = "quick", "multilingual"
 
 _VECTORS = {QUICK: embedding.c.vector, MULTILINGUAL: embedding.c.multilingual}
+_FIRST_REVISION = select(func.min(appearance.c.revision_id)).where(appearance.c.claim_id == claim.c.id).correlate(claim)
+_COMPARED = (*claim.c["id", "text", "language"], _FIRST_REVISION.scalar_subquery().label("revision_id"))
 _TURN = func.hashtext("claimdesk stories")
 
 
@@ -46,7 +48,7 @@ def arrivals(connection: Connection, ids: Iterable[int], model: str) -> list[Row
         .lateral()
     )
     query = (
-        select(*claim.c["id", "text", "language", "needs_context"], _VECTORS[model].label("vector"), first)
+        select(*_COMPARED, claim.c.needs_context, _VECTORS[model].label("vector"), first)
         .select_from(claim.join(story_claim).outerjoin(embedding).outerjoin(first, true()))
         .where(one_of(claim.c.id, ids), ~story_claim.c.placed | lacks_something)
     )
@@ -69,8 +71,8 @@ def sketches_after(connection: Connection, position: int, model: str) -> Iterato
 
 
 def neighbours(connection: Connection, ids: Collection[int], model: str) -> list[Row[Any]]:
-    """The id, text, language and vector of those that still exist."""
-    query = select(*claim.c["id", "text", "language"], _VECTORS[model].label("vector")).join(embedding)
+    """The id, text, language, first `revision_id` and vector of those that still exist."""
+    query = select(*_COMPARED, _VECTORS[model].label("vector")).join_from(claim, embedding)
     return list(connection.execute(query.where(one_of(claim.c.id, ids), _VECTORS[model].is_not(None)))) if ids else []
 
 
