@@ -1,6 +1,6 @@
 """A desk with a million claims, written straight into Postgres.
 
-The claims are short sentences of Wikipedia, spread over 30 days. Three in ten share a story with two others, and
+The claims are short sentences of Wikipedia, spread over 30 days. Three in ten are in stories of three, and
 claim 1 has appeared 100,000 times. One story in 25 is dismissed, and one in 100 was fact-checked before.
 """
 
@@ -16,7 +16,8 @@ from claimdesk_db.stories import summaries
 SOURCES = ["bluesky", "mastodon", "wire", "rare.csv"]
 # Written after the rows, which is several times quicker.
 INDEXES = """
-SELECT indexname, indexdef FROM pg_indexes WHERE schemaname = 'public' AND indexname NOT IN (SELECT conname FROM pg_constraint)
+SELECT indexname, indexdef FROM pg_indexes
+WHERE schemaname = 'public' AND indexname NOT IN (SELECT conname FROM pg_constraint)
 """
 FILL = """
 SELECT setseed(0);
@@ -30,13 +31,16 @@ CREATE TEMPORARY TABLE drawn ON COMMIT DROP AS
             AS source,
         now() - CASE WHEN id = 1 THEN 0 ELSE 1 - id::float / :count END * interval '30 days' AS seen_at,
         (ARRAY['politics', 'sport', 'business', 'health', 'elections'])[1 + floor(5 * random() ^ 3)] AS topic
-    FROM (SELECT id, random() AS a, random() AS b FROM generate_series(1, :count) id WHERE id % 10 NOT IN (2, 3)) AS dice;
-INSERT INTO story_claim (claim_id, story_id, placed) SELECT id + n, id, true FROM drawn, generate_series(0, claims - 1) n;
-INSERT INTO claim (id, key, text, factual, checkworthy, needs_context, review_id, published_id, label, state,
-        assignee_id, appearances, sources, seen_at, priority, topic)
-    SELECT claim_id, lpad(claim_id::text, 32, '0')::uuid, text, 0.9, priority, false,
+    FROM (SELECT id, random() AS a, random() AS b FROM generate_series(1, :count) id) AS dice
+    WHERE id % 10 NOT IN (2, 3);
+INSERT INTO story_claim (claim_id, story_id, placed)
+    SELECT id + n, id, true FROM drawn, generate_series(0, claims - 1) n;
+INSERT INTO claim (id, key, text, factual, checkworthy, needs_context, verdict_id, review_id, published_id, label,
+        state, assignee_id, appearances, sources, seen_at, priority, topic)
+    SELECT claim_id, lpad(claim_id::text, 32, '0')::uuid, text, 0.9, priority, false, claim_id,
         CASE WHEN state IN ('draft', 'published') THEN claim_id END, CASE WHEN state = 'published' THEN claim_id END,
-        label, state, assignee_id, CASE WHEN claim_id = 1 THEN 100001 ELSE 1 END, ARRAY[source], seen_at, priority, topic
+        label, state, assignee_id, CASE WHEN claim_id = 1 THEN 100001 ELSE 1 END,
+        ARRAY[source], seen_at, priority, topic
     FROM story_claim JOIN drawn ON drawn.id = story_id JOIN sentence ON sentence.id = claim_id ORDER BY claim_id;
 INSERT INTO story (id, lead_id, state, assignee_id, claims, appearances, seen_at, priority, topic, topic_weight,
         watched, placed, version, authors, recent_authors, earlier_authors, first_revision_id, counted, facets)

@@ -1,7 +1,7 @@
 """Placing claims among a million: python benchmarks/placing.py DATA [CLAIMS]
 
 The vectors are synthetic: claims are in topics of 50, within which their cosines are about 0.5. One new claim in five
-repeats a stored one. The time is the matching stage's, less the models and the fact-checks.
+repeats a stored one. The time is the matching stage's, less the embedder, the judge and the fact-checks.
 """
 
 import sys
@@ -12,7 +12,7 @@ from pathlib import Path
 import million
 import numpy as np
 from cluster import cluster
-from standin import Embedder
+from standin import Embedder, judge
 
 from claimdesk.match.embedding import STORED_WIDTH, Vectors, packed, unpacked
 from claimdesk.match.sketches import sketched
@@ -58,12 +58,12 @@ def add_vectors(database: Database, count: int) -> None:
         connection.exec_driver_sql("ANALYZE embedding, sketch")
 
 
-def new_claims(database: Database, count: int) -> tuple[dict[int, bytes], int]:
-    """Store a batch as detection and the matcher would. Returns its vectors, and how many repeat a stored claim."""
+def new_claims(database: Database, count: int) -> dict[int, bytes]:
+    """Store a batch as detection and the matcher would. Returns its vectors."""
     with database.transaction() as connection:
         like = placing.neighbours(connection, chance.integers(2, count, BATCH).tolist(), placing.QUICK)
         repeats = len(like) // 5
-        texts = [f"It is true that {row.text} {'!' * chance.integers(3)}" for row in like[:repeats]]
+        texts = [f"It is true that {row.text}" for row in like[:repeats]]
         texts += [f"{' '.join(chance.permutation(row.text.rstrip('.').split()))}." for row in like[repeats:]]
         old = unpacked(row.vector for row in like)
         vectors = dict(zip(texts, [*around(old[:repeats], 0.3), *around(old[repeats:], 1.5)], strict=True))
@@ -73,15 +73,15 @@ def new_claims(database: Database, count: int) -> tuple[dict[int, bytes], int]:
         ids = detections.store_claims(connection, found, Priority.STREAM)
         new = {row.id: packed(vectors[row.text]) for row in matches.unmatched(connection, ids, 0)}
         matches.store(connection, {id: matches.Found(vector, {}) for id, vector in new.items()}, 0)
-    return new, repeats
+    return new
 
 
 def measure(database: Database, count: int, clock: Callable[[], float] = time.perf_counter) -> None:
-    placer, start = Placer(Embedder(), database), clock()
+    placer, start = Placer(Embedder(), judge, database), clock()
     placer.catch_up()
     print(f"reading the index: {clock() - start:.1f} s")
     for _ in range(BATCHES):
-        vectors, repeats = new_claims(database, count)
+        vectors = new_claims(database, count)
         start = clock()
         placer.catch_up()
         arrivals, looked_up = placer.look_up(vectors, {}), clock()
@@ -91,7 +91,7 @@ def measure(database: Database, count: int, clock: Callable[[], float] = time.pe
         each, turn = (1000 * (clock() - since) / len(vectors) for since in (start, looked_up))
         with database.transaction() as connection:
             joined = sum(id != place.story for id, place in placing.places(connection, vectors).items())
-        print(f"{each:.2f} ms a claim, {turn:.2f} of it in the worker's turn; {joined} joined, of {repeats} repeats")
+        print(f"{each:.2f} ms a claim, {turn:.2f} of it in the worker's turn; {joined} joined a story")
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ from claimdesk.match.embedding import STORED_WIDTH, packed
 from claimdesk.records.claims import Claim, DetectedClaim, Detection
 from claimdesk.records.documents import Document
 from claimdesk.records.evidence import Bearing, Evidence
+from claimdesk.records.matches import Relation
 from claimdesk.records.verdicts import Label, Reason, Verdict
 from claimdesk_db.ingest.matches import Found
 from claimdesk_workers.celery import app
@@ -98,6 +99,10 @@ class Embedder:
         return []
 
 
+def judge(claim: str, other: str) -> Relation:
+    return Relation.SAME
+
+
 class StandInModels(Models):
     def detector(self) -> Any:
         return Detector()
@@ -109,7 +114,7 @@ class StandInModels(Models):
         return Matcher()
 
     def placer(self, database: Any) -> Placer:
-        return Placer(Embedder(), database)
+        return Placer(Embedder(), judge, database)
 
 
 app.conf.claimdesk_models = "standin:StandInModels"

@@ -18,17 +18,19 @@ from claimdesk.records.languages import ENGLISH
 
 # A statement is one sentence of up to this many words. Anything longer is a post.
 MAX_STATEMENT_WORDS = 60
-# The cosine that two statements need. It is more where they come close without saying the same: where they name one
-# subject, have more than SHORT_TERMS, or are sentences of one document.
-LEAST_COSINE, SHARING_A_NAME = 0.6, 0.72
-LONG_AND_OVERLAPPING, LONG, WITHIN_A_DOCUMENT = 0.77, 0.84, 0.87
+# Statements below these cosines are apart. Those of more than SHORT_TERMS, and above all those of one document, come
+# close without saying the same.
+LEAST_COSINE, LONG, WITHIN_A_DOCUMENT = 0.6, 0.72, 0.87
 SHORT_TERMS = 8
-# Two statements overlap if they share this much of the shorter one's terms.
-MOST_TERMS = 0.6
+# Shared words raise a cosine by themselves, as in "Lemon water cures cancer" and "Lemon water cures diabetes". So it
+# takes a very high one to need no judge, unless one only adds words to the other, or they share few of their terms.
+CLEAR, ADDING_WORDS, IN_OTHER_WORDS = 0.93, 0.85, 0.66
+FEW_SHARED = 0.25
+# The judge reads only English. Other statements need this cosine, and up to this much above the least if their words
+# are nearly the same.
+UNJUDGED, OWED_TO_WORDS = 0.78, 0.45
 # A statement of this many terms, all of which another has, is an excerpt of that one.
 EXCERPT_TERMS = 6
-# Shared words raise a cosine by themselves. "Lemons cure cancer" and "Lemons cure diabetes" owe theirs to that alone.
-OWED_TO_WORDS = 0.45
 # A post's score is this much cosine, and the rest overlap. Reposts keep their wording and add to it.
 POST_MEANING, LEAST_POST_SCORE = 0.25, 0.375
 # Two short posts share a name or a greeting by chance, so each counts as if it had this many more words.
@@ -37,21 +39,21 @@ CHANCE_WORDS, LEAST_SHARED_WORDS = 4, 3
 MAX_VETOED_WORDS = 25
 # No shared words confirm a translation, and the model reads only the opening of a post.
 TRANSLATED_STATEMENT, TRANSLATED_POST = 0.8, 0.95
-# A denial is this close, or overlaps. Where either has more terms of its own, a negation may be about those.
-DENIAL_COSINE, DENIAL_OWN_TERMS = 0.75, 4
 
 _RUN_OF_TAGS = re.compile(r"(?:[#@]\w++\W*+){3,}")
 _STEM_LETTERS = 6
-# Text read from images is full of these.
-_FRAGMENT = re.compile("[a-z]{1,2}")
 
 
 class Bond(Enum):
-    """What one text is to another. A rival says much the same of another place, person or figure."""
+    """What one text is to another. A rival says much the same of another place, person or figure.
+
+    A doubtful pair takes a judge to tell.
+    """
 
     SAME = auto()
     OPPOSITE = auto()
     RIVAL = auto()
+    DOUBTFUL = auto()
     NONE = auto()
 
 
@@ -82,7 +84,12 @@ class Text:
     @cached_property
     def terms(self) -> frozenset[str]:
         found = terms(self.plain) if self.language == ENGLISH else locale(self.language).terms(self.plain)
-        return frozenset(term[:_STEM_LETTERS] for term in found if not _FRAGMENT.fullmatch(term))
+        return frozenset(term[:_STEM_LETTERS] for term in found)
+
+    @cached_property
+    def longer_terms(self) -> frozenset[str]:
+        """Posts with text read from images are full of stray letters."""
+        return frozenset(term for term in self.terms if len(term) > 2 or term.isdigit())
 
     @cached_property
     def in_english(self) -> str:
@@ -110,6 +117,8 @@ def cosine(one: Text, other: Text) -> float:
 
 
 def bond(one: Text, other: Text) -> Bond:
+    if one.plain == other.plain:
+        return Bond.SAME
     if one.language != other.language:
         are_statements = one.is_statement and other.is_statement
         is_alike = cosine(one, other) >= (TRANSLATED_STATEMENT if are_statements else TRANSLATED_POST)
@@ -127,9 +136,9 @@ def bond(one: Text, other: Text) -> Bond:
 
 
 def post_score(one: Text, other: Text) -> float:
-    if (shared := len(one.terms & other.terms)) < min(LEAST_SHARED_WORDS, len(one.terms | other.terms) or 1):
+    if (shared := len(one.longer_terms & other.longer_terms)) < LEAST_SHARED_WORDS:
         return 0
-    fewer, more = sorted(len(text.terms) + CHANCE_WORDS for text in (one, other))
+    fewer, more = sorted(len(text.longer_terms) + CHANCE_WORDS for text in (one, other))
     overlap: float = shared / (fewer ** (2 / 3) * more ** (1 / 3))
     return POST_MEANING * cosine(one, other) + (1 - POST_MEANING) * overlap
 
@@ -140,27 +149,30 @@ def _bond_of_statements(one: Text, other: Text) -> Bond:
     shared = len(one.terms & other.terms)
     fewer, more = sorted(len(text.terms) or 1 for text in (one, other))
     is_excerpt = shared >= max(fewer, EXCERPT_TERMS)
-    if not is_excerpt and closeness < _least_cosine(one, other):
+    in_one_document = one.document is not None and one.document == other.document
+    least = WITHIN_A_DOCUMENT if in_one_document else LONG if more > SHORT_TERMS else LEAST_COSINE
+    if closeness < least and not is_excerpt:
         return Bond.NONE
     if _are_rivals(one, other):
         return Bond.RIVAL
-    if shared < fewer and closeness < LEAST_COSINE + OWED_TO_WORDS * shared**2 / (fewer * more):
-        return Bond.NONE
-    if not are_opposed(one.in_english, other.in_english):
-        return Bond.SAME
-    is_close = closeness >= DENIAL_COSINE or shared >= MOST_TERMS * fewer
-    return Bond.OPPOSITE if is_close and more - shared <= DENIAL_OWN_TERMS else Bond.NONE
+    is_opposed = are_opposed(one.in_english, other.in_english)
+    if one.language == ENGLISH and _have_swapped_names(one, other):
+        return Bond.DOUBTFUL
+    if shared == more:
+        return Bond.OPPOSITE if is_opposed else Bond.SAME
+    if one.language != ENGLISH:
+        owed = OWED_TO_WORDS * shared**2 / (fewer * more)
+        is_alike = is_excerpt or (shared > 1 and closeness >= max(UNJUDGED, LEAST_COSINE + owed))
+        return Bond.NONE if not is_alike else Bond.OPPOSITE if is_opposed else Bond.SAME
+    return Bond.SAME if closeness >= _clear_cosine(one, other) and not is_opposed else Bond.DOUBTFUL
 
 
-def _least_cosine(one: Text, other: Text) -> float:
-    if one.document is not None and one.document == other.document:
-        return WITHIN_A_DOCUMENT
-    shared = one.terms & other.terms
-    fewer, more = sorted(len(text.terms) for text in (one, other))
-    if more > SHORT_TERMS:
-        return LONG_AND_OVERLAPPING if len(shared) >= MOST_TERMS * fewer else LONG
-    named = {term[:_STEM_LETTERS] for name in one.names + other.names for term in name}
-    return LEAST_COSINE if named.isdisjoint(shared) else SHARING_A_NAME
+def _clear_cosine(one: Text, other: Text) -> float:
+    shorter, longer = sorted((one.terms, other.terms), key=len)
+    if len(longer) <= SHORT_TERMS and 0 < len(shorter & longer) <= FEW_SHARED * len(shorter):
+        return IN_OTHER_WORDS
+    only_adds = any(all(map(str.isdigit, own)) for own in (shorter - longer, longer - shorter))
+    return ADDING_WORDS if only_adds else CLEAR
 
 
 def _are_rivals(one: Text, other: Text) -> bool:
@@ -168,6 +180,11 @@ def _are_rivals(one: Text, other: Text) -> bool:
     if one.language == other.language and _has_own_name(one, other) and _has_own_name(other, one):
         return True
     return figures_clash(one.in_english, other.in_english)
+
+
+def _have_swapped_names(one: Text, other: Text) -> bool:
+    own, theirs = names(one.plain), names(other.plain)
+    return own != theirs and sorted(own) == sorted(theirs)
 
 
 def _has_own_name(text: Text, other: Text) -> bool:

@@ -42,6 +42,17 @@ class RelationJudge:
         plain = [_comparable(*pair) for pair in pairs]
         return self._runtime.in_chunks(lambda chunk: list(map(self._relation, chunk)), plain, PAIRS_PER_CHUNK)
 
+    def relate_loosely(self, claim: str, other: str) -> Relation:
+        """For stories, where it is enough that either claim follows from the other."""
+        readings = self._read((claim, other))
+        if _either_follows(readings):
+            return Relation.SAME
+        if max(reading[AGAINST] for reading in readings) >= LIKELY:
+            turns = islice(turned_round(claim, other), MAX_TURNS)
+            if any(_either_follows(self._read(turned)) for turned in turns):
+                return Relation.OPPOSITE
+        return Relation.RELATED
+
     def _relation(self, pair: Pair) -> Relation:
         if figures_clash(*pair):
             return Relation.RELATED
@@ -65,6 +76,10 @@ class RelationJudge:
 def _comparable(claim: str, checked: str) -> Pair:
     """A fact-checker dates a claim that its maker did not. Left in, the date would be a part that the claim lacks."""
     return spelt_out(claim), spelt_out(checked if years(claim) else _DATE.sub("", checked))
+
+
+def _either_follows(readings: tuple[Probabilities, Probabilities]) -> bool:
+    return bool(max(reading[FOR] for reading in readings) >= LIKELY)
 
 
 def _say_the_same(pair: Pair, forward: Probabilities, backward: Probabilities) -> bool:

@@ -1,7 +1,8 @@
 """The story that a text joins: that of its nearest neighbour which says the same, or the opposite."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 
 from claimdesk.inference.encoder import Encoder
 from claimdesk.inference.runtime import Runtime
@@ -9,14 +10,15 @@ from claimdesk.language.identification import language_of
 from claimdesk.language.terms import words
 from claimdesk.language.wording import comparable
 from claimdesk.match.embedding import Embedder, Vectors, spelt_out
-from claimdesk.match.likeness import Bond, Text, bond, cosine
+from claimdesk.match.likeness import CLEAR, Bond, Text, bond, cosine
+from claimdesk.match.relations import RelationJudge
 from claimdesk.match.sketches import SketchIndex, sketched
 from claimdesk.records.languages import ENGLISH, ENGLISH_ALONE
-from claimdesk.records.matches import Place
+from claimdesk.records.matches import Place, Relation
 
 # On a much-discussed subject many statements are fairly close. Below this cosine, a neighbour must stand out by this
 # much from those of other stories.
-CLOSE, STANDING_OUT = 0.8, 0.08
+CLOSE, STANDING_OUT = 0.8, 0.05
 # A repost may open with a comment of its own, which the models read first, so more posts than claims are compared.
 POST_NEIGHBOURS, POST_DIFFERING_BITS = 48, 110
 # A sentence of this many words is not written twice by chance. A shorter one is a repost only within the same text.
@@ -24,24 +26,44 @@ DISTINCTIVE_WORDS = 10
 # Reposts differ in their links. But a text as short as "This is fake" is about its link.
 MAX_CAPTION_WORDS = 5
 
+Judge = Callable[[str, str], Relation]
+
 _LINK = re.compile(r"https?://\S+")
 _RETWEET = re.compile(r"\A\s*RT @\w+:?")
 
 
-def place(text: Text, neighbours: Iterable[tuple[Text, Place]]) -> Place | None:
-    """None if it begins a story. It joins none that holds a rival, or one vague wording would bring rivals together."""
+def place(text: Text, neighbours: Iterable[tuple[Text, Place]], judge: Judge) -> Place | None:
+    """None if it begins a story. The judge is slow, so it is asked about one neighbour at most."""
     nearest = sorted(neighbours, key=lambda neighbour: -cosine(text, neighbour[0]))
     for other, found in nearest:
-        if (tie := bond(text, other)) not in (Bond.SAME, Bond.OPPOSITE):
+        if (tie := bond(text, other)) in (Bond.NONE, Bond.RIVAL):
             continue
-        if text.is_statement and other.is_statement and (closeness := cosine(text, other)) < CLOSE:
-            strangers = (stranger for stranger, its in nearest if its.story != found.story)
-            if any(cosine(text, stranger) > closeness - STANDING_OUT for stranger in strangers):
-                return None
-            if any(bond(text, mate) is Bond.RIVAL for mate, its in nearest if its.story == found.story):
-                return None
-        return Place(found.story, found.opposite != (tie is Bond.OPPOSITE))
+        if text.is_statement and other.is_statement and _is_unsafe(text, cosine(text, other), found.story, nearest):
+            return None
+        if tie is Bond.DOUBTFUL:
+            relation = judge(text.plain, other.plain)
+        else:
+            relation = Relation.OPPOSITE if tie is Bond.OPPOSITE else Relation.SAME
+        if relation is Relation.RELATED:
+            return None
+        return Place(found.story, found.opposite != (relation is Relation.OPPOSITE))
     return None
+
+
+def _is_unsafe(text: Text, closeness: float, story: int, nearest: Sequence[tuple[Text, Place]]) -> bool:
+    """Whether other stories are about as near, or this one holds a rival, which a vague wording would tie to it."""
+    if closeness >= CLEAR:
+        return False
+    strangers = (other for other, its in nearest if its.story != story)
+    if closeness < CLOSE and any(cosine(text, other) > closeness - STANDING_OUT for other in strangers):
+        return True
+    return any(bond(text, other) is Bond.RIVAL for other, its in nearest if its.story == story)
+
+
+def judge_on_demand(runtime: Runtime) -> Judge:
+    """Its model is loaded when it is first asked."""
+    load = cache(partial(RelationJudge, runtime))
+    return lambda claim, other: load().relate_loosely(claim, other)
 
 
 def repost_wording(claim: str, document: str, speaker: str | None) -> str:
@@ -69,8 +91,9 @@ class StoryEmbedder:
 class Grouper:
     """Groups texts as they come, in memory. Stories are numbered from 1."""
 
-    def __init__(self, embedder: StoryEmbedder) -> None:
+    def __init__(self, embedder: StoryEmbedder, judge: Judge) -> None:
         self._embedder = embedder
+        self._judge = judge
         self._index = SketchIndex(POST_NEIGHBOURS, POST_DIFFERING_BITS)
         self._seen: list[tuple[Text, Place]] = []
         self._stories = 0
@@ -87,7 +110,7 @@ class Grouper:
         language = language_of(written, self._embedder.languages) if self._embedder.is_multilingual else ENGLISH
         text, sketch = Text(written, vector, language), sketched(vector[None])
         (near,) = self._index.nearest(sketch)
-        if not (found := place(text, (self._seen[row] for row in near))):
+        if not (found := place(text, (self._seen[row] for row in near), self._judge)):
             self._stories += 1
             found = Place(self._stories)
         self._index.add([len(self._seen)], sketch)

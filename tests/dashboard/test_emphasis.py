@@ -4,6 +4,8 @@ import re
 import pytest
 
 from claimdesk.records.claims import Topic
+from numbered import change
+from rumours import posts
 from support import claims_of, query
 
 PAGE = "/settings/ranking"
@@ -21,14 +23,15 @@ def save(client, page=None, **typed):
 
 def test_weights_and_watched_speakers_rank_the_queue_which_says_why(client, database):
     sport, health, quill = claims_of(database, "United won.", "Salt cures flu.", "Taxes rose.")
-    query(database, "UPDATE claim SET topic = 'sport', priority = 0.9 WHERE id = :id", id=sport)
-    query(database, "UPDATE claim SET topic = 'health', appearances = 10 WHERE id = :id", id=health)
+    claims_of(database, *posts("Salt cures flu.", 9))
+    change(database, "UPDATE claim SET topic = 'sport', priority = 0.9 WHERE id = :id", id=sport)
+    change(database, "UPDATE claim SET topic = 'health' WHERE id = :id", id=health)
     query(database, "UPDATE claim SET seen_at = now() - interval '12 hours' WHERE id = :id", id=quill)
     query(database, "UPDATE appearance SET claimant = 'Senator Mara Quill' WHERE claim_id = :id", id=quill)
     assert save(client, sport="0.5", health="1.5", speakers="Mara Quill\r\n\r\n").status_code == 303
     whys = re.findall(r'id="story-(\d+)".*?<details class="why">(.*?)</details>', client.get("/").text, re.DOTALL)
     assert [(int(id), " ".join(re.sub("<[^>]*>", "", why).split())) for id, why in whys] == [
-        (health, "4.0 points 3.0 for a priority of 50% times 1.5 for health, 1.0 for spread"),
+        (health, "5.0 points 3.0 for a priority of 50% times 1.5 for health, 1.0 for its authors, 1.0 for growth"),
         (
             quill,
             "2.5 points 2.0 for a priority of 50%, 1.0 for a watched speaker, "

@@ -1,6 +1,7 @@
 from datetime import UTC, datetime
 
 import pytest
+from sqlalchemy import select
 
 from claimdesk.detect.chosen import chosen_claim
 from claimdesk.errors import BadInput
@@ -10,6 +11,7 @@ from claimdesk_db.desk import repeats, rewording
 from claimdesk_db.ingest import detections, documents, emphasis, erasure
 from claimdesk_db.jobs import queues
 from claimdesk_db.reports import tallies
+from claimdesk_db.schema.claims import appearance
 from support import add, count, lease, query, user
 
 MARCH, APRIL = datetime(2026, 3, 1, tzinfo=UTC), datetime(2026, 4, 1, tzinfo=UTC)
@@ -71,7 +73,7 @@ def test_a_watched_speaker_is_known_by_any_form_of_the_name(database):
         say(database, text, claimant=speaker)
     with database.transaction() as connection:
         emphasis.watch(connection, [" mara  quill", "", "ADA_1"])
-        assert set(emphasis.said_by(connection, "Mara Quill")) == {1, 2}
+        assert set(connection.scalars(select(appearance.c.claim_id).where(emphasis.said_by("Mara Quill")))) == {1, 2}
     say(database, "e", claimant="Mara Quill")
     assert watched(database) == set(order(database)[:4]) == {"a", "b", "e", "f"}
     with database.transaction() as connection:

@@ -2,9 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from claimdesk_db.desk import queue
+from claimdesk_db.desk import claims, queue
 from claimdesk_db.desk.filters import Filters
-from claimdesk_db.stories import listing
 from support import claims_of, query
 
 WHO = "The WHO declared an emergency."
@@ -48,8 +47,8 @@ SEARCHES = {
 
 def found(database, words):
     with database.transaction() as connection:
-        ids = queue.best(connection, queue.Selection.of_stories(connection, Filters(words)), 100)
-        return {stored.lead.text for stored in listing.some(connection, ids)}
+        ids = queue.best_claims(connection, queue.Selection.of_claims(Filters(words)), 100)
+        return {stored.text for stored in claims.some(connection, ids)}
 
 
 @pytest.mark.parametrize("most_sorted", [0, 1000])

@@ -7,33 +7,40 @@ from claimdesk.inference.runtime import Runtime
 from claimdesk.match.embedding import STORED_WIDTH
 from claimdesk.match.likeness import Bond, Text, bond
 from claimdesk.match.sketches import SketchIndex, sketched
-from claimdesk.match.stories import Grouper, StoryEmbedder, repost_wording
+from claimdesk.match.stories import Grouper, StoryEmbedder, judge_on_demand, repost_wording
+from claimdesk.records.matches import Place
 from claimdesk.settings import load_settings
 from support import json_lines, run, write_rows
 
 WARNING = "Never keep half an onion overnight. It grows a toxic bacterium within hours, and doctors will not tell you!"
-BONDS = [
-    ("Garlic protects you from the coronavirus.", "Eating raw garlic prevents Covid-19 infection.", Bond.SAME),
-    ("The Pope has endorsed Donald Trump.", "Pope Francis backs Trump for president.", Bond.SAME),
-    ("The new hospital cost £190 million.", "The new hospital cost £190m.", Bond.SAME),
-    ("Trading Bitcoin is illegal in Nigeria.", "Trading Bitcoin is not legal in Nigeria.", Bond.SAME),
-    ("Nigeria has banned rice imports.", "Rice imports are no longer allowed in Nigeria.", Bond.SAME),
+SAME, OPPOSITE, APART = Place(1), Place(1, opposite=True), Place(2)
+PAIRS = [
+    ("Garlic protects you from the coronavirus.", "Eating raw garlic prevents Covid-19 infection.", SAME),
+    ("The Pope has endorsed Donald Trump.", "Pope Francis backs Trump for president.", SAME),
+    ("The new hospital cost £190 million.", "The new hospital cost £190m.", SAME),
+    ("Trading Bitcoin is illegal in Nigeria.", "Trading Bitcoin is not legal in Nigeria.", SAME),
+    ("Nigeria has banned rice imports.", "Rice imports are no longer allowed in Nigeria.", SAME),
     (
         WARNING,
         f"My aunt sent me this, please share it with your family 🙏\n{WARNING.upper()} #health #food #onion",
-        Bond.SAME,
+        SAME,
     ),
-    ("5G masts spread the coronavirus.", "5G does not spread the coronavirus.", Bond.OPPOSITE),
-    ("Violent crime in Leeds rose last year.", "Violent crime in Leeds fell last year.", Bond.OPPOSITE),
-    ("Nigeria has banned the import of rice.", "Ghana has banned the import of rice.", Bond.RIVAL),
-    ("Tap water in Leeds contains lead.", "Tap water in Bristol contains lead.", Bond.RIVAL),
-    ("Mara Quill took a bribe from a mining company.", "Mara Stroud took a bribe from a mining company.", Bond.RIVAL),
-    ("Unemployment in Spain rose to 14%.", "Unemployment in Spain rose to 21%.", Bond.RIVAL),
-    ("The bridge opened in 1889.", "The bridge opened in 1925.", Bond.RIVAL),
-    ("Polls close on 11 May.", "Polls close on May 25th.", Bond.RIVAL),
-    ("Share this! The water in Leeds is poisoned.", "Share this! The water in Bristol is poisoned.", Bond.RIVAL),
-    ("Drinking hot lemon water cures cancer.", "Drinking hot lemon water cures diabetes.", Bond.NONE),
-    ("The Eiffel Tower is in Rome.", "The Eiffel Tower is 330 metres tall.", Bond.NONE),
+    ("5G masts spread the coronavirus.", "5G does not spread the coronavirus.", OPPOSITE),
+    ("The MMR vaccine causes autism.", "There is no link between the MMR vaccine and autism.", OPPOSITE),
+    ("Violent crime in Leeds rose last year.", "Violent crime in Leeds fell last year.", OPPOSITE),
+    ("Nigeria has banned the import of rice.", "Ghana has banned the import of rice.", APART),
+    ("Tap water in Leeds contains lead.", "Tap water in Bristol contains lead.", APART),
+    ("Mara Quill took a bribe from a mining company.", "Mara Stroud took a bribe from a mining company.", APART),
+    ("Unemployment in Spain rose to 14%.", "Unemployment in Spain rose to 21%.", APART),
+    ("The bridge opened in 1889.", "The bridge opened in 1925.", APART),
+    ("Polls close on 11 May.", "Polls close on May 25th.", APART),
+    ("Share this! The water in Leeds is poisoned.", "Share this! The water in Bristol is poisoned.", APART),
+    ("Drinking hot lemon water cures cancer.", "Drinking hot lemon water cures diabetes.", APART),
+    ("Harbour Bank bought Tarn Mutual.", "Tarn Mutual bought Harbour Bank.", APART),
+    ("inflation is soaring in the uk", "inflation is soaring in the eu", APART),
+    ("Fracking will create jobs.", "Now support an end to fracking.", APART),
+    ("Hot lemon water cures cancer.", "Hot lemon water does not cure diabetes.", APART),
+    ("The Eiffel Tower is in Rome.", "The Eiffel Tower is 330 metres tall.", APART),
 ]
 
 
@@ -42,38 +49,40 @@ def embedder():
     return StoryEmbedder(Runtime.from_settings(load_settings()), ["en"])
 
 
-def test_two_texts_say_the_same_the_opposite_or_something_else_whichever_comes_first(embedder):
-    found = []
-    for *pair, _ in BONDS:
-        one, other = map(Text, pair, embedder.embed(pair))
-        assert bond(one, other) == bond(other, one)
-        found.append((*pair, bond(one, other)))
-    assert found == BONDS
+@pytest.fixture(scope="module")
+def group(embedder):
+    judge = judge_on_demand(Runtime.from_settings(load_settings()))
+    return lambda texts: Grouper(embedder, judge).group(texts)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_two_texts_say_the_same_the_opposite_or_something_else_whichever_comes_first(group, order):
+    assert [(*pair, group(pair[::order])[1]) for *pair, _ in PAIRS] == PAIRS
 
 
 def test_sentences_of_one_document_must_be_closer_than_others(embedder):
     pair = ["Qantas sees profits fly to record", "Australian airline Qantas has posted a record profit."]
     vectors = embedder.embed(pair)
     bonds = [bond(Text(pair[0], vectors[0], document=1), Text(pair[1], vectors[1], document=n)) for n in (1, 2)]
-    assert bonds == [Bond.NONE, Bond.SAME]
+    assert bonds == [Bond.NONE, Bond.DOUBTFUL]
 
 
-def test_a_vague_wording_does_not_bring_rivals_together(embedder):
+def test_a_vague_wording_does_not_bring_rivals_together(group):
     texts = [f"Dead people voted in the {place}election." for place in ("Michigan ", "", "Georgia ")]
-    michigan, _, georgia = Grouper(embedder).group(texts)
+    michigan, _, georgia = group(texts)
     assert michigan.story != georgia.story
 
 
-def test_the_denial_of_a_denial_is_on_the_first_side(embedder):
+def test_the_denial_of_a_denial_is_on_the_first_side(group):
     texts = ["Wind farms kill whales.", "Offshore wind farms don't kill whales.", "Offshore wind farms kill whales."]
-    assert [(one.story, one.opposite) for one in Grouper(embedder).group(texts)] == [(1, False), (1, True), (1, False)]
+    assert [(one.story, one.opposite) for one in group(texts)] == [(1, False), (1, True), (1, False)]
 
 
-def test_any_text_joins_its_own_copy(embedder):
+def test_any_text_joins_its_own_copy(group):
     @settings(max_examples=25)
     @given(st.text(max_size=80))
     def joins(text):
-        first, copy = Grouper(embedder).group([text, text])
+        first, copy = group([text, text])
         assert first == copy
 
     joins()

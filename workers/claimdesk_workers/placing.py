@@ -1,12 +1,14 @@
 """A process's index of the last 30 days' claims, and the placing of new ones in their stories.
 
-The search of the whole index comes before a worker's turn. In its turn, it looks only at what others have added since.
+The search of the whole index, and the judge's reading, come before a worker's turn. In its turn, it looks
+only at what others have added since.
 """
 
 import threading
 import time
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from hashlib import blake2b
 from typing import Any
 
@@ -16,7 +18,7 @@ from sqlalchemy import Connection, Row
 from claimdesk.match.embedding import packed, unpacked
 from claimdesk.match.likeness import Text
 from claimdesk.match.sketches import BYTES, Sketches, SketchIndex, sketched
-from claimdesk.match.stories import StoryEmbedder, place, repost_wording
+from claimdesk.match.stories import Judge, StoryEmbedder, place, repost_wording
 from claimdesk.records.matches import Place
 from claimdesk_db.database import Database
 from claimdesk_db.stories import placing, summaries
@@ -30,6 +32,7 @@ class Arrivals:
     """Claims on the way to their stories: those that need context by `repost_keys`, and the others by `near`.
 
     `texts` has the others and their neighbours, which were sought in the first `searched` entries of `index`.
+    `judge` remembers its answers.
     """
 
     repost_keys: dict[int, str]
@@ -39,11 +42,13 @@ class Arrivals:
     new_vectors: dict[int, bytes]
     index: SketchIndex
     searched: int
+    judge: Judge
 
 
 class Placer:
-    def __init__(self, embedder: StoryEmbedder, database: Database) -> None:
+    def __init__(self, embedder: StoryEmbedder, judge: Judge, database: Database) -> None:
         self._embedder = embedder
+        self._judge = judge
         self._model = placing.MULTILINGUAL if embedder.is_multilingual else placing.QUICK
         self._database = database
         self._index = SketchIndex()
@@ -79,9 +84,12 @@ class Placer:
         for id, sketch in zip(near, sketches[:, None], strict=True):
             near[id] += this_batch.nearest(sketch)[0]
             this_batch.add([id], sketch)
-        arrivals = Arrivals(keys, near, sketches, texts, new_vectors, index, searched)
+        arrivals = Arrivals(keys, near, sketches, texts, new_vectors, index, searched, cache(self._judge))
         with self._database.transaction() as connection:
             self._read_neighbours(connection, arrivals)
+            places = placing.places(connection, arrivals.texts)
+        # A rehearsal, so that the judge has answered before the worker's turn.
+        _moves(arrivals, [row.id for row in standing if not row.placed and row.id in places], {}, places)
         return arrivals
 
     def store(self, connection: Connection, arrivals: Arrivals, held: Collection[int]) -> None:
@@ -141,7 +149,9 @@ def _moves(
             found = placed.get(first_of.setdefault(key, id))
         else:
             near = (other for other in dict.fromkeys(arrivals.near[id]) if other in placed and other in arrivals.texts)
-            found = place(arrivals.texts[id], ((arrivals.texts[other], placed[other]) for other in near))
+            found = place(
+                arrivals.texts[id], ((arrivals.texts[other], placed[other]) for other in near), arrivals.judge
+            )
         placed[id] = found or places[id]
         if found:
             moves[id] = found

@@ -7,7 +7,6 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
 from claimdesk.errors import BadInput, ClaimdeskError
-from claimdesk.match.differences import differences
 from claimdesk_dashboard.context import ID, as_id, me, transaction
 from claimdesk_db.accounts import users
 from claimdesk_db.desk import claims, regrouping, triage
@@ -37,7 +36,7 @@ def show(id: int) -> ResponseReturnValue:
         return render_template(
             "story.html",
             story=stored,
-            wordings=[(one, differences(one.claim.text, stored.lead.text)) for one in listed[:WORDINGS_PER_PAGE]],
+            wordings=listed[:WORDINGS_PER_PAGE],
             number=number,
             has_next=len(listed) > WORDINGS_PER_PAGE,
             spread=spread.of(connection, stored),

@@ -40,7 +40,7 @@ class Portion:
 
 
 def stories(connection: Connection, user: User, filters: Filters, after: str | None, limit: int) -> Portion:
-    selection = Selection.of_stories(connection, filters)
+    selection = Selection.of_stories(filters)
 
     def best(which: ColumnElement[bool], limit: int) -> list[int]:
         return queue.best(connection, selection.bounded(which), limit)
@@ -49,7 +49,7 @@ def stories(connection: Connection, user: User, filters: Filters, after: str | N
 
 
 def claims(connection: Connection, user: User, filters: Filters, after: str | None, limit: int) -> Portion:
-    selection = Selection.of_claims(connection, filters)
+    selection = Selection.of_claims(filters)
 
     def best(which: ColumnElement[bool], limit: int) -> list[int]:
         return queue.best_claims(connection, selection.testing(which), limit)

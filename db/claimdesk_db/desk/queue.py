@@ -7,59 +7,66 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Any, Self
 
-from sqlalchemy import ARRAY, ColumnElement, Connection, Text, and_, exists, func, literal, select, true
+from sqlalchemy import ARRAY, ColumnElement, Connection, Select, Text, and_, exists, func, literal, select, true
 
 from claimdesk_db.bulk import one_of
 from claimdesk_db.desk import search
 from claimdesk_db.desk.filters import Filters
 from claimdesk_db.ingest import emphasis
-from claimdesk_db.schema.claims import claim
+from claimdesk_db.ingest.documents import is_current
+from claimdesk_db.schema.claims import appearance, claim
+from claimdesk_db.schema.documents import revision
 from claimdesk_db.schema.stories import RANK_ORIGIN, story, story_claim
 from claimdesk_db.stories import facets
 
-# Common filters fill a page from the top of the queue. This many stories are tried for each one that is wanted.
-TRIED_FOR_EACH = 50
+# Common filters fill a page from the top of the queue. For each story that is wanted, the facets of this many are
+# tried there, and the claims of this many.
+FACETS_TRIED, CLAIMS_TRIED = 200, 50
 # Otherwise an index finds all that pass, and up to this many are sorted. With more, the way down the ranks goes on.
-MAX_SORTED = 30_000
+MAX_SORTED = 20_000
 
 Conditions = tuple[ColumnElement[bool], ...]
-
-_BEST_FIRST = (story.c.rank.desc(), story.c.id.desc())
 
 
 @dataclass(frozen=True, slots=True)
 class Selection:
     """Filters as conditions.
 
-    The index of ranks answers `bounds` by itself. One claim of a story must pass all of `searched`, which have
-    indexes of their own, and all of `tested`.
+    The index of ranks answers `bounds` by itself. One claim of a story must pass all of `tested`. Each of `searches`
+    uses an index to give the ids of all the claims that could.
     """
 
     facets: list[str]
     bounds: Conditions = ()
-    searched: Conditions = ()
     tested: Conditions = ()
+    searches: tuple[Select[Any], ...] = ()
 
     @classmethod
-    def of_stories(cls, connection: Connection, filters: Filters) -> Self:
-        searched, bounds = [], []
-        if filters.words:
-            searched.append(search.matching(filters.words))
+    def of_stories(cls, filters: Filters) -> Self:
+        bounds: list[ColumnElement[bool]] = []
+        tested: list[ColumnElement[bool]] = []
+        searches = []
         if filters.claimant:
-            searched.append(one_of(claim.c.id, emphasis.said_by(connection, filters.claimant)))
+            theirs = emphasis.said_by(filters.claimant)
+            made = select(appearance.c.claim_id).join(revision).where(appearance.c.claim_id == claim.c.id, theirs)
+            tested.append(exists(made.where(is_current).correlate(claim).offset(0)))
+            searches.append(select(appearance.c.claim_id.label("id")).where(theirs))
+        if filters.words:
+            tested.insert(0, search.matching(filters.words))
+            searches.append(select(claim.c.id).where(tested[0]))
         if filters.within:
             since = datetime.now(UTC) - filters.within
             # A rank is at least its recency, so the way down the ranks can end early.
             bounds += [story.c.seen_at > since, story.c.rank >= (since - RANK_ORIGIN) / timedelta(days=1)]
-        return cls(filters.story_facets, tuple(bounds), tuple(searched))
+        return cls(filters.story_facets, tuple(bounds), tuple(tested), tuple(searches))
 
     @classmethod
-    def of_claims(cls, connection: Connection, filters: Filters) -> Self:
+    def of_claims(cls, filters: Filters) -> Self:
         """Each claim must pass the filters by itself."""
         tested = [_includes(facets.of_claim(), filters.claim_facets)] if filters.claim_facets else []
         if filters.within:
             tested.append(claim.c.seen_at > datetime.now(UTC) - filters.within)
-        return replace(cls.of_stories(connection, filters), facets=filters.claim_facets, tested=tuple(tested))
+        return replace(cls.of_stories(filters), facets=filters.claim_facets).testing(*tested)
 
     def bounded(self, *bounds: ColumnElement[bool]) -> Self:
         return replace(self, bounds=(*self.bounds, *bounds))
@@ -67,25 +74,25 @@ class Selection:
     def testing(self, *tested: ColumnElement[bool]) -> Self:
         return replace(self, tested=(*self.tested, *tested))
 
-    def passes(self, stories: Any = story) -> ColumnElement[bool]:
-        """All but the bounds, as one condition on `stories`."""
-        passing = _includes(stories.c.facets, self.facets) if self.facets else true()
-        if not (self.searched or self.tested):
-            return passing
+    def has_facets(self, stories: Any) -> ColumnElement[bool]:
+        return _includes(stories.c.facets, self.facets) if self.facets else true()
+
+    def has_claim(self, stories: Any) -> ColumnElement[bool]:
         own = select(claim.c.id).join(story_claim).where(story_claim.c.story_id == stories.c.id)
         # The offset keeps this a test of each story in turn, and not a join.
-        return passing & exists(own.where(*self.searched, *self.tested).correlate(stories).offset(0))
+        return exists(own.where(*self.tested).correlate(stories).offset(0)) if self.tested else true()
+
+    def passes(self, stories: Any) -> ColumnElement[bool]:
+        """All but the bounds."""
+        return self.has_facets(stories) & self.has_claim(stories)
 
 
 def best(connection: Connection, selection: Selection, limit: int) -> list[int]:
     """The ids of the highest ranked of these stories."""
-    ids = _best_at_the_top(connection, selection, limit)
-    if ids is None:
-        ids = _best_of_few(connection, selection, limit)
-    if ids is None:
-        _plan(connection, without=("seqscan", "bitmapscan", "sort"))
-        passing = select(story.c.id).where(*selection.bounds, selection.passes())
-        ids = list(connection.scalars(passing.order_by(*_BEST_FIRST).limit(limit)))
+    ids = _down_the_ranks(connection, selection, limit, FACETS_TRIED * limit, CLAIMS_TRIED * limit)
+    if len(ids) < limit:
+        few = _best_of_few(connection, selection, limit)
+        ids = _down_the_ranks(connection, selection, limit) if few is None else few
     _plan(connection, without=())
     return ids
 
@@ -94,9 +101,7 @@ def best_claims(connection: Connection, selection: Selection, limit: int) -> lis
     """The ids of these claims, story by story."""
     stories = best(connection, selection, limit)
     theirs = select(story_claim.c.story_id, claim.c.id).join_from(story_claim, claim)
-    found = connection.execute(
-        theirs.where(one_of(story_claim.c.story_id, stories), *selection.searched, *selection.tested)
-    )
+    found = connection.execute(theirs.where(one_of(story_claim.c.story_id, stories), *selection.tested))
     places = {id: place for place, id in enumerate(stories)}
     return [id for _, id in sorted((places[story_id], id) for story_id, id in found)[:limit]]
 
@@ -108,42 +113,48 @@ def some(connection: Connection, selection: Selection, limit: int | None = None)
     return [id for _, id in sorted(found, reverse=True)]
 
 
-def _best_at_the_top(connection: Connection, selection: Selection, limit: int) -> list[int] | None:
-    """None if too few of the highest ranked stories pass."""
+def _down_the_ranks(
+    connection: Connection, selection: Selection, limit: int, facets_tried: int | None = None, tried: int | None = None
+) -> list[int]:
+    """It gives up after trying the facets of `facets_tried` stories, or the claims of `tried`."""
     _plan(connection, without=("seqscan", "bitmapscan", "sort"))
-    in_order = select(*story.c["id", "rank", "facets"]).where(*selection.bounds).order_by(*_BEST_FIRST)
-    top = in_order.limit(TRIED_FOR_EACH * limit).subquery()
-    wanted = select(top.c.id).where(selection.passes(top)).order_by(top.c.rank.desc(), top.c.id.desc())
-    ids = list(connection.scalars(wanted.limit(limit)))
-    return ids if len(ids) == limit else None
+    in_order = select(*story.c["id", "rank", "facets"]).where(*selection.bounds).order_by(*_best_first(story))
+    top = in_order.offset(0).limit(facets_tried).subquery()
+    fitting = select(top).where(selection.has_facets(top)).order_by(*_best_first(top)).offset(0).limit(tried).subquery()
+    wanted = select(fitting.c.id).where(selection.has_claim(fitting)).order_by(*_best_first(fitting))
+    return list(connection.scalars(wanted.limit(limit)))
 
 
 def _best_of_few(connection: Connection, selection: Selection, limit: int) -> list[int] | None:
-    """None if the searches and the facets each find too many to sort."""
-    if selection.searched:
+    """None if every index finds too many to sort, or if the way down the ranks is as short."""
+    for searching in selection.searches:
         _plan(connection, without=("seqscan", "indexscan"))
-        found = select(claim.c.id).where(*selection.searched).limit(MAX_SORTED + 1).subquery()
+        found = searching.limit(MAX_SORTED + 1).subquery()
         if len(claim_ids := connection.scalar(select(func.array_agg(found.c.id))) or []) <= MAX_SORTED:
             _plan(connection, without=("seqscan",))
-            theirs = func.array(
-                select(story_claim.c.story_id).where(one_of(story_claim.c.claim_id, claim_ids)).scalar_subquery()
-            )
-            return _sorted(connection, selection, story.c.id == func.any(theirs), limit)
-    if selection.facets:
-        _plan(connection, without=("seqscan", "indexscan"))
-        return _sorted(connection, selection, _includes(story.c.facets, selection.facets), limit)
-    return None
+            theirs = select(story_claim.c.story_id).where(one_of(story_claim.c.claim_id, claim_ids)).scalar_subquery()
+            return _sorted(connection, selection, story.c.id == func.any(func.array(theirs)), limit)
+    _plan(connection, without=("seqscan", "bitmapscan", "sort"))
+    within_bounds = select(story.c.id).where(*selection.bounds).order_by(*_best_first(story))
+    if not selection.facets or connection.scalar(within_bounds.offset(MAX_SORTED).limit(1)) is None:
+        return None
+    _plan(connection, without=("seqscan", "indexscan"))
+    return _sorted(connection, selection, selection.has_facets(story), limit)
 
 
 def _sorted(connection: Connection, selection: Selection, which: ColumnElement[bool], limit: int) -> list[int] | None:
     """The best among the stories that an index finds, or None if it finds too many."""
     found = select(*story.c["id", "rank", "facets"], and_(true(), *selection.bounds).label("within"))
     few = found.where(which).limit(MAX_SORTED + 1).cte().prefix_with("MATERIALIZED")
-    ranked = select(few).where(few.c.within).order_by(few.c.rank.desc(), few.c.id.desc()).offset(0).subquery()
+    ranked = select(few).where(few.c.within).order_by(*_best_first(few)).offset(0).subquery()
     ids = func.array(select(ranked.c.id).where(selection.passes(ranked)).limit(limit).scalar_subquery())
     is_few = select(func.count()).select_from(few).scalar_subquery() <= MAX_SORTED
     best: list[int] | None = connection.scalar(select(ids).where(is_few))
     return best
+
+
+def _best_first(stories: Any) -> tuple[Any, Any]:
+    return stories.c.rank.desc(), stories.c.id.desc()
 
 
 def _includes(array: ColumnElement[Any], wanted: list[str]) -> ColumnElement[bool]:

@@ -55,7 +55,7 @@ def page(connection: Connection, reading_id: int, filters: Filters, number: int,
 
 def _page(connection: Connection, held: Row[Any], filters: Filters, number: int, size: int) -> Page:
     ids, arrived = list(held.ids), story.c.id > held.newest_id
-    selection = Selection.of_stories(connection, filters)
+    selection = Selection.of_stories(filters)
     reached = max(len(ids) - 1, 0) // size + 1
     for current in count(min(number, reached)):
         end = current * size

@@ -61,9 +61,9 @@ def watch(connection: Connection, names: Iterable[str]) -> None:
     _set_watched(connection, one_of(claim.c.id, watched ^ marked), watched=one_of(claim.c.id, watched))
 
 
-def said_by(connection: Connection, name: str) -> list[int]:
-    """The claims that have an appearance with this claimant, or a repeat that has."""
-    return list(connection.scalars(_claims_of(_is_speaker(canonical(storable(name))))))
+def said_by(name: str) -> ColumnElement[bool]:
+    """Whether an appearance has this claimant."""
+    return _is_speaker(canonical(storable(name)))
 
 
 def lock(connection: Connection) -> None:

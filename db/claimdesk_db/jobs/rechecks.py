@@ -23,7 +23,7 @@ def queue(connection: Connection, ids: list[int]) -> None:
 
 def best(connection: Connection, count: int) -> list[int]:
     """The open claims of the stories that rank highest, best first."""
-    return best_claims(connection, Selection.of_claims(connection, Filters(state=State.OPEN)), count)
+    return best_claims(connection, Selection.of_claims(Filters(state=State.OPEN)), count)
 
 
 def queue_best(connection: Connection, count: int) -> int:

@@ -5,7 +5,8 @@ from sqlalchemy import ARRAY, BigInteger, Column, Table, Text
 from claimdesk_db.schema.columns import Time, id_column, metadata, part_of, required
 
 # `ids` has the stories or claims listed so far, in order. Those after `newest_id` arrived since the reading began.
-# A program's reading has the column that it lists as its `filters`. It expires, and a person's gives way to their later ones.
+# A program's reading has the column that it lists as its `filters`. It expires,
+# and a person's gives way to their later ones.
 reading = Table(
     "reading",
     metadata,

@@ -25,7 +25,7 @@ FAST_AUTHORS, FAST_GROWTH = 10, 3
 
 def matching(connection: Connection, filters: Filters, span: range) -> list[int]:
     """The stories that changed and now pass these filters, the highest ranked first."""
-    return queue.some(connection, Selection.of_stories(connection, filters).bounded(_changed_in(span)))
+    return queue.some(connection, Selection.of_stories(filters).bounded(_changed_in(span)))
 
 
 def rising_fast(connection: Connection, span: range) -> list[int]:

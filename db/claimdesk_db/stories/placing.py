@@ -48,7 +48,7 @@ def arrivals(connection: Connection, ids: Iterable[int], model: str) -> list[Row
         .lateral()
     )
     query = (
-        select(*_COMPARED, claim.c.needs_context, _VECTORS[model].label("vector"), first)
+        select(*_COMPARED, claim.c.needs_context, story_claim.c.placed, _VECTORS[model].label("vector"), first)
         .select_from(claim.join(story_claim).outerjoin(embedding).outerjoin(first, true()))
         .where(one_of(claim.c.id, ids), ~story_claim.c.placed | lacks_something)
     )

@@ -44,6 +44,6 @@ def rising(connection: Connection) -> dict[str | None, list[StoredStory]]:
 
 def repeated(connection: Connection, within: timedelta) -> list[Repetition]:
     checked = (Filters(fact_checked=True, within=within), Filters(state=State.PUBLISHED, within=within))
-    selections = (Selection.of_stories(connection, filters) for filters in checked)
+    selections = (Selection.of_stories(filters) for filters in checked)
     ids = {id for selection in selections for id in queue.best(connection, selection, CHECKED_STORIES_READ)}
     return repetitions.in_stories(connection, ids, datetime.now(UTC) - within)
