@@ -20,3 +20,9 @@ def test_every_link_leads_to_a_file_and_a_heading(page):
         if not target.exists() or (anchor and anchor not in anchors(target)):
             broken.append(f"{path}#{anchor}")
     assert broken == []
+
+
+def test_the_index_lists_every_page_of_the_manual():
+    index = ROOT / "docs/README.md"
+    pages = [page for page in index.parent.glob("*.md") if page != index]
+    assert [page.name for page in pages if f"({page.name})" not in index.read_text()] == []
