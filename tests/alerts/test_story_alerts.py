@@ -147,3 +147,12 @@ def test_a_mark_from_another_server_holds_up_nothing_and_old_alerts_go(database,
     query(database, "UPDATE alert SET created_at = created_at - interval '91 days'")
     stream.look()
     assert count(database, "inbox") == 0
+
+
+def test_an_upgraded_desk_is_told_of_nothing_old_and_can_watch(upgraded):
+    stream = Stream(upgraded)
+    watch(upgraded, "newcomer", q="infertility")
+    stream.look()
+    assert count(upgraded, "alert") == 0
+    stream.post(RUMOUR)
+    assert told(upgraded, "newcomer") == ["watch.matched"]
