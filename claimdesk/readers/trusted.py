@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from claimdesk.errors import BadInput
@@ -36,7 +36,7 @@ Found = Page | Table | Rejected
 class TrustedReader:
     """A file is a table if it has figures and no column of text. `as_table` says so of a pipe, which is read once."""
 
-    corrections: Corrections = Corrections()  # noqa: RUF009 (it is frozen)
+    corrections: Corrections = field(default_factory=Corrections)
     lead_only: bool = False
     as_table: bool = False
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from claimdesk.evidence.tables.catalogue import Route
 from claimdesk.evidence.tables.series import Series
-from claimdesk.language.comparison import Fit
+from claimdesk.language.comparison import ABOUT, Fit
 from claimdesk.language.numerals import with_unit
 from claimdesk.language.quantities import Bound, Quantity
 from claimdesk.language.statistics.assertions import Difference, Level, Trend
@@ -157,7 +157,9 @@ def _fit_of_times(difference: Difference, times: Quantity, pair: _Pair) -> Fit:
     # What has tripled has also doubled, and "three times higher" is also said of four times as much.
     is_understated = times.value > 1 and ratio.value > times.value and times.bound in (Bound.ABOUT, Bound.NEARLY)
     is_change = difference.place == difference.base_place
-    return min(fit, Fit.CLOSE) if is_understated and (is_change or ratio.value < times.value + 1.25) else fit
+    return (
+        min(fit, Fit.CLOSE) if is_understated and (is_change or ratio.value < (times.value + 1) * (1 + ABOUT)) else fit
+    )
 
 
 def _in_words(pair: _Pair, unit: str, *, relative: bool = False) -> str:
