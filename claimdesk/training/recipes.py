@@ -60,20 +60,18 @@ NLI_MODELS = (
                 snippets=300,
                 themes=_REAL_TEXT,
             ),
+            Round(
+                recipe=replace(nli.SMALL_RECIPE, learning_rate=2e-4, seed=5),
+                fever=1400,
+                revisions=300,
+                themes=("details", "encyclopedia"),
+            ),
         ),
     ),
     NliModel(
         name=BASE,
         part="real",
-        rounds=(
-            Round(recipe=nli.BASE_RECIPE, fever=2000, revisions=4500, snippets=450, themes=_REAL_TEXT),
-            Round(
-                recipe=replace(nli.BASE_RECIPE, learning_rate=3e-4, seed=5),
-                fever=1000,
-                revisions=2700,
-                themes=("debunks", "details", "encyclopedia"),
-            ),
-        ),
+        rounds=(Round(recipe=nli.BASE_RECIPE, fever=2000, revisions=4500, snippets=450, themes=_REAL_TEXT),),
     ),
 )
 
