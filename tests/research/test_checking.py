@@ -44,6 +44,14 @@ def test_wikipedia_gives_verdicts_with_no_corpus(researching):
     assert (false.evidence[0].text, false.evidence[0].provider) == (FACT, "wikipedia")
 
 
+def test_a_claim_in_spanish_is_settled_by_the_spanish_wikipedia(outside):
+    outside.wiki["Puente Heron"] = (
+        "El Puente Heron es un puente sobre el río Tarn. El Puente Heron se inauguró en 1932."
+    )
+    (verdict,) = Checker(research="wikipedia", languages="en,es").verify(["El Puente Heron fue inaugurado en 1932."])
+    assert (verdict.label, outside.asked("es.wiki.test")) == (Label.SUPPORTED, outside.requests)
+
+
 def test_a_site_that_is_not_trusted_decides_nothing(outside, researching):
     outside.publish("blog.test/bridge", ARTICLE)
     (lead,), (trusted,) = (researching(research="web", trusted_sites=s).verify([FACT]) for s in ("office.test", "*"))

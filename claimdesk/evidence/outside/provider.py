@@ -70,7 +70,7 @@ class Provider:
         if not pages:
             return ()
         language = claim.language or ENGLISH
-        with TemporaryDirectory() as folder:
+        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:  # Tantivy's threads may still write a lock
             with edit_corpus(folder) as writer:
                 writer.add((replace(page, language=language) for page in pages), self.finder.name)
             corpus = Corpus(folder).in_language(language)
