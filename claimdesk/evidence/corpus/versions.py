@@ -48,7 +48,8 @@ def _newest_version(folder: Path) -> str | None:
 
 def open_version(version: Path) -> tantivy.Searcher:
     """Tantivy writes a lock file even to read, so it is shown links: the corpus may be mounted read-only."""
-    with reporting_damage(version.parent), TemporaryDirectory() as links:
+    # Its watcher thread may write that file while the folder is being removed.
+    with reporting_damage(version.parent), TemporaryDirectory(ignore_cleanup_errors=True) as links:
         for file in version.glob("[!.]*"):
             Path(links, file.name).symlink_to(file.absolute())
         index = tantivy.Index.open(links)
