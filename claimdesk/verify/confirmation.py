@@ -13,12 +13,13 @@ import numpy as np
 from claimdesk.inference.model import Model
 from claimdesk.language.quantities import quantities
 from claimdesk.records.evidence import Sentence
-from claimdesk.verify.cases import CONTEXT, Case, Judge, Judgement
+from claimdesk.verify.cases import AGAINST, CONTEXT, FOR, Case, Conflict, Judge, Judgement
 from claimdesk.verify.nli import predict
 
 # It is asked where the English models give a verdict this much.
 LEANING = 0.15
-CONFIRMS = 0.5
+CONFIRMS, CONTRADICTS = 0.5, 0.9
+RIVAL_SHARE = 0.6
 # The two models were trained on like claims, so their agreement is worth no more than this.
 MAX_PROBABILITY = 0.9
 # It reads the deciding sentence, and then this many of the best together.
@@ -50,14 +51,31 @@ class ConfirmedJudge:
         probabilities = np.zeros(3)
         probabilities[column] = min(math.sqrt(first * second), second, first if is_ruled_on else MAX_PROBABILITY)
         probabilities[CONTEXT] = 1 - probabilities[column]
-        return replace(judgement, probabilities=probabilities)
+        conflict = self._conflict(case, judgement) if probabilities[FOR] >= CONFIRMS else None
+        return replace(judgement, probabilities=probabilities, conflict=conflict)
+
+    def _conflict(self, case: Case, judgement: Judgement) -> Conflict | None:
+        """With another page that has nearly as much of the claim. On a gloss, the English models may overlook it."""
+        supporting = judgement.deciding(FOR)
+        own = case.candidates[supporting]
+        rivals = (
+            index
+            for index, other in enumerate(case.candidates)
+            if not other.same_page(own) and other.coverage >= RIVAL_SHARE * own.coverage
+        )
+        if (rival := next(rivals, None)) is None:
+            return None
+        against = self._reading(case, [rival], AGAINST)
+        return Conflict(supporting, rival, min(against, MAX_PROBABILITY)) if against >= CONTRADICTS else None
+
+    def _reading(self, case: Case, indices: Sequence[int], column: int) -> float:
+        sentences = [self.originals[sentence] for sentence in case.sentences(indices)]
+        return float(predict(self.load_model(), [(self.claim, sentences)])[0].labels[column])
 
     def _second_opinion(self, case: Case, judgement: Judgement, column: int) -> float:
-        def reading(indices: Sequence[int]) -> float:
-            sentences = [self.originals[sentence] for sentence in case.sentences(indices)]
-            return float(predict(self.load_model(), [(self.claim, sentences)])[0].labels[column])
-
         deciding = judgement.deciding(column)
         others = [index for index in judgement.ranked() if index in judgement.read and index != deciding]
-        alone = reading([deciding])
-        return alone if alone >= CONFIRMS or not others else reading([deciding, *others][:MAX_TOGETHER])
+        alone = self._reading(case, [deciding], column)
+        if alone >= CONFIRMS or not others:
+            return alone
+        return self._reading(case, [deciding, *others][:MAX_TOGETHER], column)

@@ -7,16 +7,22 @@ English word with the nearest vector, or stays as it is where none is near.
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import pairwise
 
 from claimdesk.language.locales import Locale, locale
 from claimdesk.language.locales.glossary import LETTER
 from claimdesk.language.periods import YEAR
-from claimdesk.language.words import MONTHS
+from claimdesk.language.terms import terms
+from claimdesk.language.units import CURRENCY_AFTER, UNIT
+from claimdesk.language.words import MONTHS, NUMBERS
 from claimdesk.verify.dictionary import Dictionary
 
 MAX_NAME_WORDS = 8
+SPELT_ALIKE = 0.75
 
 _WORD = re.compile(rf"((?<![\w]){LETTER}+)")
+_MEASURE = re.compile(f"{UNIT}|{CURRENCY_AFTER}", re.IGNORECASE)
 _QUOTES = (re.compile(r"„([^“”]*)[“”]"), re.compile(r"« ?([^«»]*?) ?»"), re.compile(r"»([^«»]*)«"))
 _OPENS_A_SENTENCE = re.compile(r"(?:^|[.!?:] )\W*$")
 _AFTER_AN_ARTICLE = re.compile(r"\b(?:the|a|no|its|his|their) (?:[a-z]+ )?$")
@@ -62,9 +68,11 @@ class Glosser:
         pieces = [list(_pieces(text, known, english)) for text in texts]
         words = [piece.written for some in pieces for piece in some if piece.english is None]
         entries = self.dictionary.look_up([*words, *(word.lower() for word in words if known.capitalises_nouns)])
-        return [self._gloss(some, entries, known) for some in pieces]
+        return [self._gloss(some, entries, known, english) for some in pieces]
 
-    def _gloss(self, pieces: Sequence[_Piece], entries: Mapping[str, str | None], language: Locale) -> Gloss:
+    def _gloss(
+        self, pieces: Sequence[_Piece], entries: Mapping[str, str | None], language: Locale, beside: str
+    ) -> Gloss:
         text, is_exact = "", True
         for piece in pieces:
             word, english = piece.written, piece.english
@@ -75,18 +83,24 @@ class Glosser:
                 english = english[0].upper() + english[1:] if has_own_capital else english
                 is_exact &= not english.islower()
             elif piece.is_phrase and has_own_capital and not english[:1].isupper():
-                english = word  # a part of a name, as in "Los Angeles"
+                # A part of a name: "Los Angeles" stays, and "Torre Eiffel" does not.
+                english = word if word.lower() in language.common_words else english.title()
             elif piece.is_phrase and word.endswith(("'", "’")):
                 english += " "
             text += english
-        return Gloss(_idiomatic(text), is_exact)
+        return Gloss(_named_as_in(beside, _idiomatic(text)), is_exact)
 
 
 def _nearest(word: str, entries: Mapping[str, str | None], *, is_noun: bool) -> str:
     """A noun that has a capital only by German's rule must lose it, or it would be taken for a name."""
+    english, kept = entries[word], word
     if is_noun and word.istitle():
-        return entries[word] or entries[word.lower()] or word.lower()
-    return (entries[word] or word) if word.islower() or word.istitle() else word
+        english, kept = english or entries[word.lower()], word.lower()
+    if not english or _MEASURE.fullmatch(word) or not (word.islower() or word.istitle()):
+        return kept
+    # To an encoder one unit or number is much like another, so these must be spelt alike too.
+    is_measure = _MEASURE.fullmatch(english) or english in NUMBERS
+    return kept if is_measure and SequenceMatcher(None, word.lower(), english).ratio() < SPELT_ALIKE else english
 
 
 def _pieces(text: str, language: Locale, english: str) -> Iterator[_Piece]:
@@ -116,6 +130,17 @@ def _shared_names(text: str, language: Locale, english: str) -> Iterator[tuple[i
             if is_name and name in english and re.search(rf"\b{re.escape(name)}\b", english):
                 yield first.start(), (done := last.end())
                 break
+
+
+def _named_as_in(english: str, text: str) -> str:
+    """With "the tower Eiffel" and "Eiffel-tower" as "Eiffel Tower", if the text `english` has that name."""
+    for first, second in pairwise(re.findall(r"[^\W\d_]+", text)):
+        if first.istitle() or second.istitle():
+            names = (f"{one.title()} {other.title()}" for one, other in ((first, second), (second, first)))
+            name = next((name for name in names if re.search(rf"\b{name}\b", english)), None)
+            if name and len(terms(name)) == 2:
+                text = re.sub(rf"\b{first}[ -]{second}\b", name, text)
+    return text
 
 
 def _idiomatic(text: str) -> str:

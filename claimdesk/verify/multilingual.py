@@ -32,6 +32,8 @@ COMPARED = 8
 COSINE_WEIGHT, LIKELIHOOD_WEIGHT = 8, 0.5
 # An UNSURE is less often right than in English, since the gloss may be all that was lacking.
 UNSURE_TRUST = 0.75
+# A wrong word in a gloss looks like a contradiction, so refuting takes more than in English.
+MIN_REFUTED = 0.7
 
 _NAME = re.compile(r"(?<!\w)[A-ZÀ-Þ]\w{3,}(?:(?: [a-z]{1,3})? [A-ZÀ-Þ]\w+)*")
 
@@ -96,6 +98,7 @@ class MultilingualVerifier:
         wording = glossed.original.language.figures_in_english(claim.text)
         pipeline = replace(
             english,
+            thresholds=replace(english.thresholds, refuted=max(english.thresholds.refuted, MIN_REFUTED)),
             selector=GlossSelector(english.selector, glossed.original),
             judge=ConfirmedJudge(english.judge, lambda: self._confirming_model, wording, glossed.sentences),
         )

@@ -44,7 +44,7 @@ class GlossSelector:
         reasons = [self._why_set_aside(claim, candidate.sentence) for candidate in case.candidates]
         kept = tuple(candidate for candidate, reason in zip(case.candidates, reasons, strict=True) if not reason)
         set_aside = (*(candidate for candidate in case.candidates if candidate not in kept), *case.set_aside)
-        return [replace(case, candidates=kept, set_aside=set_aside, reason=(reasons and reasons[0]) or case.reason)]
+        return [replace(case, candidates=kept, set_aside=set_aside, reason=case.reason or next(iter(reasons), None))]
 
     def _why_unjudged(self, gloss: str) -> Reason | None:
         language = self.original.language

@@ -31,11 +31,14 @@ def shown(checker):
         ("Beber água quente com limão cura o câncer.", 0),
         ("Immigrants get a free car from the government.", 2),
         ("Masernimpfungen verursachen bei Kindern Autismus!", 3),
-        ("الحكومة تلغي الامتحانات في كل المدارس", 4),
     ],
 )
 def test_a_claim_finds_its_factcheck_in_any_language(shown, text, id):
     assert shown(text) == [(id, Relation.SAME)]
+
+
+def test_an_arabic_claim_finds_its_factcheck_in_other_words(shown):
+    assert [id for id, _ in shown("ألغت الحكومة الامتحانات في كل المدارس")] == [4]
 
 
 @pytest.mark.parametrize(

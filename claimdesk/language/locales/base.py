@@ -27,6 +27,11 @@ _ARABIC_SIGNS = str.maketrans("٫٬٪", ".,%")
 _WITH_DECIMAL_COMMA = re.compile(r"(?<![\d.,])(?:[1-9]\d{0,2}(?:[. ]\d{3})+(?:,\d+)?|\d+,\d+)(?![.,]?\d)")
 _TO_DECIMAL_POINT = str.maketrans(",. ", ".,,")
 _CURRENCIES = {"€": "euros", "$": "dollars", "£": "pounds"}
+_IN_ENGLISH_ALREADY = [
+    *"thousand lakh million crore billion trillion percent".split(),
+    *_CURRENCIES.values(),
+    *calendar.month_name[1:],
+]
 _SIGN_AFTER = re.compile(r"(?:(?<=\d)|(?<=illion)) ?(?:US)?([€$£])(?! ?\d)")
 _SIGN_BEFORE = re.compile(r"(?<!\S)%(\d+(?:\.\d+)?)")
 _MONTH = "|".join(calendar.month_name[1:])
@@ -91,7 +96,8 @@ class Locale:
     def glossary(self) -> Glossary:
         with COMMON_WORDS_FILE.open(encoding="utf-8") as lines:
             rows = [row for row in csv.DictReader(lines, delimiter="\t") if row.get(self.code)]
-        return Glossary(self.grammar, *(f"{row['english']}: {row[self.code]}" for row in rows))
+        common = (f"{row['english']}: {row[self.code]}" for row in rows)
+        return Glossary(self.grammar, *common, *(f"{word}: {word}" for word in _IN_ENGLISH_ALREADY))
 
     def _in_english(self, text: str) -> Iterator[str]:
         pieces = list(self._figure_words.split(text))
