@@ -25,7 +25,8 @@ _WORD = re.compile(rf"((?<![\w]){LETTER}+)")
 _MEASURE = re.compile(f"{UNIT}|{CURRENCY_AFTER}", re.IGNORECASE)
 _QUOTES = (re.compile(r"„([^“”]*)[“”]"), re.compile(r"« ?([^«»]*?) ?»"), re.compile(r"»([^«»]*)«"))
 _OPENS_A_SENTENCE = re.compile(r"(?:^|[.!?:] )\W*$")
-_AFTER_AN_ARTICLE = re.compile(r"\b(?:the|a|no|its|his|their) (?:[a-z]+ )?$")
+_AFTER_AN_ARTICLE = re.compile(r"\b(?i:the|a|no|its|his|their) (?:[a-z]+ )?$")
+_BEFORE_A_CAPITAL = re.compile(r"[ -][A-ZÀ-Þ]")
 # What the rules need of English's word order, since they look for phrases.
 _IDIOMS = [
     (re.compile(r"\b(?:a|the) (?=\d[\d,.]*(?:%| percent))"), ""),
@@ -74,11 +75,12 @@ class Glosser:
         self, pieces: Sequence[_Piece], entries: Mapping[str, str | None], language: Locale, beside: str
     ) -> Gloss:
         text, is_exact = "", True
-        for piece in pieces:
+        for place, piece in enumerate(pieces):
             word, english = piece.written, piece.english
             has_own_capital = word[:1].isupper() and not (_OPENS_A_SENTENCE.search(text) or language.capitalises_nouns)
             if english is None:
-                is_noun = language.capitalises_nouns and bool(_AFTER_AN_ARTICLE.search(text[-30:].lower()))
+                following = "".join(one.written for one in pieces[place + 1 : place + 5])
+                is_noun = language.capitalises_nouns and _stands_as_a_noun(text, following)
                 english = _nearest(word, entries, is_noun=is_noun)
                 english = english[0].upper() + english[1:] if has_own_capital else english
                 is_exact &= not english.islower()
@@ -89,6 +91,11 @@ class Glosser:
                 english += " "
             text += english
         return Gloss(_named_as_in(beside, _idiomatic(text)), is_exact)
+
+
+def _stands_as_a_noun(before: str, following: str) -> bool:
+    """After an article, unless it opens a run of capitals, as a name does."""
+    return bool(_AFTER_AN_ARTICLE.search(before[-30:])) and not _BEFORE_A_CAPITAL.match(following)
 
 
 def _nearest(word: str, entries: Mapping[str, str | None], *, is_noun: bool) -> str:
