@@ -20,7 +20,7 @@ from claimdesk.records.languages import ENGLISH
 MAX_STATEMENT_WORDS = 60
 # Statements below these cosines are apart. Those of more than SHORT_TERMS, and above all those of one document, come
 # close without saying the same.
-LEAST_COSINE, LONG, WITHIN_A_DOCUMENT = 0.6, 0.72, 0.87
+LEAST_COSINE, LONG, WITHIN_A_DOCUMENT = 0.6, 0.8, 0.87
 SHORT_TERMS = 8
 # Shared words raise a cosine by themselves, as in "Lemon water cures cancer" and "Lemon water cures diabetes". So it
 # takes a very high one to need no judge, unless one only adds words to the other, or they share few of their terms.

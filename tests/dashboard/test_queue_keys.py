@@ -46,17 +46,17 @@ def test_a_key_asks_before_it_acts_on_rows_out_of_sight(page, database):
     says(page, "1 of the selected rows is out of sight")
     assert dismissed(database) == set()
     page.keyboard.type("d")
-    says(page, "Dismissed 1 claim.")
+    says(page, "Dismissed 1 story.")
     assert dismissed(database) == {30}
 
 
 def test_no_tick_outlasts_an_action_and_a_colleagues_claim_is_left(page, ben, database):
     submit(ben, "/triage", action="take", id=30)
     page.keyboard.type("jxjxa")
-    says(page, "Took 1 claim. Left 1 claim that a colleague has taken.")
+    says(page, "Took 1 story. Left 1 story that a colleague has taken.")
     expect(page.locator("#story-30")).to_contain_text("ben")
     page.keyboard.type("jd")
-    says(page, "Dismissed 1 claim.")
+    says(page, "Dismissed 1 story.")
     assert dismissed(database) == {28}
 
 
@@ -66,7 +66,7 @@ def test_opening_a_claim_keeps_the_order_the_place_the_ticks_and_undo(page, data
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", level=1)).to_have_text("Claim 28.")
     claims_of(database, "Claim that is new.")
-    query(database, "UPDATE claim SET appearances = 100 WHERE id = 5")
+    query(database, "UPDATE story SET authors = 100 WHERE id = 5")
     page.go_back() if way_back == "browser" else page.locator("[data-back]").click()
     expect(page.locator("#text-28")).to_be_focused()
     expect(shown(page)).to_have_text(titles(*range(29, 0, -1)))
@@ -133,20 +133,20 @@ def test_verdicts_and_colleagues_work_come_in_under_the_cursor(page, ben, databa
 
 def test_undo_goes_back_through_ones_own_steps_and_not_through_a_colleagues(page, ben, database):
     page.keyboard.type("jad")
-    says(page, "Dismissed 1 claim.")
+    says(page, "Dismissed 1 story.")
     page.keyboard.type("uu")
-    says(page, "Released 1 claim.")
+    says(page, "Released 1 story.")
     page.keyboard.type("d")
-    says(page, "Dismissed 1 claim.")
+    says(page, "Dismissed 1 story.")
     Tab(ben, "/claims/30").press("Restore").press("Dismiss")
     page.keyboard.type("u")
-    says(page, "Left 1 claim that had changed meanwhile.")
+    says(page, "Left 1 story that had changed meanwhile.")
     assert dismissed(database) == {30}
 
 
 def test_a_row_whose_claim_was_erased_leaves_when_it_is_acted_on(page, database):
     query(database, "DELETE FROM claim WHERE id = 30")
     page.keyboard.type("jd")
-    says(page, "Left 1 claim that had changed meanwhile.")
+    says(page, "Left 1 story that had changed meanwhile.")
     expect(page.locator("#text-29")).to_be_focused()
     expect(page.locator("#story-30")).to_be_hidden()

@@ -85,6 +85,7 @@ def test_people_split_and_merge_and_a_stale_page_does_neither(client, ben, datab
     assert "no such story" in Tab(ben, "/stories/1?merge=lemons").problem
     Tab(ben, "/stories/1?merge=/claims/2").press("Merge")
     assert stories(database) == sets([CANCER, DENIAL, TUMOURS])
+    assert client.get(split.path).location == "/stories/1"
 
 
 def test_trends_shows_what_rises_and_who_repeats_a_fact_check(client, database, rumour):

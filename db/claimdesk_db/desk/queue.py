@@ -14,6 +14,7 @@ from claimdesk_db.desk import search
 from claimdesk_db.desk.filters import Filters
 from claimdesk_db.ingest import emphasis
 from claimdesk_db.ingest.documents import is_current
+from claimdesk_db.planning import plan
 from claimdesk_db.schema.claims import appearance, claim
 from claimdesk_db.schema.documents import revision
 from claimdesk_db.schema.stories import RANK_ORIGIN, story, story_claim
@@ -93,7 +94,7 @@ def best(connection: Connection, selection: Selection, limit: int) -> list[int]:
     if len(ids) < limit:
         few = _best_of_few(connection, selection, limit)
         ids = _down_the_ranks(connection, selection, limit) if few is None else few
-    _plan(connection, without=())
+    plan(connection, without=())
     return ids
 
 
@@ -117,7 +118,7 @@ def _down_the_ranks(
     connection: Connection, selection: Selection, limit: int, facets_tried: int | None = None, tried: int | None = None
 ) -> list[int]:
     """It gives up after trying the facets of `facets_tried` stories, or the claims of `tried`."""
-    _plan(connection, without=("seqscan", "bitmapscan", "sort"))
+    plan(connection, without=("seqscan", "bitmapscan", "sort"))
     in_order = select(*story.c["id", "rank", "facets"]).where(*selection.bounds).order_by(*_best_first(story))
     top = in_order.offset(0).limit(facets_tried).subquery()
     fitting = select(top).where(selection.has_facets(top)).order_by(*_best_first(top)).offset(0).limit(tried).subquery()
@@ -128,17 +129,17 @@ def _down_the_ranks(
 def _best_of_few(connection: Connection, selection: Selection, limit: int) -> list[int] | None:
     """None if every index finds too many to sort, or if the way down the ranks is as short."""
     for searching in selection.searches:
-        _plan(connection, without=("seqscan", "indexscan"))
+        plan(connection, without=("seqscan", "indexscan"))
         found = searching.limit(MAX_SORTED + 1).subquery()
         if len(claim_ids := connection.scalar(select(func.array_agg(found.c.id))) or []) <= MAX_SORTED:
-            _plan(connection, without=("seqscan",))
+            plan(connection, without=("seqscan",))
             theirs = select(story_claim.c.story_id).where(one_of(story_claim.c.claim_id, claim_ids)).scalar_subquery()
             return _sorted(connection, selection, story.c.id == func.any(func.array(theirs)), limit)
-    _plan(connection, without=("seqscan", "bitmapscan", "sort"))
+    plan(connection, without=("seqscan", "bitmapscan", "sort"))
     within_bounds = select(story.c.id).where(*selection.bounds).order_by(*_best_first(story))
     if not selection.facets or connection.scalar(within_bounds.offset(MAX_SORTED).limit(1)) is None:
         return None
-    _plan(connection, without=("seqscan", "indexscan"))
+    plan(connection, without=("seqscan", "indexscan"))
     return _sorted(connection, selection, selection.has_facets(story), limit)
 
 
@@ -159,8 +160,3 @@ def _best_first(stories: Any) -> tuple[Any, Any]:
 
 def _includes(array: ColumnElement[Any], wanted: list[str]) -> ColumnElement[bool]:
     return array.bool_op("@>")(literal(wanted, ARRAY(Text)))
-
-
-def _plan(connection: Connection, without: tuple[str, ...]) -> None:
-    ways = ("seqscan", "indexscan", "bitmapscan", "sort")
-    connection.execute(select(*(func.set_config(f"enable_{way}", str(way not in without), True) for way in ways)))

@@ -9,7 +9,9 @@ from sqlalchemy import Connection, func, select
 from claimdesk_db.bulk import one_of
 from claimdesk_db.desk import claims
 from claimdesk_db.desk.claims import StoredClaim
+from claimdesk_db.desk.history import Kind
 from claimdesk_db.schema.accounts import desk_user
+from claimdesk_db.schema.reviews import event
 from claimdesk_db.schema.stories import story, story_claim
 from claimdesk_db.stories.facets import Facet
 
@@ -82,8 +84,13 @@ def get(connection: Connection, id: int) -> StoredStory | None:
 
 
 def follow(connection: Connection, id: int) -> StoredStory | None:
-    """That story or, if it has been merged into another, the one that now has the claim which began it."""
+    """That story or, if it has been merged into another, the one that now has the claim which began it.
+
+    One that began with a split is followed through the record of its merger.
+    """
     itself = select(story.c.id).where(story.c.id == id).scalar_subquery()
     successor = select(story_claim.c.story_id).where(story_claim.c.claim_id == id).scalar_subquery()
-    found = connection.scalar(select(func.coalesce(itself, successor)))
+    merger = (event.c.kind == Kind.MERGED) & event.c.details.contains({"other": id})
+    merged = select(story_claim.c.story_id).join(event, event.c.claim_id == story_claim.c.claim_id).where(merger)
+    found = connection.scalar(select(func.coalesce(itself, successor, merged.limit(1).scalar_subquery())))
     return get(connection, found) if found else None

@@ -3,7 +3,7 @@
 Claims are locked before stories.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from datetime import timedelta
 from functools import cache
 from typing import Any
@@ -33,6 +33,7 @@ from sqlalchemy.dialects.postgresql import aggregate_order_by, insert
 
 from claimdesk_db.bulk import one_of
 from claimdesk_db.ingest.documents import is_current
+from claimdesk_db.planning import plan
 from claimdesk_db.schema.claims import USUAL_WEIGHT, appearance, claim, topic_weight
 from claimdesk_db.schema.columns import THIS_TRANSACTION
 from claimdesk_db.schema.documents import revision
@@ -90,7 +91,7 @@ def lock(connection: Connection, ids: Iterable[int]) -> None:
 
 def _refresh(connection: Connection, ids: list[int]) -> None:
     lock(connection, ids)  # first, so that the next statement sees the work of whoever held the locks
-    written = connection.execute(_writing(), {"ids": ids}).all()
+    written = _write(connection, ids)
     if unwritten := set(ids).difference(row.id for row in written):
         is_empty = ~exists().where(story_claim.c.story_id == story.c.id)
         connection.execute(delete(story).where(one_of(story.c.id, unwritten), is_empty))
@@ -104,7 +105,15 @@ def _offer_again(connection: Connection, ids: list[int]) -> None:
     free = dismissed.where(claim.c.state == "dismissed").with_for_update(of=claim, key_share=True, skip_locked=True)
     connection.execute(update(claim).where(one_of(claim.c.id, connection.scalars(free))).values(state="open"))
     connection.execute(update(story).where(one_of(story.c.id, ids)).values(offered_again=True))
-    connection.execute(_writing(), {"ids": ids})
+    _write(connection, ids)
+
+
+def _write(connection: Connection, ids: list[int]) -> Sequence[Any]:
+    # After a burst or an upgrade the planner's statistics are stale, and it would read whole tables for each story.
+    plan(connection, without=("seqscan", "hashjoin", "mergejoin"))
+    written = connection.execute(_writing(), {"ids": ids}).all()
+    plan(connection, without=())
+    return written
 
 
 @cache
