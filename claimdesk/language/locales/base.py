@@ -1,7 +1,6 @@
 """What Claimdesk knows of one language."""
 
 import calendar
-import csv
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -94,9 +93,9 @@ class Locale:
 
     @cached_property
     def glossary(self) -> Glossary:
-        with COMMON_WORDS_FILE.open(encoding="utf-8") as lines:
-            rows = [row for row in csv.DictReader(lines, delimiter="\t") if row.get(self.code)]
-        common = (f"{row['english']}: {row[self.code]}" for row in rows)
+        codes, *lines = (line.split("\t") for line in COMMON_WORDS_FILE.read_text("utf-8").splitlines())
+        rows = (dict(zip(codes, line, strict=True)) for line in lines)
+        common = (f"{row['english']}: {row[self.code]}" for row in rows if row.get(self.code))
         return Glossary(self.grammar, *common, *(f"{word}: {word}" for word in _IN_ENGLISH_ALREADY))
 
     def _in_english(self, text: str) -> Iterator[str]:
