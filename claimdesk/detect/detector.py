@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from claimdesk.detect.multilingual import MultilingualDetector
-from claimdesk.detect.priority import adjusted, alarm_signs
+from claimdesk.detect.priority import adjusted, alarm_signs, interest_signs, rumour_signs
 from claimdesk.detect.scoring import Scorer, Scores
 from claimdesk.detect.statements import Sentence, Statement, sentences_of
 from claimdesk.detect.transcript import Transcript
@@ -84,7 +84,8 @@ class Detector:
             return
         transcript = read.transcript
         voices = Voices(transcript, read.sentences, read.document.time)
-        alarms = alarm_signs(transcript.text)
+        wordings = (statement.text for sentence in read.sentences for statement in sentence.statements)
+        alarms = alarm_signs(transcript.text) + rumour_signs({text: scores[text].rumour for text in wordings})
         for number, statement in found:
             voice, scored = voices.voice(number, statement), scores[statement.text]
             text = voices.wording(number, statement)
@@ -99,7 +100,7 @@ class Detector:
                 claimant=voice.claimant,
                 as_written=statement.written if text != statement.written else None,
                 quotation=transcript.source(read.sentences[number].span) if voice.reported else None,
-                priority=adjusted(scored.priority, alarms, needs_context=leans),
+                priority=adjusted(scored.priority, alarms + interest_signs(scored.checkworthy), needs_context=leans),
                 topic=scored.topic,
                 cue_seconds=transcript.cue_at(statement.framed.span[0]),
             )

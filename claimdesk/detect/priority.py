@@ -1,9 +1,14 @@
-"""A claim's priority: the model's score for its sentence, adjusted for what the model cannot see."""
+"""A claim's priority: the model's score for its sentence, adjusted for what its whole post says."""
 
 import re
+from collections.abc import Mapping
 
 # Each sign that a post was made to be passed on doubles the odds that a desk will have to check it.
 ALARM_ODDS = 2.0
+# A long post whose every sentence reads as a rumour's counts as having so many signs.
+RUMOUR_SIGNS = 3.0
+# A few words prove little, so every document is taken to have this much plain text too.
+PLAIN_CHARACTERS = 200
 # A claim that does not say what it is about is harder to check.
 CONTEXT_ODDS = 0.5
 # A longer text is an article or a transcript, in which one such sign says nothing of the rest.
@@ -23,6 +28,17 @@ def alarm_signs(text: str) -> int:
     return sum(bool(sign.search(text)) for sign in _SIGNS) if len(text) <= MAX_POST_CHARACTERS else 0
 
 
-def adjusted(priority: float, alarms: int, *, needs_context: bool) -> float:
+def rumour_signs(rumours: Mapping[str, float]) -> float:
+    """How many signs a document's wording is worth, from each sentence's `rumour` score. Longer ones count for more."""
+    characters = sum(map(len, rumours)) + PLAIN_CHARACTERS
+    return RUMOUR_SIGNS * sum(len(text) * score for text, score in rumours.items()) / characters
+
+
+def interest_signs(checkworthy: float) -> float:
+    """One sign for a claim that is surely of public interest, and minus one for a claim that surely is not."""
+    return 2 * checkworthy - 1
+
+
+def adjusted(priority: float, alarms: float, *, needs_context: bool) -> float:
     weighted = priority * ALARM_ODDS**alarms * (CONTEXT_ODDS if needs_context else 1)
     return round(weighted / (weighted + 1 - priority), 4)

@@ -42,6 +42,11 @@ class Sentence:
     credit: str | None
 
     @property
+    def statements(self) -> tuple[Statement, ...]:
+        """Those that it reports, or else itself."""
+        return self.inner or ((self.whole,) if self.whole else ())
+
+    @property
     def source(self) -> str | None:
         """The words for whoever it reports."""
         return next(filter(None, (statement.framed.source for statement in self.inner)), None)

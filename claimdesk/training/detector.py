@@ -1,14 +1,14 @@
 """Training of the claim detector, in two rounds.
 
 The first learns what a claim is, mostly from public sets. The second adds priority and topics from the project's own
-examples, and is also how a desk teaches the shipped detector its labels.
+examples, and is also how a desk teaches the shipped detector its labels. The careful model has only the first.
 """
 
 import hashlib
 import math
 import random
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, zip_longest
 from pathlib import Path
@@ -19,7 +19,7 @@ from sklearn.linear_model import LogisticRegression
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, normalize
 
-from claimdesk.detect.scoring import CLAIM_LABELS, LABELS
+from claimdesk.detect.scoring import CAREFUL_FOLDER, CLAIM_LABELS, LABELS
 from claimdesk.inference.backends import TorchBackend
 from claimdesk.inference.model import Model
 from claimdesk.inference.spec import ADAPTER_FILE, SHIPPED, ModelSpec
@@ -37,12 +37,15 @@ DETECTOR = Recipe(
         base="sentence-transformers/all-MiniLM-L6-v2",
         revision="1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
         labels=CLAIM_LABELS,
+        # Half of the base's layers, for twice the speed.
+        layers=3,
     ),
     rank=32,
     learning_rate=1e-3,
     batch_size=64,
     epochs=2,
 )
+CAREFUL = replace(DETECTOR, spec=DETECTOR.spec.model_copy(update={"layers": None}))
 SECOND_ROUND = replace(
     DETECTOR, spec=DETECTOR.spec.model_copy(update={"labels": LABELS}), learning_rate=1e-3, batch_size=32, epochs=1
 )
@@ -64,13 +67,21 @@ OWN_EXAMPLES = {
 }
 # A rumour that is passed over is the costliest miss.
 RUMOUR_WEIGHT = 4
-# These have priorities and topics.
-RANKED_EXAMPLES = {"rumours": RUMOUR_WEIGHT, "debates": SPOKEN_WEIGHT, "reports": WRITTEN_WEIGHT, "chatter": 1}
+# These have priorities and topics. Every sentence of the first two is from a post that spreads a rumour.
+RUMOUR_EXAMPLES = {"rumours": RUMOUR_WEIGHT, "chains": RUMOUR_WEIGHT}
+RANKED_EXAMPLES = RUMOUR_EXAMPLES | {
+    "debates": SPOKEN_WEIGHT,
+    "exchanges": SPOKEN_WEIGHT,
+    "reports": WRITTEN_WEIGHT,
+    "articles": WRITTEN_WEIGHT,
+    "chatter": 1,
+    "replies": 1,
+}
 RANKED_EXAMPLE_REPEATS = 3
 # So many sentences of each kind return in the second round.
-REHEARSED_OWN, REHEARSED_DEBATES, REHEARSED_ENCYCLOPEDIA = 3000, 1500, 800
-# The priority of what is no claim, and of a fact that nobody would check.
-LEAST_PRIORITY, LOW_PRIORITY = 0.05, 0.15
+REHEARSED_OWN, REHEARSED_DEBATES, REHEARSED_ENCYCLOPEDIA = 3000, 2500, 800
+# The priority of what is no claim, of a fact that nobody would check, and of a debate's check-worthy claim.
+LEAST_PRIORITY, LOW_PRIORITY, DEBATED_PRIORITY = 0.05, 0.15, 0.5
 # One sentence in this many is kept back, to calibrate the scores.
 KEPT_BACK = 16
 MIN_CALIBRATION_LABELS = 200
@@ -83,6 +94,7 @@ PRIORITY_WEIGHT, TOPIC_WEIGHT = 3, 0.7
 TOPIC_FREEDOM = 30
 
 _FIRST_TOPIC = len(LABELS) - len(Topic)
+_PRIORITY = LABELS.index("priority")
 _HEAD = ("mean_head.weight", "mean_head.bias")
 
 
@@ -96,22 +108,31 @@ class Example:
 
 
 def train_detector(data: Datasets, extra: Sequence[LabelledSentence], base: Path, folder: Path) -> None:
-    """Train both rounds, as the shipped detector was. `extra` sentences join both."""
+    """Train the quick model and the careful one. `extra` sentences join every round."""
     sentences = [*extra, *first_round_sentences(data)]
     first = folder / f"first-round-{hashlib.sha256(repr(sentences).encode()).hexdigest()[:12]}"
     if not first.exists():
         draft = first.with_suffix(".draft")
-        train, kept_back = _keep_back(sentences)
-        fit(DETECTOR, base, _examples(train, DETECTOR.spec, base), _loss, draft)
-        _calibrate(kept_back, base, draft)
+        _first_round(DETECTOR, sentences, base, draft)
         draft.rename(first)
     second_round(first, data, extra, base, folder)
+    _first_round(CAREFUL, sentences, base, folder / CAREFUL_FOLDER)
     shutil.rmtree(first)
+
+
+def _first_round(recipe: Recipe, sentences: Sequence[LabelledSentence], base: Path, folder: Path) -> None:
+    train, kept_back = _keep_back(sentences)
+    fit(recipe, base, _examples(train, recipe.spec, base), _loss, folder)
+    _calibrate(kept_back, base, folder)
 
 
 def second_round(first: Path, data: Datasets, extra: Sequence[LabelledSentence], base: Path, folder: Path) -> None:
     """Add priority and topics to the detector in `first`."""
-    ranked = [sentence for name, weight in RANKED_EXAMPLES.items() for sentence in _own_examples(name, weight)]
+    ranked = [
+        replace(sentence, rumour=float(name in RUMOUR_EXAMPLES))
+        for name, weight in RANKED_EXAMPLES.items()
+        for sentence in _own_examples(name, weight)
+    ]
     sentences = [*ranked, *extra, *_rehearsed(data)]
     examples = _examples([_least_if_no_claim(sentence) for sentence in sentences], SECOND_ROUND.spec, base)
     examples = _with_guessed_topics(_holding_scores(examples, base, first), base)
@@ -124,7 +145,8 @@ def second_round(first: Path, data: Datasets, extra: Sequence[LabelledSentence],
 
 
 def teach_detector(sentences: Sequence[LabelledSentence], base: Path, folder: Path) -> None:
-    """Carry on from the shipped detector, which is what a small file needs."""
+    """Carry on from the shipped quick model, which is what a small file needs. It then decides alone."""
+    shutil.rmtree(folder / CAREFUL_FOLDER, ignore_errors=True)
     start = SHIPPED / "detector"
     epochs = min(max(math.ceil(MIN_EXAMPLES_SEEN / len(sentences)), MIN_EPOCHS), MAX_EPOCHS)
     recipe = replace(SECOND_ROUND, start=start, learning_rate=5e-4, batch_size=16, epochs=epochs)
@@ -135,11 +157,10 @@ def teach_detector(sentences: Sequence[LabelledSentence], base: Path, folder: Pa
 
 def first_round_sentences(data: Datasets) -> list[LabelledSentence]:
     chance = random.Random(DETECTOR.seed)
-    debates = data.rows("detection/claimbuster_train")
     claims = chance.sample([row["claim"] for row in data.rows("fever/train")], FEVER_CLAIMS)
     own = [sentence for name, weight in OWN_EXAMPLES.items() for sentence in _own_examples(name, weight)]
     return [
-        *(LabelledSentence(row["text"], row["factual"], row["checkworthy"], SPOKEN_WEIGHT) for row in debates),
+        *_debates(data),
         *(
             LabelledSentence(text, True, None, WRITTEN_WEIGHT)
             for text in claims + chance.sample(_encyclopedia(data), ENCYCLOPEDIA_SENTENCES)
@@ -151,20 +172,24 @@ def first_round_sentences(data: Datasets) -> list[LabelledSentence]:
 def _rehearsed(data: Datasets) -> list[LabelledSentence]:
     """Sentences like the first round's, to keep the scores that they had. Some have a priority by their kind."""
     chance = random.Random(DETECTOR.seed)
-    own = [(row.text, row.factual, row.checkworthy) for name in OWN_EXAMPLES for row in _own_examples(name, 1)]
-    debates = [(row["text"], row["factual"], row["checkworthy"]) for row in data.rows("detection/claimbuster_train")]
-    labelled = chance.sample(own, REHEARSED_OWN) + chance.sample(debates, min(REHEARSED_DEBATES, len(debates)))
-    prose = _encyclopedia(data)
+    own = [sentence for name in OWN_EXAMPLES for sentence in _own_examples(name, 1)]
+    prose = [LabelledSentence(text, True, False) for text in _encyclopedia(data)]
+
+    def sampled(rows: list[LabelledSentence], count: int, if_worthy: float | None = None) -> Iterator[LabelledSentence]:
+        for row in chance.sample(rows, min(count, len(rows))):
+            priority = if_worthy if row.checkworthy else LOW_PRIORITY if row.factual else LEAST_PRIORITY
+            yield LabelledSentence(row.text, None, None, priority=priority, rumour=0)
+
     return [
-        *(
-            LabelledSentence(text, None, None, priority=None if worthy else LOW_PRIORITY if factual else LEAST_PRIORITY)
-            for text, factual, worthy in labelled
-        ),
-        *(
-            LabelledSentence(text, None, None, priority=LOW_PRIORITY)
-            for text in chance.sample(prose, min(REHEARSED_ENCYCLOPEDIA, len(prose)))
-        ),
+        *sampled(own, REHEARSED_OWN),
+        *sampled(_debates(data), REHEARSED_DEBATES, if_worthy=DEBATED_PRIORITY),
+        *sampled(prose, REHEARSED_ENCYCLOPEDIA),
     ]
+
+
+def _debates(data: Datasets) -> list[LabelledSentence]:
+    rows = data.rows("detection/claimbuster_train")
+    return [LabelledSentence(row["text"], row["factual"], row["checkworthy"], SPOKEN_WEIGHT) for row in rows]
 
 
 def _encyclopedia(data: Datasets) -> list[str]:
@@ -186,7 +211,7 @@ def _examples(sentences: Sequence[LabelledSentence], spec: ModelSpec, base: Path
     examples = []
     for tokens, sentence in zip(inputs, sentences, strict=True):
         topics = (None if sentence.topic is None else sentence.topic is topic for topic in Topic)
-        labels = (sentence.factual, sentence.checkworthy, sentence.priority, *topics)
+        labels = (sentence.factual, sentence.checkworthy, sentence.priority, sentence.rumour, *topics)
         examples.append(Example(tokens, labels[: len(spec.labels)], sentence.yes_weight))
     return examples
 
@@ -238,7 +263,7 @@ def _loss(outputs: tuple[Tensor, ...], examples: Sequence[Example]) -> Tensor:
     scores, topics = slice(_FIRST_TOPIC), slice(_FIRST_TOPIC, None)
     loss = binary_cross_entropy_with_logits(logits[:, scores], wanted[:, scores], weights[:, scores], reduction="none")
     topic_loss = -(wanted[:, topics] * logits[:, topics].log_softmax(1)).sum()
-    return loss.sum() + (PRIORITY_WEIGHT - 1) * loss[:, len(CLAIM_LABELS) :].sum() + TOPIC_WEIGHT * topic_loss
+    return loss.sum() + (PRIORITY_WEIGHT - 1) * loss[:, _PRIORITY : _PRIORITY + 1].sum() + TOPIC_WEIGHT * topic_loss
 
 
 def _logits(examples: Sequence[Example], base: Path, folder: Path) -> Tensor:

@@ -32,6 +32,7 @@ class LabelledSentence:
     yes_weight: float = 1
     priority: float | None = None
     topic: Topic | None = None
+    rumour: float | None = None
 
 
 def read_sentences(source: InputFile) -> list[LabelledSentence]:

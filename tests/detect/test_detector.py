@@ -190,6 +190,13 @@ def test_harm_comes_before_business_and_sport_and_each_claim_has_its_topic(check
 
 def test_alarm_raises_a_priority_and_want_of_context_lowers_it(checker):
     claim = "Tap water in Hull causes cancer."
-    plain, alarmed = (claims(checker, text)[0].priority for text in (claim, f"🚨 {claim} Please share!"))
-    assert plain < alarmed == adjusted(plain, 2, needs_context=False) < 1
+    plain, alarmed = (claims(checker, text)[0].priority for text in (claim, f"🚨 {claim}"))
+    assert plain < alarmed == pytest.approx(adjusted(plain, 1, needs_context=False), abs=1e-3)
     assert adjusted(0.5, 0, needs_context=True) == pytest.approx(1 / 3, abs=1e-3)
+
+
+def test_a_claim_ranks_higher_in_a_chain_message_than_in_a_news_report(checker):
+    claim = "The bridge at Kelby was closed on 3 May."
+    chain = f"{claim} They are hiding the real reason from us. Tell everyone you love before it is too late."
+    report = f"{claim} Engineers will inspect its bearings next week. A diversion is in place, the council said."
+    assert claims(checker, chain)[0].priority > claims(checker, report)[0].priority
