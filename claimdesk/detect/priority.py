@@ -40,5 +40,5 @@ def interest_signs(checkworthy: float) -> float:
 
 
 def adjusted(priority: float, alarms: float, *, needs_context: bool) -> float:
-    weighted = priority * ALARM_ODDS**alarms * (CONTEXT_ODDS if needs_context else 1)
+    weighted: float = priority * ALARM_ODDS**alarms * (CONTEXT_ODDS if needs_context else 1)
     return round(weighted / (weighted + 1 - priority), 4)
