@@ -91,7 +91,7 @@ def _logits(model: Model, sentences: Sequence[str]) -> NDArray[np.float64]:
 
 
 def _sigmoid(logits: NDArray[np.float64]) -> NDArray[np.float64]:
-    return np.reciprocal(1 + np.exp(-logits), dtype=np.float64)
+    return np.asarray(1 / (1 + np.exp(-logits)))
 
 
 def _close_calls(sentences: Sequence[str], logits: NDArray[np.float64]) -> list[int]:
