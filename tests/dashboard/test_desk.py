@@ -7,6 +7,7 @@ import pytest
 from claimdesk.records.documents import Document, FactCheck
 from claimdesk.records.verdicts import Label, Reason
 from claimdesk_db.ingest import factchecks, matches
+from claimdesk_db.stories import summaries
 from pages import Tab, submit
 from support import a_verdict, add, claims_of, count, detect_whole_texts, query, store_verdict
 
@@ -127,7 +128,8 @@ def test_an_action_on_a_claim_that_has_been_erased_is_a_404(client, action):
 def test_an_earlier_rating_stands_only_beside_the_same_claim_or_its_opposite(client, database, claim, relation, shown):
     with database.transaction() as connection:
         factchecks.add(connection, [FactCheck("The Moon is made of rock.", rating="Myth", publisher="A desk")], [b""])
-        matches.store(connection, {1: matches.Found(b"", {}, {1: (1.2, relation)})}, factchecks_version=1)
+        matches.store(connection, {1: matches.Found(b"", {1: (1.2, relation)})}, factchecks_version=1)
+        summaries.refresh(connection, [1])
     page = Tab(client, "/claims/1").text()
     assert f"{shown} A desk" in page
     assert ("Myth" in page) == bool(Tab(client, "/").page.find_class("known")) == (relation != "related")
