@@ -48,6 +48,7 @@ def test_a_new_user_signs_in_opens_a_claim_and_stores_a_review(start, home, tmp_
     exported = {row["claim"]: row for row in json_lines(run("export", "--json").stdout)}
     reviewed = exported["The MMR vaccine causes autism."]
     assert (reviewed["appearances"], reviewed["review"]["rating"]) == (4, "False")
+    assert exported["Marrowby council has closed two of its five libraries."]["claimant"].title() == "Iris Callow"
     checked = [c for row in json_lines(run("check", SAMPLE / "posts.jsonl", "--json").stdout) for c in row["claims"]]
     assert {c["claim"]: c["verdict"] for c in checked} == {claim: row["verdict"] for claim, row in exported.items()}
 
