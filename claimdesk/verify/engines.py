@@ -67,7 +67,7 @@ CASCADES: dict[EngineName, tuple[Tier, ...]] = {
     ),
     "balanced": (
         _SCREEN,
-        Tier(model=SMALL, breadth=Breadth.BEST, supported=0.85, refuted=0.85, unsure=0.75, plain_claims_only=True),
+        Tier(model=SMALL, breadth=Breadth.BEST, supported=0.8, refuted=0.8, unsure=0.7, plain_claims_only=True),
         _BASE,
     ),
     "accurate": (
