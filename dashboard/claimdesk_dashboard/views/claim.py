@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Row
 
 from claimdesk.errors import BadInput, ClaimdeskError, CorpusMissing
 from claimdesk.match.differences import differences, differing_words
+from claimdesk.records.languages import ENGLISH
 from claimdesk.records.matches import Relation
 from claimdesk_dashboard.context import ID, as_id, desk, desk_url, me, stored_claim, transaction
 from claimdesk_dashboard.errors import status_of
@@ -48,7 +49,7 @@ def show(id: int) -> Response:
             "note": history.note_on(events, stored.review_id) if stored.state == State.RETURNED else None,
             "original": stored.repeat_of and claims.get(connection, stored.repeat_of),
             "repeats": claims.repeats(connection, id, REPEATS_SHOWN),
-            "alike": [(other, differing_words(stored.text, other.text)) for other in alike],
+            "alike": [(other, _differing_words(stored, other)) for other in alike],
             "factchecks": [(found, _differences(stored, found)) for found in matches.factchecks_for(connection, id)],
             "appearances": claims.appearances(connection, id, APPEARANCES_SHOWN, CHARACTERS_AROUND_CLAIM),
             "earliest": attribution.suggest(connection, id),
@@ -118,7 +119,14 @@ def _existing(connection: Connection, id: int) -> StoredClaim:
     return stored or abort(404, "There is no such claim.")
 
 
+def _differing_words(stored: StoredClaim, other: StoredClaim) -> list[str]:
+    """Between languages every word differs."""
+    return differing_words(stored.text, other.text) if stored.language == other.language else []
+
+
 def _differences(stored: StoredClaim, factcheck: Row[Any]) -> list[str]:
+    if stored.language != ENGLISH:  # its fact-checks may be in any language
+        return []
     compare = differing_words if factcheck.relation == Relation.RELATED else differences
     return compare(stored.text, factcheck.claim)
 
