@@ -148,8 +148,8 @@ def test_a_claim_is_verified_again_only_under_another_corpus_or_model(database):
     store_verdict(database, 1, a_verdict(corpus="c1"))
     with database.transaction() as connection:
         assert verdicts.unverified(connection, [1], "m1", "c1") == {}
-        assert verdicts.unverified(connection, [1], "m1", "c2") == {1: Claim(POST.text)}
-        assert verdicts.unverified(connection, [1], "m2", "c1") == {1: Claim(POST.text)}
+        assert verdicts.unverified(connection, [1], "m1", "c2") == {1: Claim(POST.text, language="en")}
+        assert verdicts.unverified(connection, [1], "m2", "c1") == {1: Claim(POST.text, language="en")}
     store_verdict(database, 1, a_verdict(corpus="c2"))
     assert query(database, "SELECT corpus_version FROM verdict ORDER BY id") == [("c1",), ("c2",)]
     assert query(database, "SELECT verdict_id FROM claim") == [(2,)]
@@ -169,4 +169,4 @@ def test_a_claim_is_verified_as_of_its_documents_time(database):
     add(database, replace(POST, time=written))
     detect_whole_texts(database)
     with database.transaction() as connection:
-        assert verdicts.unverified(connection, [1], "m1", "c1") == {1: Claim(POST.text, written)}
+        assert verdicts.unverified(connection, [1], "m1", "c1") == {1: Claim(POST.text, written, language="en")}
