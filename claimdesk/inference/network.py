@@ -29,7 +29,8 @@ class Network(nn.Module):
         else:
             self.encoder = AutoModel.from_pretrained(base, **_LOADING)
         self.encoder.pooler = None
-        self.encoder.encoder.layer = self.encoder.encoder.layer[: spec.layers]
+        if spec.layers:
+            self.encoder.encoder.layer = self.encoder.encoder.layer[: spec.layers]
         quicken_deberta(self.encoder)
         width = self.encoder.config.hidden_size
         self.mean_head = None if self.head else nn.Linear(width, len(spec.labels)) if spec.labels else nn.Identity()
