@@ -32,7 +32,9 @@ def test_a_desk_teaches_the_detector_its_own_labels_and_evaluates_it(tmp_path, m
 
 def test_a_run_that_is_cut_off_resumes_to_the_same_weights(base, tmp_path, monkeypatch):
     monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
-    recipe = loop.Recipe(DETECTOR.spec, rank=2, learning_rate=1e-3, batch_size=1, frozen_layers=5)
+    recipe = loop.Recipe(
+        DETECTOR.spec, rank=2, learning_rate=1e-3, batch_size=1, frozen_layers=DETECTOR.spec.layers - 1
+    )
     examples, seen = [Example(Tokens([101, 2000 + n, 102]), (True, None)) for n in range(6)], []
 
     def loss(outputs, piece):
