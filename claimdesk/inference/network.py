@@ -42,7 +42,7 @@ class Network(nn.Module):
         """Logits of each input and, if there is a token head, of each token."""
         # Given a flat mask, BERT's fused attention waits for the card, to see whether it could do without one.
         shaped = mask[:, None, None].bool() if self.encoder.config._attn_implementation == "sdpa" else mask
-        if self.encoder.config.type_vocab_size == 1:  # RoBERTa tells no segments apart
+        if getattr(self.encoder.config, "type_vocab_size", None) == 1:  # RoBERTa tells no segments apart
             segments = torch.zeros_like(segments)
         states = self.encoder(input_ids=ids, token_type_ids=segments, attention_mask=shaped).last_hidden_state
         if self.head is not None:
