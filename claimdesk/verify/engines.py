@@ -120,6 +120,6 @@ def model_version(settings: Settings) -> str:
 def code_version() -> str:
     """Taken from the code itself, so that nobody has to remember to raise it."""
     library = Path(__file__).parent.parent
-    files = sorted(file for package in _DECIDING_CODE for file in (library / package).rglob("*.*"))
-    files = [file for file in files if file.suffix in (".py", ".toml")]
+    patterns = (f"{package}/**/*.{suffix}" for package in _DECIDING_CODE for suffix in ("py", "toml"))
+    files = sorted(file for pattern in patterns for file in library.glob(pattern))
     return hashlib.sha256("".join(file.read_text("utf-8") for file in files).encode()).hexdigest()[:6]

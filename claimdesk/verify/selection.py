@@ -11,6 +11,7 @@ from claimdesk.language.subjects import Naming
 from claimdesk.language.terms import terms, unqualified
 from claimdesk.records.claims import Claim
 from claimdesk.records.evidence import Candidate
+from claimdesk.records.languages import ENGLISH
 from claimdesk.records.verdicts import Reason
 from claimdesk.verify.cases import Case
 from claimdesk.verify.objections import Scope
@@ -103,4 +104,4 @@ def _timely(claim: Claim, relevant: Sequence[Candidate], found: Sequence[Candida
 
 
 def _is_english(claim: Claim) -> bool:
-    return claim.language == "en" if claim.language else is_english(claim.text)
+    return claim.language == ENGLISH if claim.language else is_english(claim.text)

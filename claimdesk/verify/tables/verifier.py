@@ -16,6 +16,7 @@ from claimdesk.language.statistics.times import is_part_of_a_year
 from claimdesk.language.statistics.tokens import may_be_statistical
 from claimdesk.language.units import PERCENT
 from claimdesk.records.claims import Claim
+from claimdesk.records.languages import ENGLISH
 from claimdesk.records.tables import in_years
 from claimdesk.records.verdicts import Label, Reason, Verdict
 from claimdesk.verify.rules import MAX_EVIDENCE
@@ -45,7 +46,7 @@ def verify_with_tables(
 
 def from_tables(claim: Claim, catalogue: Catalogue) -> Verdict | None:
     """None where no table is about the claim, or near it."""
-    if claim.language not in (None, "en") or not may_be_statistical(claim.text):
+    if claim.language not in (None, ENGLISH) or not may_be_statistical(claim.text):
         return None
     today = (claim.time or datetime.now(UTC)).date()
     reading, now = read_claim(claim.text, catalogue.places, today), in_years(today)
