@@ -12,18 +12,17 @@ from claimdesk.evidence.outside.searxng import SearXNG
 from claimdesk.evidence.outside.trust import Trust
 from claimdesk.evidence.outside.web import Articles, WebFinder
 from claimdesk.evidence.outside.wikipedia import Wikipedia
-from claimdesk.language.context import needs_context
 from claimdesk.net.client import Client
 from claimdesk.net.crawler import Crawler
 from claimdesk.net.failures import FetchFailed
 from claimdesk.records.claims import Claim
-from claimdesk.records.languages import ENGLISH
 from claimdesk.records.research import ProviderName, Research, Search
 from claimdesk.research.chat import Chat
 from claimdesk.research.findings import admitted
 from claimdesk.research.llm import LanguageModel
 from claimdesk.settings import Settings
 from claimdesk.verify.engines import verifier_folder
+from claimdesk.verify.selection import can_be_searched_for
 
 MAX_PAGE_BYTES = 5_000_000
 CLAIMS_AT_ONCE = 4
@@ -54,7 +53,7 @@ class Researcher:
 
     def steps(self, claim: Claim, trust: Trust, begun: Research) -> Iterator[Research]:
         """Asks the pending providers at once, and yields all that is known as each answers. It raises no failure."""
-        if claim.language in (None, ENGLISH) and needs_context(claim.text):
+        if not can_be_searched_for(claim):
             yield self._reworded(claim)
             return
         searches = tuple(search for search in begun.searches if search.provider in self._finders)
@@ -76,7 +75,7 @@ class Researcher:
             yield from (answer.result() for answer in as_completed(asked))
 
     def _reworded(self, claim: Claim) -> Research:
-        """No search could settle a claim that does not say whom it is about."""
+        """No search could settle a fragment, or a claim that does not say whom it is about."""
         try:
             return Research(wording=self._llm.wording(claim) if self._llm else None)
         except FetchFailed as failure:

@@ -260,7 +260,13 @@ def test_every_query_is_short_and_has_no_syntax(claim):
         ("https://www.cdc.gov/flu/about.html", None),
         ("https://WWW.ONS.GOV.UK./economy/prices", None),
         ("https://www.who.int/?p=12", None),
+        ("https://www.ine.es/prensa/ipc", None),
+        ("https://factcheck.afp.com/doc.1", None),
         ("https://quill.senate.gov/press/1", "not trusted"),
+        ("https://sd1.senate.ca.gov/news/1", "not trusted"),
+        ("https://blogs.worldbank.org/a-view", "not trusted"),
+        ("https://www.whitehouse.gov/remarks/1", "not trusted"),
+        ("https://people.college.edu/~quill/notes", "not trusted"),
         ("https://cdc.gov.fake.example/a1", "not trusted"),
         ("https://cdc.gov@fake.example/a1", "not trusted"),
         ("https://notwikipedia.org/wiki/Moon", "not trusted"),
@@ -272,9 +278,22 @@ def test_every_query_is_short_and_has_no_syntax(claim):
         ("https://en.wikipedia.org/w/index.php?search=moon", "search page"),
     ],
 )
-def test_the_default_list_trusts_only_the_articles_of_official_and_reference_sites(url, objection):
+def test_the_default_list_trusts_only_the_articles_of_sites_of_record(url, objection):
     found = Trust.of(load_settings()).objection(url, CLAIM)
     assert objection in found if objection else found is None
+
+
+def test_a_desk_may_trust_a_legislature_and_a_blocked_site_hides_its_blogs():
+    trust = Trust.of(load_settings(trusted_sites="senate.gov", blocked_sites="worldbank.org"))
+    assert trust.standing("https://quill.senate.gov/press/1") == "trusted"
+    assert trust.standing("https://blogs.worldbank.org/a-view") == "blocked"
+
+
+@pytest.mark.parametrize("text", ["Heron Bridge", "It opened there in 1932."])
+def test_no_provider_is_asked_about_a_fragment_or_a_claim_that_needs_context(outside, text):
+    settings = load_settings(research="wikipedia,web")
+    (found,) = Researcher(settings).research([Claim(text)], Trust.of(settings))
+    assert (found.searches, outside.requests) == ((), [])
 
 
 @pytest.mark.parametrize(

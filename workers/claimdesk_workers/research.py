@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from importlib import import_module
 
 from sqlalchemy import Connection
 
@@ -38,6 +39,7 @@ class ResearchWork:
     def prepare(self) -> None:
         if not self._settings.research:
             raise Unavailable("Research is off for this worker. Name its providers in CLAIMDESK_RESEARCH.")
+        import_module("claimdesk.readers.formats.html")  # it takes a second, which the first person would wait for
 
     def compute(self, lease: Lease) -> Store:
         """Each provider's answer is saved as it comes, for the claim's page to show."""

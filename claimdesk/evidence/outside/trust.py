@@ -1,8 +1,11 @@
 """Which pages may be evidence."""
 
 import re
+import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 from claimdesk.errors import BadInput
@@ -12,20 +15,17 @@ from claimdesk.records.research import Standing
 from claimdesk.settings import Settings
 
 EVERY_SITE = "*"
-OFFICIAL = "gov gov.uk nhs.uk gov.au canada.ca gc.ca govt.nz europa.eu int un.org worldbank.org imf.org oecd.org"
-REFERENCE = "wikipedia.org britannica.com ourworldindata.org"
-# Official addresses at which politicians speak for themselves.
-POLITICAL = "whitehouse.gov house.gov senate.gov congress.gov archives.gov europarl.europa.eu"
-DEFAULTS = {
-    **dict.fromkeys(f"{OFFICIAL} {REFERENCE}".split(), Standing.TRUSTED),
-    **dict.fromkeys(POLITICAL.split(), Standing.LEAD),
-}
 SOCIAL_MEDIA = frozenset(
     """bsky.app discord.com facebook.com fb.com fb.watch gab.com instagram.com linkedin.com mastodon.social
     pinterest.com quora.com reddit.com rumble.com snapchat.com t.co t.me telegram.me threads.com threads.net tiktok.com
     truthsocial.com tumblr.com twitter.com vk.com weibo.com whatsapp.com x.com youtu.be youtube.com""".split()
 )
 
+# Within a site that is trusted by default, as "senate.ca.gov" is, these are where people speak for themselves.
+_OWN_VOICES = frozenset(
+    """assembly congress congreso diputados house legislature parliament parlament senate senat senado governor mayor
+    premier blog blogs forum""".split()
+)
 _SITE = re.compile(r"[\w-]{1,63}(?:\.[\w-]{1,63}){,9}")
 # A post on any server of the fediverse, or a wiki's page for talk.
 _POST = re.compile(r"/@[^/]+/\d+|/users/[^/]+/statuses/\d+|/wiki/(?:[a-z_]{,20}talk|user|draft):", re.IGNORECASE)
@@ -47,10 +47,15 @@ class Trust:
         wiki = site_of(settings.wikipedia_url.replace("{language}.", ""))  # the operator may have chosen another
         trusted = dict.fromkeys([wiki, *map(named_site, settings.trusted_sites)], Standing.TRUSTED)
         blocked = dict.fromkeys(map(named_site, settings.blocked_sites), Standing.BLOCKED)
-        return cls({**DEFAULTS, **trusted, **blocked, **(editors or {})})
+        return cls({**_default_sites(), **trusted, **blocked, **(editors or {})})
 
     def standing(self, url: str) -> Standing:
-        return next((self.sites[name] for name in _domains(url) if name in self.sites), Standing.LEAD)
+        for name in _domains(url):
+            if name in self.sites:
+                subdomains = site_of(url).removesuffix(name).split(".")
+                is_a_voice = name in _default_sites() and not _OWN_VOICES.isdisjoint(subdomains)
+                return Standing.LEAD if is_a_voice and self.sites[name] is Standing.TRUSTED else self.sites[name]
+        return Standing.LEAD
 
     def objection(self, url: str, claim: Claim) -> str | None:
         """Why the page at this address is no evidence for the claim."""
@@ -80,6 +85,14 @@ def named_site(written: str) -> str:
     if written != EVERY_SITE and not _SITE.fullmatch(site):
         raise BadInput(f"{written[:100]!r} is not a site. Write its domain, such as example.org.")
     return EVERY_SITE if written == EVERY_SITE else site
+
+
+@cache
+def _default_sites() -> dict[str, Standing]:
+    lists = tomllib.loads(Path(__file__).with_name("sites.toml").read_text())
+    return {
+        site: Standing(standing) for standing, groups in lists.items() for sites in groups.values() for site in sites
+    }
 
 
 def _domains(url: str) -> list[str]:
