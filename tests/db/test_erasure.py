@@ -8,6 +8,7 @@ from claimdesk.records.documents import Deletion, Document
 from claimdesk_db.desk import claims, history, repeats, rewording, triage
 from claimdesk_db.ingest import appearance_counts, detections, documents, erasure, purging
 from claimdesk_db.jobs import queues
+from claimdesk_db.stories import summaries
 from support import a_verdict, add, claims_of, count, lease, query, review, run, store_verdict, user, write_rows
 
 POST = Document("The Moon is made of cheese.", id="1", platform="bluesky")
@@ -137,10 +138,14 @@ def test_a_viral_claim_is_counted_once_in_a_purge_and_not_for_each_batch(databas
     claims_of(database, *(replace(POST, id=f"new {n}") for n in range(6)), source="new")
     recounted, recount = [], appearance_counts.recount
     monkeypatch.setattr(appearance_counts, "recount", lambda c, ids: recounted.extend(ids) or recount(c, ids))
+    refreshed, refresh = [], summaries.refresh
+    monkeypatch.setattr(summaries, "refresh", lambda c, ids: refreshed.extend(ids) or refresh(c, ids))
     monkeypatch.setattr(purging, "BATCH", 4)
     monkeypatch.setattr(erasure, "MAX_RECOUNTED", 3)
     assert purging.purge(database, cutoff) == 40
+    assert (refreshed, query(database, "SELECT appearances FROM story")) == ([1], [(6,)])
     delete(database, "new 0")
+    assert query(database, "SELECT appearances FROM story") == [(5,)]
     assert (recounted, query(database, "SELECT appearances, sources FROM claim")) == ([1], [(5, ["new"])])
 
 

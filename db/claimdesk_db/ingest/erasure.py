@@ -55,7 +55,8 @@ def _erase_deleted(connection: Connection, keys: Collection[str]) -> None:
             cited_posts.cut_down(connection, revision_id, claim_ids)
         erase_revisions(connection, set(revisions).difference(cited))
         erase_claims(connection, claims, emptied | is_unseen())
-        lower_counts(connection, claims, counted - count_appearances(connection, cited))
+        viral = lower_counts(connection, claims, counted - count_appearances(connection, cited))
+        summaries.refresh_for(connection, viral)
     has_revision = exists().where(revision.c.document_key == document.c.key)
     connection.execute(update(document).where(one_of(document.c.key, keys), ~has_revision).values(digest=None))
 
@@ -104,7 +105,7 @@ def count_appearances(connection: Connection, revision_ids: Collection[int]) -> 
 
 
 def lower_counts(connection: Connection, ids: Collection[int], lost: Counter[int]) -> set[int]:
-    """Returns the claims that were not counted anew. Their number is right, and their sources may not be."""
+    """Returns the claims that were not counted anew. Their number is right, but not yet their sources or stories."""
     original = claim.alias()
     with_original = select(claim.c.id).join(original, original.c.id == func.coalesce(claim.c.repeat_of, claim.c.id))
     if lost:
@@ -115,5 +116,4 @@ def lower_counts(connection: Connection, ids: Collection[int], lost: Counter[int
         connection.scalars(with_original.where(one_of(claim.c.id, ids), original.c.appearances > MAX_RECOUNTED))
     )
     appearance_counts.recount(connection, set(ids) - viral)
-    summaries.refresh_for(connection, viral)
     return viral

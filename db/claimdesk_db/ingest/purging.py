@@ -12,6 +12,7 @@ from claimdesk_db.database import Database
 from claimdesk_db.desk.triage import State
 from claimdesk_db.ingest import appearance_counts, cited_posts, erasure
 from claimdesk_db.jobs.queues import Stage
+from claimdesk_db.planning import plan
 from claimdesk_db.schema.claims import appearance, claim, erased_claim
 from claimdesk_db.schema.documents import document, revision
 from claimdesk_db.schema.jobs import job
@@ -27,6 +28,8 @@ def purge(database: Database, before: datetime, *, dry_run: bool = False) -> int
     to_recount: set[int] = set()
     while True:
         with database.transaction() as connection:
+            # Postgres would rather read whole tables than look up a batch's rows, and would do so for each batch.
+            plan(connection, without=("seqscan", "hashjoin", "mergejoin"))
             # Picked apart from the other conditions, which Postgres would test on the whole table for each batch.
             following = select(revision.c.id).where(revision.c.id > last_id, revision.c.received_at < before)
             if not (old := connection.scalars(following.order_by(revision.c.id).limit(BATCH)).all()):
