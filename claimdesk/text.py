@@ -10,7 +10,7 @@ MAX_DOCUMENT_CHARACTERS = 2_000_000
 MAX_CLAIM_CHARACTERS = 1000
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-_WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
+_WEB_ADDRESS = re.compile(r"https?://(?!/)[^\s\x00]+", re.IGNORECASE)
 _OTHER_SPACE = re.compile("[\t\xa0\u2000-\u200a\u202f\u3000]")
 
 

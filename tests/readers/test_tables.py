@@ -215,6 +215,37 @@ def test_a_page_gives_its_text_and_its_simple_tables(read):
     assert (type(page), cells(tables)) == (Page, {"Homicides": {("Kenya", "2010"): 3000}})
 
 
+def test_a_cell_that_spans_rows_and_columns_moves_no_figure(read):
+    header = "<tr><th>Country<th>Notes<th>Year<th>Homicides"
+    rows = "<tr><td rowspan=2 colspan=2>Kenya<td>2010<td>3000<tr><td>2023<td>2000"
+    found = read(f"<html><body><p>{'The police counted. ' * 9}<table>{header}{rows}</table></html>", "a.html")
+    assert cells(found) == {"Homicides": BOTH["Homicides"]}
+
+
+@pytest.mark.parametrize(("unit", "value"), [("USD m", 5e6), ("EUR mln", 5e6), ("$B", 5e9), ("£tn", 5e12)])
+def test_an_abbreviated_scale_is_multiplied_out(read, unit, value):
+    assert cells(read(f"Country,Year,Exports ({unit})\nKenya,2010,5\n")) == {
+        f"Exports ({unit})": {("Kenya", "2010"): value}
+    }
+
+
+@pytest.mark.parametrize("cell", ["5.2 bn", "$5.2 b"])
+def test_billions_in_a_cell_are_not_taken_for_a_flag(read, cell):
+    rejected, table = read(f"Country,Year,Exports\nKenya,2009,4 b\nKenya,2010,5 p\nKenya,2011,{cell}\n")
+    assert (rejected.line, table.values.tolist()) == (4, [[4, 5]])
+
+
+def test_a_nul_in_a_place_or_a_code_is_not_stored(read):
+    (wide,) = read("Year,Kenya,Ghana,Port\0Ellery\n2010,1,2,3\n", measure="Homicides")
+    (coded,) = read(WORLD_BANK.replace("SP.DYN", "SP\0DYN"))
+    assert (wide.places[-1], coded.url.rpartition("/")[2]) == ("Port Ellery", "SP%20DYN.IMRT.IN")
+
+
+def test_the_last_day_that_there_is_ends_a_month(read):
+    (table,) = read("Country,Date,Homicides\nKenya,2010-01-31,3\nKenya,9999-12-31,2\n")
+    assert str(table.periods[0]) == "January 2010"
+
+
 @pytest.mark.parametrize("heading", ["Growth of Mombasa, Kenya", "Mombasa, Kenya", "Mombasa"])
 def test_a_citys_table_is_not_taken_for_its_countrys(read, heading):
     table = f"<h2>{heading}</h2><table><tr><th>Year<th>Population<tr><td>2019<td>1,208,333</table>"

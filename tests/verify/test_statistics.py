@@ -98,6 +98,7 @@ Kenya had double-digit inflation in 2011.
 Ghana in 2015 had a higher murder rate than Kenya in 2010.
 In the five years to 2015, Kenya's population grew by 12.5%.
 Ghana's population in 2010 was 50% of Kenya's.
+Germany's unemployment in 2015 was between 50 and 70% of what it was in 2010.
 Growth in Kenya was 8% in 2010.
 Kenya had 2000 murders in 2015.
 There were a third fewer murders in Kenya in 2015 than in 2010.

@@ -35,11 +35,13 @@ _OF_MONEY = re.compile(
     r"\b(?:constant|current|chain(?:ed|[ -]linked)|volumes?|prices|international|us|bop|\d{4})\b", re.IGNORECASE
 )
 _SCALE = re.compile(
-    r"\b(?:(?P<thousand>thousands?|000s?)|(?P<million>millions?|mn)|(?P<billion>billions?|bn)|(?P<trillion>trillions?))\b"
-    r"|(?<=[$£€]) ?(?:(?P<m>m)|(?P<k>k))\b",
+    r"\b(?:(?P<thousand>thousands?|000s?)|(?P<million>millions?|ml?n|mio)|(?P<billion>billions?|bl?n)"
+    r"|(?P<trillion>trillions?|tr?n))\b"
+    # One letter is a scale only after a currency: "£m", "USD m".
+    r"|(?:(?<=[$£€])|(?<=\b(?:usd|eur|gbp|inr|ngn|zar))) ?(?:(?P<k>k)|(?P<m>m)|(?P<b>b))\b",
     re.IGNORECASE,
 )
-_SCALES = {"thousand": 1e3, "k": 1e3, "million": 1e6, "m": 1e6, "billion": 1e9, "trillion": 1e12}
+_SCALES = {"thousand": 1e3, "k": 1e3, "million": 1e6, "m": 1e6, "billion": 1e9, "b": 1e9, "trillion": 1e12}
 _COUNTED = re.compile(r"\b(?:number|count|persons|people|index|per)\b", re.IGNORECASE)
 # "% of the population" goes without saying, and "% of GDP" does not.
 _USUAL_WHOLES = frozenset(map(stem, "population workforce workingage adult birth land area age final".split()))

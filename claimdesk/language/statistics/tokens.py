@@ -192,7 +192,8 @@ def _figure(amount: Quantity, text: str) -> tuple[Value, ...]:
 
 
 def as_ratio(share: Quantity) -> Quantity:
-    return replace(share, value=share.value / 100, step=share.step / 100, upper=None, unit="")
+    upper = share.upper and share.upper / 100
+    return replace(share, value=share.value / 100, step=share.step / 100, upper=upper, unit="")
 
 
 def _operators(text: str, start: int) -> Iterator[tuple[int, tuple[Value, ...]]]:

@@ -1,9 +1,10 @@
 """The figure or the period in a cell. One that could be read in two ways is not guessed at."""
 
+import calendar
 import math
 import re
 from collections.abc import Callable, Iterable, Sequence
-from datetime import date, timedelta
+from datetime import date
 from functools import lru_cache
 from typing import Literal
 
@@ -11,7 +12,7 @@ from claimdesk.errors import BadInput
 from claimdesk.language.statistics.times import period_in
 from claimdesk.readers.times import read_time
 from claimdesk.records.tables import Frequency, Period
-from claimdesk.text import canonical
+from claimdesk.text import canonical, storable
 
 # A workbook's numbers are never made into text and read again.
 Cell = str | float
@@ -21,10 +22,10 @@ MAX_FIGURE_CHARACTERS = 60
 MAX_FIGURE = 1e30
 
 _FIGURE = re.compile(
-    r"(?P<open>\()?(?P<minus>[-−–])?\+?(?P<currency>[$£€]?) ?(?P<minus_after>-)?"
+    r"(?![^$£€]*[$£€].* b)(?P<open>\()?(?P<minus>[-−–])?\+?(?P<currency>[$£€]?) ?(?P<minus_after>-)?"
     r"(?P<digits>[.,]?\d[\d.,'’ ]*?)(?P<exponent>[eE][-+]?\d{1,3})? ?(?P<after>[%$£€]?)(?(open)\))"
-    # Flags and the marks of notes, as in "5.2 p", "5.2*" and "5.2[3]".
-    r"(?: [bcdefnprsuz]{1,3}| ?\([a-z]\)| ?[*†]+| ?\[\w{1,8}\])*"
+    # Flags and the marks of notes, as in "5.2 p", "5.2*" and "5.2[3]". A billion is no flag: "5.2 bn", "$5.2 b".
+    r"(?: (?!bn)[bcdefnprsuz]{1,3}| ?\([a-z]\)| ?[*†]+| ?\[\w{1,8}\])*"
 )
 _MISSING = re.compile(
     r"[.…:–—~*?x-]*(?: [a-z]{1,2})?|n[./]?a\.?|nan|#n/a|null|none|no data|\[\w{1,3}\]|[<>].*", re.IGNORECASE
@@ -45,7 +46,7 @@ _DAY = re.compile(
 
 
 def text_of(cell: Cell) -> str:
-    return canonical(cell) if isinstance(cell, str) else f"{cell:.15g}"
+    return canonical(storable(cell)) if isinstance(cell, str) else f"{cell:.15g}"
 
 
 def is_missing(cell: Cell) -> bool:
@@ -135,7 +136,7 @@ def _frequency_of(days: Sequence[date]) -> Frequency:
     months = {day.month for day in days}
     if len({(day.month, day.day) for day in days}) == 1 and (len(set(days)) > 1 or months <= {1, 12}):
         return Frequency.YEAR
-    if odd := next((day for day in days if 1 not in (day.day, (day + timedelta(days=1)).day)), None):
+    if odd := next((day for day in days if day.day not in (1, calendar.monthrange(day.year, day.month)[1])), None):
         raise BadInput(f"It has figures for days or weeks, such as {odd}. Give them by month, quarter or year.")
     is_quarterly = len(months) > 1 and (months <= {1, 4, 7, 10} or months <= {3, 6, 9, 12})
     return Frequency.QUARTER if is_quarterly else Frequency.MONTH

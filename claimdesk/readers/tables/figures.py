@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
+from urllib.parse import quote
 
 import numpy as np
 
@@ -85,7 +86,7 @@ def _table(key: Key, gathered: Gathered, known: Description, corrections: Correc
             "Remove one, or add a column that tells them apart."
         )
     publisher = corrections.publisher or known.publisher or (WORLD_BANK if gathered.code else None)
-    page = WORLD_BANK_PAGE.format(gathered.code) if gathered.code and publisher == WORLD_BANK else None
+    page = WORLD_BANK_PAGE.format(quote(gathered.code)) if gathered.code and publisher == WORLD_BANK else None
     return Table(
         measure=storable(measure[:MAX_NAME_CHARACTERS]),
         unit=storable(unit[:MAX_NAME_CHARACTERS]),

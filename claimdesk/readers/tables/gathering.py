@@ -19,7 +19,6 @@ from claimdesk.readers.tables.descriptions import Corrections, Description, with
 from claimdesk.readers.tables.grids import Grid, GridRow
 from claimdesk.readers.tables.layout import Column, Layout, Role, part_of_year, text_at
 from claimdesk.records.tables import Frequency, Period, in_years
-from claimdesk.text import storable
 
 MAX_NAME_CHARACTERS = 300
 MAX_POWER_OF_TEN = 15
@@ -73,7 +72,7 @@ class RowReader:
         self._spellings: dict[str, str] = {}
         self._sections: list[tuple[int, str]] = []
         self._last_start = in_years(known.date) if known.date else math.inf
-        self._has_own_scale = corrections.scale is None
+        self._is_scale_given = corrections.scale is not None
         self._width = max(len(layout.header.cells), layout.figures[-1].index + 1)
         headings = [text_of(cell) for cell in layout.header.cells]
         self._code = headings.index("Indicator Code") if "Indicator Code" in headings else None
@@ -105,7 +104,7 @@ class RowReader:
                 fault = fault or error
                 continue
             place, period = column.place or self._place, column.period or self._period
-            if value != value or not (place and period):
+            if math.isnan(value) or not (place and period):
                 continue
             if period.start > self._last_start:
                 self.later += 1
@@ -146,13 +145,14 @@ class RowReader:
     def _read_place(self, cells: list[Cell]) -> None:
         layout = self._layout
         if place := _NOTE_MARK.sub("", layout.text(cells, Role.PLACE)):
-            name = (layout.in_codes and country_of_code(place)) or storable(place[:MAX_NAME_CHARACTERS])
+            name = (layout.in_codes and country_of_code(place)) or place[:MAX_NAME_CHARACTERS]
             self._place = self._spellings.setdefault(place_key(name), name)
 
     def _read_period(self, cells: list[Cell]) -> None:
         layout = self._layout
         written, part = layout.text(cells, Role.PERIOD), layout.text(cells, Role.PART_OF_YEAR)
         if written:
+            self._period = None  # so that the rows under one that cannot be read do not get the period before
             self._period = layout.read_period(written)
             if self._period is None and not _NO_PLACE.fullmatch(written):
                 raise BadInput(f"Its period {written[:40]!r} cannot be read.")
@@ -170,7 +170,7 @@ class RowReader:
     def _scale(self, power: str) -> float:
         if power and not (power.isdecimal() and len(power) < 3 and int(power) <= MAX_POWER_OF_TEN):
             raise BadInput(f"Its UNIT_MULT {power[:40]!r} is not a power of ten.")
-        return 10.0 ** int(power) if power and self._has_own_scale else 1
+        return 10.0 ** int(power) if power and not self._is_scale_given else 1
 
 
 def _only_place(layout: Layout, named: str | None, corrections: Corrections) -> str | None:

@@ -55,16 +55,14 @@ def of_lines(lines: Iterator[Line]) -> Grid:
         return max((count for width, count in widths.items() if width > 1), default=0), delimiter != ","
 
     delimiter = max(delimited.DELIMITERS, key=evenness)
+    padded = delimiter != "\t" and any(f'{delimiter} "' in line for _, line in opening)
 
     def rows() -> Iterator[GridRow]:
-        for line, raw, cells in delimited.records(
-            chain(opening, lines), delimiter, padded=delimiter != "\t" and padded
-        ):
+        for line, raw, cells in delimited.records(chain(opening, lines), delimiter, padded=padded):
             if (cause := fault(raw)) or cells is None:
                 raise BadInput(f"Line {line:,} cannot be read. {cause or 'A quotation mark is out of place.'}")
             yield GridRow(line, list(cells))
 
-    padded = any(f'{delimiter} "' in line for _, line in opening)
     return Grid.of(rows(), decimal=None if delimiter == ";" else ".")
 
 
@@ -112,8 +110,10 @@ def _table_rows(table: Any) -> Iterator[GridRow]:
         for cell in row.iterchildren("td", "th"):
             while (span := spanning.get(len(cells))) and span[0] >= line:
                 cells.append(span[1])
-            spanning[len(cells)] = (line + _span(cell, "rowspan") - 1, _words(cell))
-            cells += [_words(cell), *[""] * (_span(cell, "colspan") - 1)]
+            last_line = line + _span(cell, "rowspan") - 1
+            for text in [_words(cell), *[""] * (_span(cell, "colspan") - 1)]:
+                spanning[len(cells)] = (last_line, text)
+                cells.append(text)
         yield GridRow(line, cells)
 
 

@@ -19,12 +19,25 @@ _HEADINGS = {
     "UNIT_MULT": "UNIT_MULT",
     "GEO": "Place",
     "REF_AREA": "Place",
+    "UNIT": "Unit",
+    "UNIT_MEASURE": "Unit",
 }
-_HEADINGS |= {"UNIT": "Unit", "UNIT_MEASURE": "Unit"}
 _NO_DIMENSIONS = frozenset("DATAFLOW STRUCTURE STRUCTURE_ID STRUCTURE_NAME ACTION FREQ SERIES_KEY OBS_KEY".split())
-_CODES = {"F": "Female", "M": "Male", "PC": "%", "PC_ACT": "% of labour force", "PC_GDP": "% of GDP", "PT": "%"}
-_CODES |= {"PC_POP": "% of population", "NR": "Number", "THS": "Thousands", "THS_PER": "Thousand persons"}
-_CODES |= {"MIO_EUR": "Million euro", "YR": "Years", "SA": "", "NSA": "", "_Z": "", "~": ""}
+_SEXES = {"F": "Female", "M": "Male"}
+# What the commonest codes mean, for a file without labels. The empty ones narrow nothing.
+_CODES = {
+    "PC": "%",
+    "PT": "%",
+    "PC_ACT": "% of labour force",
+    "PC_GDP": "% of GDP",
+    "PC_POP": "% of population",
+    "NR": "Number",
+    "THS": "Thousands",
+    "THS_PER": "Thousand persons",
+    "MIO_EUR": "Million euro",
+    "YR": "Years",
+    **dict.fromkeys(["SA", "NSA", "_Z", "~"], ""),
+}
 _CODE_AND_NAME = re.compile(r"(?P<code>[\w@.:()-]+): (?P<name>.+)")
 
 
@@ -56,7 +69,7 @@ def as_plain(grid: Grid) -> tuple[Grid, Description]:
             return code
         if _HEADINGS.get(ids[index]) == "Place":
             return country_of_code(code) or name or code
-        return name or (_CODES.get(code, code) if len(code) > 1 or ids[index] == "SEX" or code == "~" else code)
+        return name or (_CODES | _SEXES if ids[index] == "SEX" else _CODES).get(code, code)
 
     def rows() -> Iterator[GridRow]:
         yield GridRow(header.line, [_HEADINGS.get(ids[index], "Indicator") for index in kept])
