@@ -1,7 +1,6 @@
 """A fetched web page as evidence: its main text, its date, and the fact-checks that it carries."""
 
 import datetime
-import re
 from dataclasses import dataclass, replace
 
 from claimdesk.errors import BadInput
@@ -11,6 +10,7 @@ from claimdesk.language.terms import terms
 from claimdesk.net.addresses import site_of, without_password
 from claimdesk.net.client import Fetched
 from claimdesk.readers.factchecks import factchecks_in_page
+from claimdesk.readers.formats.citations import without_marks
 from claimdesk.readers.pages import MAX_TITLE_CHARACTERS
 from claimdesk.readers.times import read_time
 from claimdesk.records.documents import FactCheck
@@ -21,9 +21,6 @@ from claimdesk.text import storable
 MAX_ARTICLE_CHARACTERS = 300_000
 # A sentence with no more than this beside a reviewed claim, such as "The claim:", only displays it.
 MAX_LABEL_TERMS = 3
-
-# It would hide the end of its sentence, and be read as a figure.
-_FOOTNOTE_MARK = re.compile(r"\[\d{1,4}\]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +38,7 @@ class Article:
             repeats = any(claim and claim <= own and len(own - claim) <= MAX_LABEL_TERMS for claim in reviewed)
             return repeats and not finds_false(sentence) and not is_negative(sentence)
 
-        text = storable(page.text[:MAX_ARTICLE_CHARACTERS])
+        text = without_marks(storable(page.text[:MAX_ARTICLE_CHARACTERS]))
         title = storable(page.title[:MAX_TITLE_CHARACTERS])
         if reviewed:
             text = "\n".join(sentence for sentence in split_sentences(text) if not displays(sentence))
@@ -60,8 +57,7 @@ def read_article(fetched: Fetched) -> Article:
         raise BadInput("It is not a web page.")
     content, url = fetched.content or b"", without_password(fetched.url)
     row = html.read(content)
-    text = _FOOTNOTE_MARK.sub("", row.fields["text"])
-    page = Page(row.first(["title"]) or site_of(url), text, url=url, date=past_day(row.first(["date"])))
+    page = Page(row.first(["title"]) or site_of(url), row.fields["text"], url=url, date=past_day(row.first(["date"])))
     return Article.of(page, factchecks_in_page(content, url))
 
 

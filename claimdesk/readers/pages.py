@@ -14,6 +14,7 @@ from claimdesk.readers.reading import read
 from claimdesk.readers.rows import Rejected, Row, TextField
 from claimdesk.readers.times import read_date
 from claimdesk.records.evidence import Page
+from claimdesk.records.languages import ENGLISH, KNOWN
 from claimdesk.text import storable
 
 log = logging.getLogger(__name__)
@@ -94,7 +95,7 @@ def _page(row: Row, text_field: TextField) -> Page:
         raise BadInput(f"Its title has {len(title):,} characters and the limit is {MAX_TITLE_CHARACTERS:,}.")
     if not text.strip() and not any(map(str.strip, sentences)):
         raise BadInput("It has no text.")
-    lead = row.first(["lead"]) or ""
+    lead, language = row.first(["lead"]) or "", row.first(["language"])
     return Page(
         title,
         text,
@@ -104,6 +105,7 @@ def _page(row: Row, text_field: TextField) -> Page:
         lead=int(lead) if lead.isdecimal() and len(lead) < 9 else None,
         aliases=_strings(row, "aliases"),
         date=read_date(row),
+        language=language if language in KNOWN else None,
     )
 
 
@@ -117,18 +119,19 @@ def _strings(row: Row, name: str) -> tuple[str, ...]:
 
 def _lead(page: Page) -> Page:
     """The introduction: as many sentences as the page says, else those above its first heading."""
+    language = page.language or ENGLISH
     if page.lead:
-        sentences = (page.sentences or tuple(split_sentences(page.text)))[: page.lead]
+        sentences = (page.sentences or tuple(split_sentences(page.text, language)))[: page.lead]
     else:
-        sentences = (page.sentences or _above_first_heading(page.text))[:MAX_GUESSED_LEAD]
+        sentences = (page.sentences or _above_first_heading(page.text, language))[:MAX_GUESSED_LEAD]
     return replace(page, text="", sentences=sentences, lead=len(sentences))
 
 
-def _above_first_heading(text: str) -> tuple[str, ...]:
+def _above_first_heading(text: str, language: str) -> tuple[str, ...]:
     sentences: list[str] = []
     for line in filter(str.strip, text.split("\n")):
         if not prose.is_heading(line):
-            sentences += split_sentences(line)
+            sentences += split_sentences(line, language)
         elif sentences:
             break
-    return tuple(sentences or split_sentences(text))
+    return tuple(sentences or split_sentences(text, language))

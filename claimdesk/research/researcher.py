@@ -63,7 +63,7 @@ class Researcher:
             proposed = self._llm.queries(claim) if self._llm and found.pending else ()
         except FetchFailed as failure:
             found = replace(found, llm_failure=failure.recorded(LLM))
-        for search in self._searches(claim, Queries.of(claim.text, proposed), trust, found.pending):
+        for search in self._searches(claim, Queries.of(claim, proposed), trust, found.pending):
             yield (found := found.with_search(search))
         yield self._with_opinion(found, claim, trust)
 

@@ -2,6 +2,7 @@
 
 import bz2
 import json
+import os
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -11,6 +12,8 @@ import pytest
 
 from claimdesk.errors import Unavailable
 from claimdesk.evidence.corpus import download
+from claimdesk.evidence.corpus.search import Corpus
+from claimdesk.settings import load_settings
 from support import json_lines, run
 
 
@@ -89,6 +92,34 @@ def test_a_busy_mirror_is_asked_again_and_told_who_asks(mirror, tmp_path):
     dump.fetch(part, lambda _: None)
     assert (part.file.stat().st_size, len(mirror.requests)) == (part.size, 3)
     assert mirror.agent.endswith("(desk@example.org)")
+
+
+def test_another_languages_wikipedia_is_checked_against_once_that_language_is_on(mirror, tmp_path):
+    lead = "El puente de la Garza fue diseñado por la Dra. Ruiz. Se inauguró en 1932.[1]\u200b"
+    cited = "«El puente de la Garza se derrumba». Diario del Tarn. Consultado el 3 de mayo de 2020."
+    article = {"title": "Puente de la Garza", "opening_text": lead, "text": f"{lead} Tiene siete arcos. {cited}"}
+    meanings = {"title": "Garza", "text": "Garza es un ave o un puente.", "template": ["Plantilla:Desambiguación"]}
+    common = {"namespace": 0, "wiki": "eswiki", "redirect": []}
+    lines = "".join(json.dumps(common | page) + "\n" for page in (article, meanings))
+    (folder := tmp_path / "www/other/cirrus_search_index/20261220/index_name=eswiki_content").mkdir()
+    (folder / "eswiki_content-20261220-00000.json.bz2").write_bytes(bz2.compress(lines.encode()))
+    (folder / "_SUCCESS").touch()
+    command = ("corpus", "download", "eswiki", "--yes", "--mirror", mirror.url)
+    assert "CLAIMDESK_LANGUAGES=en,es" in run(*command).stderr
+
+    spanish = os.environ | {"CLAIMDESK_LANGUAGES": "en,es"}
+    assert run(*command, env=spanish).stdout == "Added 1 page, replacing 0.\n"
+    corpus = Corpus(load_settings().corpus_folder).in_language("es")
+    (hit,) = corpus.search(corpus.terms("puentes"), [], 5)
+    assert (hit.passage.url, hit.passage.lead) == ("https://es.wikipedia.org/wiki/Puente_de_la_Garza", 2)
+    assert list(hit.passage.sentences[1:]) == ["Se inauguró en 1932.", "Tiene siete arcos."]
+    verified = run("verify", "--text", "El puente de la Garza se inauguró en 1932.", "--json", env=spanish)
+    assert json_lines(verified.stdout)[0]["verdict"] == "SUPPORTED"
+
+
+def test_a_name_that_is_no_wikipedia_is_refused():
+    result = run("corpus", "download", "spanish")
+    assert (result.returncode, "eswiki" in result.stderr) == (2, True)
 
 
 def test_a_wiki_that_the_mirror_lacks_is_named(mirror, tmp_path):

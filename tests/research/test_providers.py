@@ -37,7 +37,7 @@ def provider(name, **overrides):
 
 
 def search(name, claim=CLAIM, **overrides):
-    return provider(name, **overrides).search(claim, Queries.of(claim.text))
+    return provider(name, **overrides).search(claim, Queries.of(claim))
 
 
 def notes(found):
@@ -242,13 +242,18 @@ def test_a_claim_gives_a_search_engine_no_command(outside):
     ],
 )
 def test_keywords_leave_out_the_figures_that_may_be_wrong(claim, keywords, subject):
-    queries = Queries.of(claim)
+    queries = Queries.of(Claim(claim))
     assert (queries.keywords, queries.subject) == (keywords, subject)
+
+
+def test_queries_leave_out_the_common_words_of_the_claims_own_language():
+    queries = Queries.of(Claim("El nuevo puente de Sevilla es de acero.", language="es"))
+    assert (queries.keywords, queries.subject) == ("nuevo puente Sevilla acero", "Sevilla")
 
 
 @given(st.text(st.sampled_from("aZ9é !:<-\"'.\n"), max_size=700))
 def test_every_query_is_short_and_has_no_syntax(claim):
-    queries = Queries.of(claim, (claim,))
+    queries = Queries.of(Claim(claim), (claim,))
     for query in queries.choose(queries.sentence, queries.keywords, queries.subject):
         assert 0 < len(query) <= MAX_QUERY_CHARACTERS
         assert not any(word[0] in '!:<-"' for word in query.split())

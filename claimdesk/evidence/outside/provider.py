@@ -44,7 +44,7 @@ class Provider:
     trust: Trust
 
     def retrieve(self, claims: Sequence[Claim]) -> list[tuple[Candidate, ...]]:
-        searches = [self.search(claim, Queries.of(claim.text)) for claim in claims]
+        searches = [self.search(claim, Queries.of(claim)) for claim in claims]
         if failures := [search.failure for search in searches if search.failure]:
             raise FetchFailed(str(failures[0]))
         return [search.candidates for search in searches]

@@ -3,8 +3,11 @@
 import re
 from dataclasses import dataclass
 
+from claimdesk.language.locales import locale
 from claimdesk.language.terms import STOP_WORDS, terms
 from claimdesk.language.words import FUNCTION_WORDS, NUMBERS
+from claimdesk.records.claims import Claim
+from claimdesk.records.languages import ENGLISH
 
 # Wikipedia refuses a longer one.
 MAX_QUERY_CHARACTERS = 300
@@ -33,10 +36,12 @@ class Queries:
     proposed: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, claim: str, proposed: tuple[str, ...] = ()) -> "Queries":
-        sentence = plain(claim)
+    def of(cls, claim: Claim, proposed: tuple[str, ...] = ()) -> "Queries":
+        sentence = plain(claim.text)
+        common = _UNTELLING if claim.language in (None, ENGLISH) else locale(claim.language).common_words
         words = sentence.split()
-        return cls(sentence, " ".join(_keywords(words)), " ".join(_first_name(words)), tuple(map(plain, proposed)))
+        telling = [word for word in dict.fromkeys(words) if _is_telling(word, common)]
+        return cls(sentence, _keywords(telling), _first_name(words, telling), tuple(map(plain, proposed)))
 
     def choose(self, *own: str) -> tuple[str, ...]:
         """These and the proposed ones, each once."""
@@ -50,24 +55,23 @@ def plain(text: str) -> str:
     return query if len(query) <= MAX_QUERY_CHARACTERS else query[:MAX_QUERY_CHARACTERS].rsplit(" ", 1)[0]
 
 
-def _is_telling(word: str) -> bool:
+def _is_telling(word: str, common: frozenset[str]) -> bool:
     if _FIGURE.fullmatch(word):
         return bool(_YEAR.fullmatch(word))
-    return (len(word) > 1 and word.isupper()) or (word.lower() not in _UNTELLING and bool(terms(word)))
+    return (len(word) > 1 and word.isupper()) or (word.lower() not in common and bool(terms(word)))
 
 
-def _keywords(words: list[str]) -> list[str]:
+def _keywords(telling: list[str]) -> str:
     """Names come first, and then longer words, which are mostly rarer. They stay in the claim's order."""
-    telling = list(dict.fromkeys(filter(_is_telling, words)))
     best = sorted(telling, key=lambda word: (word[0].isupper(), len(word)), reverse=True)[:MAX_KEYWORDS]
-    return [word for word in telling if word in best]
+    return " ".join(word for word in telling if word in best)
 
 
-def _first_name(words: list[str]) -> list[str]:
+def _first_name(words: list[str], telling: list[str]) -> str:
     name: list[str] = []
     for word in words:
-        if word[0].isupper() and _is_telling(word):
+        if word[0].isupper() and word in telling:
             name.append(word)
         elif name and word != "of":
             break
-    return name[:MAX_KEYWORDS]
+    return " ".join(name[:MAX_KEYWORDS])

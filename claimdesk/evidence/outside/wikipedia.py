@@ -16,6 +16,7 @@ from claimdesk.evidence.outside.web import CACHED_CHARACTERS, CACHED_SECONDS, in
 from claimdesk.net.client import Client
 from claimdesk.net.failures import FetchFailed, TryLater
 from claimdesk.net.service import Service
+from claimdesk.readers.formats.wikitext import before_apparatus
 from claimdesk.readers.rows import dig, listed
 from claimdesk.records.claims import Claim
 from claimdesk.records.evidence import Page
@@ -47,7 +48,6 @@ _SEARCH = {
 }
 _PASSING = re.compile("busy|ratelimited|maxlag|backend|internal")
 _HEADING = re.compile(r"^==+ .* ==+$", re.MULTILINE)
-_APPENDIX = re.compile(r"^== (?:See also|References|Further reading|External links) ==$", re.MULTILINE)
 
 
 class Wikipedia:
@@ -90,7 +90,7 @@ class Wikipedia:
     @cachedmethod(lambda self: self._texts, condition=lambda self: self._fetching)
     def _whole_text(self, api: str, title: str) -> str:
         extract = dig(self._pages(api, {"prop": "extracts", "titles": title}), 0, "extract") or ""
-        return _HEADING.sub("", _APPENDIX.split(extract)[0])
+        return _HEADING.sub("", before_apparatus(extract))
 
     def _pages(self, api: str, parameters: dict[str, Any]) -> list[dict[str, Any]]:
         reply = self._service.ask(api, _COMMON | parameters)

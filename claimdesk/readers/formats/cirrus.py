@@ -4,15 +4,18 @@ import re
 
 from claimdesk.language.sentences import split_sentences
 from claimdesk.readers.formats import wikitext
-from claimdesk.readers.formats.citations import without_citations
+from claimdesk.readers.formats.citations import without_citations, without_marks
 from claimdesk.readers.formats.mediawiki import page_url
 from claimdesk.readers.rows import Row, dig, listed
+from claimdesk.records.languages import ENGLISH, KNOWN
 
 # A shorter ending could be found by chance anywhere in an article.
 MIN_ENDING_CHARACTERS = 15
 
-_DISAMBIGUATION = re.compile(r"Template:(?:Disambig|Dmbox$)|(?:All (?:article )?)?[Dd]isambiguation(?: pages)?$")
-_EDITORS_NOTE = re.compile(r"\[(?:update|[a-z]+ (?:source )?needed|failed verification|(?:by )?wh[a-z]+\?)\]")
+_DISAMBIGUATION = re.compile(
+    r"Template:(?:Disambig|Dmbox$)|(?:All (?:article )?)?[Dd]isambiguation(?: pages)?$"
+    r"|(?:\w+:)?(?:Desambiguación|Desambiguação|Homonymie|Begriffsklärung)$"
+)
 
 
 def matches(row: Row) -> bool:
@@ -26,7 +29,9 @@ def as_page(row: Row) -> Row | None:
     if fields.get("namespace") != 0 or not title or not text or _is_disambiguation(row):
         return None
     wiki, opening = row.first(["wiki"]) or "", row.first(["opening_text"])
-    site = f"https://{wiki.removesuffix('wiki')}.wikipedia.org/wiki/" if wiki.endswith("wiki") else None
+    edition = wiki.removesuffix("wiki")
+    site = f"https://{edition}.wikipedia.org/wiki/" if wiki.endswith("wiki") else None
+    language = edition if edition in KNOWN else ENGLISH
     prose = _prose(text, dig(fields, "source_text") or "")
     redirects = listed(fields.get("redirect"))
     page = {
@@ -35,7 +40,8 @@ def as_page(row: Row) -> Row | None:
         "text": prose,
         "url": site and page_url(site, title),
         "date": fields.get("timestamp"),
-        "lead": len(split_sentences(_EDITORS_NOTE.sub("", opening)[: len(prose)])) if opening else None,
+        "language": edition,
+        "lead": len(split_sentences(without_marks(opening)[: len(prose)], language)) if opening else None,
         "aliases": [other["title"] for other in redirects if other.get("namespace") == 0 and dig(other, "title")],
     }
     return Row(row.line, page)
@@ -48,7 +54,7 @@ def _is_disambiguation(row: Row) -> bool:
 
 def _prose(text: str, markup: str) -> str:
     """The markup, where a record has it, shows where the prose ends even if the citations are written freehand."""
-    text = without_citations(_EDITORS_NOTE.sub("", text))
+    text = without_citations(without_marks(text))
     ending = "".join(wikitext.last_section(markup)[-1:])
     if len(ending) >= MIN_ENDING_CHARACTERS and (start := text.rfind(ending)) >= 0:
         return text[: start + len(ending)]

@@ -19,13 +19,24 @@ _CITATION = re.compile(
     | (?:ISBN|ISSN|PMID|OCLC|JSTOR|S2CID)[ ]\d | doi:10\. | \(PDF\)
     | (?:^|,[ ])pp?\.[ ]?\d+(?:[-–]\d+)?\.?$
     | ^Official[ ]web[ ]?site | Wikimedia[ ]Commons[ ]has
+    | (?:Consultado[ ]e[lm]|[Cc]onsulté[ ]le|[Aa]bgerufen[ ]am)[ ]\d | lire[ ]en[ ]ligne
+    | Archivado[ ]desde | Arquivado[ ]do[ ]original | [Aa]rchiviert[ ]vom
     """,
     re.VERBOSE,
 )
 _DATED = re.compile(rf"\({_DAY}\)(?: \[[^\]]*\])?\.$")
-_QUOTED = re.compile(r'["“][^"“”]+["”]')
+_QUOTED = re.compile(r'["“«][^"“”«»]+["”»]')
 _HEADLINE = re.compile(rf"{_QUOTED.pattern}(?: \([\w ]+\))?\.")
+# A footnote's mark would hide the end of its sentence, and be read as a figure. Some end in a zero-width space.
+_MARK = re.compile(
+    r"\[(?:\d{1,4}|update|[a-z]+ (?:source )?needed|failed verification|(?:by )?wh[a-z]+\?|cita requerida)\]|\u200b"
+)
 _WORDS_OF_PROSE = frozenset("is are was were has had died He She It They".split())
+
+
+def without_marks(text: str) -> str:
+    """Without the marks of footnotes and of editors' doubts: "[12]", "[citation needed]"."""
+    return _MARK.sub("", text)
 
 
 def without_citations(text: str) -> str:

@@ -18,7 +18,8 @@ MAX_ALIASES = 200
 REDIRECT_HEAP_BYTES = 50_000_000
 
 _DISAMBIGUATION = re.compile(
-    r"\{\{\s*(?:disambig\w*|[\w ]{1,30} disambiguation|disamb|dab|hndis|geodis|numberdis)\s*[|}]|__DISAMBIG__",
+    r"\{\{\s*(?:disambig\w*|[\w ]{1,30} disambiguation|disamb|dab|hndis|geodis|numberdis"
+    r"|desambiguación|desambiguação|homonymie|begriffsklärung)\s*[|}]|__DISAMBIG__",
     re.IGNORECASE,
 )
 

@@ -18,15 +18,23 @@ _SECTION = "\ue001"
 
 REFERENCE = r"<ref\b[^<>]*/>|<ref\b[^<>]*>[^<]*+(?>(?:<(?!/?ref\b)[^<]*+)*)</ref\s*>"
 _UNSEEN = re.compile(rf"<!--.*?(?:-->|\Z)|{REFERENCE}", re.DOTALL)
+# Here and below, in the languages that get verdicts.
 _APPARATUS = re.compile(
     r"^== *(?:References|Notes|Footnotes|Citations|(?:Notes|References|Sources) and (?:notes|references|sources)"
-    r"|See also|Related pages|External links|Other websites|Further reading|Bibliography) *==",
+    r"|See also|Related pages|External links|Other websites|Further reading|Bibliography"
+    r"|Referencias|Notas|Véase también|Enlaces externos|Bibliografía|Referências|Ver também|Ligações externas"
+    r"|Notes et références|Références|Voir aussi|Liens externes|Annexes"
+    r"|Einzelnachweise|Anmerkungen|Siehe auch|Literatur|Weblinks) *==",
     re.MULTILINE | re.IGNORECASE,
 )
 _BEFORE_HEADING = re.compile(r"^(?===)", re.MULTILINE)
 _OPENING_TAG = re.compile(r"<(?!br\b|hr\b)[a-z]", re.IGNORECASE)
 _NOT_PROSE = frozenset({"ref", "references", "table", "gallery", "timeline", "imagemap", "syntaxhighlight", "pre"})
-_NOT_A_PAGE = re.compile(r"\s*(?:file|image|category|[a-z]{2,3}(?:-[a-z]+)*):(?! )", re.IGNORECASE)
+_NOT_A_PAGE = re.compile(
+    r"\s*(?:file|image[nm]?|category|archivo|arquivo|ficheiro|categor[ií]a|fichier|catégorie|datei|bild|kategorie"
+    r"|[a-z]{2,3}(?:-[a-z]+)*):(?! )",
+    re.IGNORECASE,
+)
 # Templates that add nothing to what a sentence states.
 _ASIDE = re.compile(
     r"(?:cit(?:e|ation)|cn|fact|sfn|harv|efn|ref|rp?$|note|ipa|respell|pronunciation|pron|audio|listen|anchor"
@@ -74,8 +82,13 @@ def last_section(wikitext: str) -> list[str]:
     return next(filter(None, (sentences(section)[0] for section in sections)), [])
 
 
+def before_apparatus(text: str) -> str:
+    """Up to the heading of its references or its links."""
+    return _APPARATUS.split(text, maxsplit=1)[0]
+
+
 def _body(wikitext: str) -> str:
-    return _APPARATUS.split(_UNSEEN.sub("", wikitext), maxsplit=1)[0]
+    return before_apparatus(_UNSEEN.sub("", wikitext))
 
 
 def _is_whole(sentence: str) -> bool:

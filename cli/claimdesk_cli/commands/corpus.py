@@ -5,7 +5,6 @@ import shutil
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from enum import StrEnum
 from itertools import accumulate
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,6 +12,7 @@ import typer
 
 from claimdesk.errors import BadInput, Unavailable
 from claimdesk.records.evidence import Page
+from claimdesk.records.languages import ENGLISH, KNOWN, language_name
 from claimdesk_cli import options, tables
 from claimdesk_cli.terminal import Advance, counted, progress, say, show, show_json
 
@@ -29,15 +29,12 @@ app = typer.Typer(
 )
 
 WIKIMEDIA = "https://dumps.wikimedia.org"
-WORLD_BANK = "https://api.worldbank.org"
+WORLD_BANK_API = "https://api.worldbank.org"
+WORLD_BANK = "worldbank"
+# Each Wikipedia that can be downloaded, with its language.
+WIKIS = {"simplewiki": ENGLISH} | {f"{language}wiki": language for language in KNOWN}
 
 LeadOnly = Annotated[bool, typer.Option("--lead-only", help="Keep only each page's introduction.")]
-
-
-class Download(StrEnum):
-    SIMPLE_WIKIPEDIA = "simplewiki"
-    ENGLISH_WIKIPEDIA = "enwiki"
-    WORLD_BANK = "worldbank"
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +77,12 @@ def _date(written: str) -> datetime.date:
         return required_time(written).date()
     except BadInput as error:
         raise typer.BadParameter(str(error)) from None
+
+
+def _downloadable(written: str) -> str:
+    if written != WORLD_BANK and written not in WIKIS:
+        raise typer.BadParameter(f"{written!r} is not worldbank, simplewiki, or a language's Wikipedia such as eswiki.")
+    return written
 
 
 def import_pages(
@@ -213,7 +216,12 @@ def add(
 
 @app.command()
 def download(
-    source: Download,
+    source: Annotated[
+        str,
+        typer.Argument(
+            callback=_downloadable, help="worldbank, simplewiki, or a language's Wikipedia: enwiki, eswiki."
+        ),
+    ],
     codes: Annotated[
         list[str] | None,
         typer.Argument(help="The World Bank's indicators. By default, some fifty that are often cited."),
@@ -223,12 +231,12 @@ def download(
     mirror: Annotated[str | None, typer.Option(help="Where Wikimedia's dumps are, or the World Bank's API.")] = None,
 ) -> None:
     """Fetch a Wikipedia or the World Bank's tables. If a Wikipedia is cut off, run it again to carry on."""
-    if source is Download.WORLD_BANK:
-        imported = _download_indicators(codes or [], mirror or WORLD_BANK)
+    if source == WORLD_BANK:
+        imported = _download_indicators(codes or [], mirror or WORLD_BANK_API)
     elif codes:
         raise BadInput(f"Only worldbank takes codes, and {source} was given {codes[0]!r}.")
     else:
-        imported = _download_wiki(source.value, lead_only, yes, mirror or WIKIMEDIA)
+        imported = _download_wiki(source, lead_only, yes, mirror or WIKIMEDIA)
     show(str(imported))
 
 
@@ -256,7 +264,7 @@ def _download_indicators(written: list[str], api: str) -> Imported:
         raise Unavailable(f"{api} has none of the indicators, so the corpus is as it was.")
     with edit_corpus(folder) as writer:
         for code, table in fetched:
-            writer.tables.add(table, Download.WORLD_BANK.value, code)
+            writer.tables.add(table, WORLD_BANK, code)
     show("\n".join(tables.table_text(table) for _, table in fetched))
     return Imported(tables=len(fetched), tables_replaced=writer.tables.replaced)
 
@@ -268,9 +276,14 @@ def _download_wiki(wiki: str, lead_only: bool, yes: bool, mirror: str) -> Import
     from claimdesk.readers.files import InputFile
     from claimdesk.settings import load_settings
 
+    settings, language = load_settings(), WIKIS[wiki]
+    if language not in (ENGLISH, *settings.languages):
+        raise BadInput(
+            f"No claim would be checked against {wiki} while {language_name(language)} is off. "
+            f"Turn it on: CLAIMDESK_LANGUAGES={','.join([*settings.languages, language])}"
+        )
     folder = _folder()
     under_way = folder / "downloads" / f"{wiki}{'-leads' if lead_only else ''}"
-    settings = load_settings()
     if settings.contact is None and mirror == WIKIMEDIA:
         say("Wikimedia asks who is downloading. Set CLAIMDESK_CONTACT to your e-mail address.")
     dump = Dump(wiki, under_way, mirror, settings.contact, allow_private=settings.allow_private_links)
