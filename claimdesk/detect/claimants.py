@@ -23,7 +23,7 @@ _NAMELESS = words(
 )
 _PLURAL = re.compile(r"[A-Z][a-z]+(?:ers|ors|ists|ians|ents|ants|als|ics|ies|ives|ees|ions|ses|men)|[A-Z]+s")
 PUBLICATIONS = "[Rr]eport|[Ss]tudy|[Ss]urvey|[Pp]oll|[Aa]nalysis|[Rr]esearch|[Ff]igures|[Dd]ata|[Ss]tatistics|audit"
-_PUBLISHED_BY = re.compile(rf"\b(?:{PUBLICATIONS}) (?:from|by) (?:the )?$")
+_PUBLISHED_BY = re.compile(rf"\b(?:{PUBLICATIONS}) (?:from|(?:published |released )?by) (?:the )?$")
 _PUBLICATION = re.compile(rf" (?:{PUBLICATIONS})$")
 _SPEAKS_FOR = re.compile(r"\b(?:spokes(?:man|woman|person)|statement) (?:for|from|by) (?:the )?$")
 _SPOKESPERSON = re.compile(r" (?:spokes(?:man|woman|person)|statement)\b")

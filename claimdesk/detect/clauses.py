@@ -1,6 +1,7 @@
 """Clauses and noun phrases, as far as word lists can tell them."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 from claimdesk.language.names import is_person, names_in
@@ -9,6 +10,7 @@ from claimdesk.language.words import (
     CONJUNCTIONS,
     DETERMINERS,
     MONTHS,
+    NUMBERS,
     PREPOSITIONS,
     WEEKDAYS,
     WORD,
@@ -22,7 +24,7 @@ MAX_PHRASE_WORDS = 14
 MAX_SUBJECT_WORDS = 12
 
 _NOT_IN_PHRASE = (AUXILIARIES | CONJUNCTIONS) - {"and"} | words(
-    "not never no nobody none neither who whoever which what why how to there anyone you please let"
+    "not never no nobody nothing none neither who whoever which what why how to there anyone you please let"
 )
 _SURE_VERBS = AUXILIARIES | words("rose fell grew shrank took gave went came began became died")
 _ARTICLES = words("a an the my your its our their")
@@ -45,8 +47,10 @@ def opens_clause(rest: str, *, surely: bool) -> bool:
         return False
     if is_verb(first.lower()) and not first.isalpha():
         return True
-    for word in others:
-        if word in _SURE_VERBS or (is_verb(word) and not surely):
+    for before, word, after in _in_threes([first, *others]):
+        # Between a name and an object it is no participle: "Iran executed 853 people".
+        has_object = not before.islower() and (after in DETERMINERS | NUMBERS or after[:1].isdigit())
+        if word in _SURE_VERBS or (is_verb(word) and not surely) or (is_past(word) and has_object):
             return True
         if word in CONJUNCTIONS - {"and"} or (surely and word in words("to that which who he she it they and")):
             return False
@@ -64,8 +68,23 @@ def is_noun_phrase(phrase: str) -> bool:
     if not 0 < len(parts) <= MAX_PHRASE_WORDS or re.search(r"""["“”:;]|['’]s$|n['’]t\b""", phrase):
         return False
     first = parts[0] if parts[0].isupper() or parts[0] in ("Will", "May") else parts[0].lower()
-    has_verb = any(is_past(word) and before.lower() not in _BEFORE_NOUN for before, word in pairwise(parts))
-    return not has_verb and _NOT_IN_PHRASE.isdisjoint([first, *parts[1:]]) and parts[-1].lower() not in _BEFORE_NOUN
+    is_phrase = _NOT_IN_PHRASE.isdisjoint([first, *parts[1:]]) and parts[-1].lower() not in _BEFORE_NOUN
+    return is_phrase and not has_past_verb(parts)
+
+
+def has_past_verb(parts: list[str]) -> bool:
+    """Whether any of these words but the first is a verb in the past tense."""
+    return any(is_past(word) and not _is_participle(before, after) for before, word, after in _in_threes(parts))
+
+
+def _in_threes(parts: list[str]) -> Iterator[tuple[str, str, str]]:
+    """Each word but the first, between its neighbours."""
+    return zip(parts, parts[1:], [*parts[2:], ""], strict=False)
+
+
+def _is_participle(before: str, after: str) -> bool:
+    """Whether a past form between these words describes a noun: "a widely shared post", "a report published by"."""
+    return before.lower() in _BEFORE_NOUN | {"widely", "newly", "highly"} or after == "by"
 
 
 def named_subject(clause: str) -> str | None:

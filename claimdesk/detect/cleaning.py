@@ -22,10 +22,17 @@ from claimdesk.text import MAX_CLAIM_CHARACTERS, canonical
 MAX_HEADING_WORDS = 4
 
 _LINK = r"(?:https?://|www\.|pic\.twitter\.com/)\S+"
-_ALARMS = "breaking(?: news)?|just in|update|exclusive|icymi|alert|urgent|watch|reminder|(?:fun )?fact|new|warning|psa"
-_ALARM = f"(?i:{_ALARMS})"
+_ALARMS = (
+    "breaking|just in|update|exclusive|icymi|alert|urgent|watch|reminder|fact|new|warning|psa|news|newsflash|tip|notice"
+    "|note|caution|fyi|bottom line|important|attention|announcement|advisory|revealed|developing"
+)
+# As in "Fun fact" and "Public health notice". "Fake news" is a stance.
+_ALARM = r"(?i:(?!fake|false|hoax|myth)(?:[a-z]+\ ){0,2}?(?:" + _ALARMS.replace(" ", r"\ ") + "))"
 # A mention before a verb is the subject, and stays. Before "is it" or "did you" it is someone being asked.
-_VERB = rf"(?:{any_of(AUXILIARIES, IRREGULAR_PASTS, THIRD_PERSON_VERBS)}|[a-z]+ed)(?:n['’]t)?\b"
+_TAKES_AN_OBJECT = (
+    r"(?!(?:thank|thi|ye|it|that|he|she|what|look|sound|seem|gues|plu|alway)s)[a-z]+s(?= (?:an?|the|\d+)\b)"
+)
+_VERB = rf"(?:{any_of(AUXILIARIES, IRREGULAR_PASTS, THIRD_PERSON_VERBS)}|[a-z]+ed|{_TAKES_AN_OBJECT})(?:n['’]t)?\b"
 _PREDICATE = rf"(?:(?:and|&amp;|&) @\w+ )?(?:just |now |never |also )?{_VERB}(?! (?:it|you|u|this|that|there|anyone) )"
 _ADDRESSEE = rf"@\w+(?:[:,](?=\s)|(?=\s)(?!\s+{_PREDICATE}))"
 # Words that only tie a sentence to the one before.
@@ -34,12 +41,12 @@ _FILLERS = (
     "|of course|first of all|number one|believe me|let me tell you|honestly|actually|remember|folks|um|uh"
     r"|(?:mr\.?|madam) (?:deputy )?(?:speaker|president|chair(?:man|woman)?)"
 )
-_CONNECTIVE = rf"(?:(?:And|But|Yet),?|(?i:{_FILLERS}),|You know(?= [A-Z]))(?= (?!so\b))"
+_CONNECTIVE = rf"(?:(?:And|But|Yet),?|(?i:{_FILLERS}),|(?:You know|In fact|In reality)(?= [A-Z]))(?= (?!so\b))"
 # As in "NAIROBI, Kenya (AP) — ". Before a second dash it is a subject with an aside.
 _DATELINE = r"[A-Z]{4,}(?: [A-Z]+){0,2}(?:, [\w. ]{2,20}?){0,2}(?: \(\w+\))? (?:--?|[–—]) (?=[A-Z\d])(?!.* [-–—] )"
 
 _LEADING = re.compile(
-    rf"""(?>(?:\s|{EMOJI}|{_LINK}|RT\s+@\w+:?|\.?(?-x:{_ADDRESSEE})|(?-x:{_CONNECTIVE}|{_DATELINE})
+    rf"""(?>(?:\s|{EMOJI}|{_LINK}|[RQ]T\s+@\w+:?|\.?(?-x:{_ADDRESSEE})|(?-x:{_CONNECTIVE}|{_DATELINE})
          |\#?{_ALARM}\s?(?:[:|]|[-–—]\s)|\#?BREAKING\b|(?:Table|Figure|Chart)\s\d+:
          |[•·▪►→]|[-–—*>](?=\s+\D)|\d{{1,2}}[.)/](?=\s))*)""",
     re.VERBOSE,

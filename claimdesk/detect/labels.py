@@ -12,7 +12,7 @@ TIME = r"(?:\d\d?:)?\d\d?:[0-5]\d(?:[.,]\d{1,3})?"
 _WORD = r"[^\W\d_a-zß-ÿ][\w.'’-]{0,30}"
 _NAME = rf"(?P<name>{_WORD}(?: (?:{_WORD}|#?\d\d?(?!\d|:\d)|de|da|van|von|bin|al|of)){{0,5}})"
 _NOTE = r"(?: ?[(\[][^()\[\]\n]{1,60}[)\]])"
-_ROLE = r"(?:, [^:,()\n]{1,60}){0,3}"
+_ROLE = r"(?:, (?:\([A-Z]\) )?[^:,()\n]{1,60}){0,3}"
 _OPENING = r"(?:(?:>>|[-–—]) ?)?(?:\*\*)?[(\[]?"
 _DETAILS = rf"(?P<details>{_NOTE}?{_ROLE}{_NOTE}{{0,2}})"
 # Otter and Teams write a name and a time, with no colon, on a line of their own.
@@ -39,8 +39,12 @@ _HEADINGS = words(
     photo picture please poll problem pros ps psa quote rating re read reality recall related remember reminder
     report research result results review revealed rumor rumour shocking solution source sources spoiler statement
     status step study subject summary survey table thread time tip title today tonight topic transcript translation
-    true truth update updated urgent venue verdict video warning watch website wow sent cc"""
+    true truth update updated urgent venue verdict video warning watch website wow sent cc
+    action advice case chapter chart clarification detail details discussion feature finding findings flashback
+    goal highlight highlights idea insight introduction issue item key lesson link message numbers objective option
+    perspective point points reason recap rule section stat stats story takeaway takeaways throwback trivia twist"""
 )
+_NO_FIRST_NAMES = (FUNCTION_WORDS - {"will", "may"}) | {"said", "says"}
 _ON_SCREEN = re.compile(r"(?i)(?:on[- ]?screen(?: text)?|text(?: on screen)?|graphics?|chyron|super|title card)")
 _NOBODY = re.compile(r"(?i)(?:unidentified|unknown|audience|crowd|voice|question|answer|all|both|q|a)\b(?!\. \w).*")
 _ROLES = re.compile(
@@ -80,7 +84,7 @@ def label_of(line: str) -> Label | None:
     if label.on_screen or _NOBODY.fullmatch(label.name) or is_role(label.name):
         return label
     is_clause = re.search(r"\b[a-z]+ [a-z]+ [a-z]+ [a-z]+|\b(?:said|says|is|was|you|we|I)\b", details.split("(")[0])
-    opens_phrase = parts[0] in FUNCTION_WORDS - {"will", "may"}
+    opens_phrase = parts[0] in _NO_FIRST_NAMES
     return None if is_clause or opens_phrase or not _HEADINGS.isdisjoint((parts[0], parts[-1])) else label
 
 

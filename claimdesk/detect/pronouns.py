@@ -37,8 +37,13 @@ _KINDS = "company|firm|retailer|airline|carmaker|bank|manufacturer|charity|broad
 _THE_COMPANY = re.compile(rf"[Tt]he (?:{_KINDS})(?=['’]s |,? (?!of|that|which|whose|behind)([a-z]+))")
 _SOME_COMPANY = rf"(?:{_KINDS}|group|giant|maker|business|rival|subsidiary|unit|partner|owner)s?\b"
 _ANOTHER_COMPANY = re.compile(rf"\b(?:an?|another|one|its|other) (?:[\w-]+ ){{0,3}}{_SOME_COMPANY}")
-# As in "Carmaker Fiat" and "Dutch oil giant Shell".
-_DESCRIPTION = re.compile(rf"(?:[\w-]+ (?:[a-z-]+ ){{0,2}}(?:{_KINDS}|group|giant|maker)|(?i:{_KINDS})) (?=[A-Z])")
+# As in "Carmaker Fiat", "Dutch oil giant Shell", "Fiat, the carmaker, …" and "Fiat is a carmaker".
+_A_KIND = rf"(?:an?|the) (?:[\w-]+ ){{0,3}}(?:{_KINDS}|group|giant|maker|chain)"
+_DESCRIPTION = re.compile(
+    rf"^(?:[\w-]+ (?:[a-z-]+ ){{0,2}}(?:{_KINDS}|group|giant|maker)|(?i:{_KINDS})) (?=[A-Z])"
+    rf"|(?<=\w), {_A_KIND},(?= )|(?<= is) {_A_KIND}\b"
+)
+_SITED = re.compile(r"\b(?:based|headquartered|founded|plants?|factory|factories|stores?|offices?|mines?) in $")
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,21 +108,24 @@ def speaker_meant(pronoun: str, earlier: Sequence[Earlier], cast: Cast) -> str |
 def only_company(earlier: Sequence[Earlier]) -> str | None:
     """The organisation that the last sentence to name one is about, if no other is in view."""
     for sentence in reversed(earlier):
-        if _ANOTHER_COMPANY.search(sentence.text):
+        text, described = _DESCRIPTION.subn("", sentence.text, count=1)
+        if _ANOTHER_COMPANY.search(text):
             return None
-        description = _DESCRIPTION.match(sentence.text)
-        text = sentence.text[description.end() :] if description else sentence.text
-        names = [(start, name) for start, name in names_in(text) if not is_place(name)]
+        names = [(start, name) for start, name in names_in(text) if not _is_where(name, text[:start])]
         if not names and _THE_COMPANY.match(text):
             continue
         if len(names) != 1 or names[0][0] != 0:
             return None
         name = names[0][1]
-        after = text[len(name) :].split()
-        is_company = description or is_organisation(name) or "its" in after
+        after = text[len(name) :].rstrip(".").split()
+        is_company = described or is_organisation(name) or "its" in after
         is_public_body = name.endswith(("Court", "Government", "Police", "Council", "Commission", "Authority"))
         return name if is_company and not is_public_body and after and is_verb(after[0]) else None
     return None
+
+
+def _is_where(name: str, before: str) -> bool:
+    return is_place(name) or bool(_SITED.search(before))
 
 
 def _named(claim: str, end: int, name: str | None) -> str:

@@ -15,10 +15,10 @@ def _forms(verbs: str, irregular: str = "") -> frozenset[str]:
 
 # These seldom take a plain object, so whatever follows them is a clause.
 ONLY_SAYING = _forms("insist argue allege contend assert believe reckon tweet", "say says said think thinks")
-TELLING = _forms("inform assure remind", "tell tells told")
+TELLING = _forms("inform assure remind", "tell tells told telling")
 DENYING = _forms("deny dispute refute")
 DOUBTING = _forms("doubt question wonder ask")
-SAYING = ONLY_SAYING | TELLING | DENYING | DOUBTING
+SAYING = (ONLY_SAYING | TELLING | DENYING | DOUBTING) - {"telling"}
 SAYING |= _forms(
     """claim state warn add announce declare report confirm concede acknowledge maintain suggest explain note stress
     emphasise emphasize reveal disclose testify boast complain estimate predict conclude reply respond remark observe
@@ -45,7 +45,18 @@ NOT_SAYING = words(
     agreed arranged directed intended meant noticed pledged preferred regretted remembered ruled suspected"""
 )
 PARTICIPLES = "saying|claiming|arguing|insisting|adding|warning|alleging|stating|noting|asserting|declaring"
-_PHRASES = r"point(?:s|ed)? out|ma(?:de|kes) (?:(?:it )?clear|the claim)|lets? slip|(?:hits?|shot|fire[sd]) back"
-# As in "was quoted as saying" and "keeps claiming".
-_AFTER_A_VERB = rf"(?:(?<= as )|(?<=keeps )|(?<=keep ))(?:{PARTICIPLES})"
-VERB_OF_SAYING = re.compile(rf" ({_PHRASES}|{any_of(SAYING)}|{_AFTER_A_VERB})\b(?![-'’])")
+# The nouns for what someone says or spreads.
+ASSERTIONS = (
+    "claims?|rumou?rs?|reports?|idea|notion|story|stories|suggestions?|theory|allegations?|accusations?|assertions?"
+    "|belief|statements?|talk|speculation|myth|view|argument|warning|boast|line|narrative"
+)
+PHRASES = (
+    r"point(?:s|ed)? out|ma(?:de|kes) (?:(?:it )?clear|the (?:claim|point|case))|lets? (?:slip|it be known)"
+    r"|(?:hits?|shot|fire[sd]) back|(?:would have|wants) (?:you|us)(?: to)? believe"
+    r"|(?:is|was) (?:adamant|of the (?:view|opinion))"
+)
+# As in "was quoted as saying", "is arguing" and "keeps claiming".
+_AFTER_A_VERB = "|".join(
+    f"(?<= {verb} )" for verb in "as keep keeps kept is are was were been now still heard record".split()
+)
+VERB_OF_SAYING = re.compile(rf" ({PHRASES}|{any_of(SAYING)}|(?:{_AFTER_A_VERB})(?:{PARTICIPLES}|telling))\b(?![-'’])")

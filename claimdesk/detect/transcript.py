@@ -18,15 +18,22 @@ MAX_AUTHOR_CHARACTERS = 100
 _LINE = re.compile(r"[^\r\n\u2028\u2029]+")
 _QUOTE_MARKS = re.compile(r"(?:(?:>|&gt;)(?![\d=]) ?)+")
 # Without brackets, "10:30" may be the time of day that a sentence begins with.
-_TIMESTAMP = re.compile(rf"[\[(](?P<time>{TIME})(?: ?[-–] ?{TIME})?[\])]:? *|(?P<bare>{TIME})(?: +(?:[-–|] +)?|$)")
+_TIMESTAMP = re.compile(
+    rf"[\[(](?P<time>{TIME})(?: ?[-–] ?{TIME})?[\])]:? *|(?P<bare>{TIME})(?:(?:,| ?[-–] ?){TIME})?(?: +(?:[-–|] +)?|$)"
+)
 # What a chat app puts before each message that is copied from it.
-_SENT = re.compile(rf"\[?\d{{1,4}}[/.-]\d\d?[/.-]\d{{2,4}},? {TIME}(?: ?[APap][Mm])?(?:\]| -) ")
+_DAY = r"\d{1,4}[/.-]\d\d?[/.-]\d{2,4}"
+_CLOCK = rf"{TIME} ?[APap][Mm]"
+_SENT = re.compile(rf"\[?{_DAY},? (?:{_CLOCK}|{TIME})(?:\]| -) |\[(?:{_CLOCK}|(?:{_CLOCK}|{TIME}), {_DAY})\] ")
 _REPOST = re.compile(r"\b(?:RT|QT) (@\w+):? ")
 _SOUNDS = (
     "applause|applauding|laughter|laughs|laughing|cross ?talk|inaudible|unintelligible|indistinct|cheers|cheering|music"
-    "|booing|boos|sighs|coughs|pause|silence|commercial break|video ?clip|videotape|audio clip|off-mike|ph|sic"
+    "|booing|boos|chuckles|clears throat|gavel|interruption|beep|bleep|chanting"
+    "|sighs|coughs|pause|silence|commercial break|video ?clip|videotape|audio clip|off-mike|ph|sic"
 )
-_DIRECTION = re.compile(rf" ?[\[(](?:(?:[\w-]+ ){{0,3}}(?:{_SOUNDS})(?: [\w-]+){{0,3}}\.?|{TIME})[\])]", re.IGNORECASE)
+_DIRECTION = re.compile(
+    rf" ?[\[(](?:(?:[\w-]+ ){{0,3}}(?:{_SOUNDS})(?: [\w:-]+){{0,3}}\.?|{TIME})[\])]| ?\*(?:{_SOUNDS})\*", re.IGNORECASE
+)
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 # Platforms' ids and e-mail addresses name nobody.
 _NOT_A_NAME = re.compile(r"^[\W\d_]*$|:|\w@\w|^\[(?:deleted|removed)\]$")
@@ -64,6 +71,7 @@ class Transcript:
         self._cues = list(captions.cues)
         self._turns: list[tuple[int, Turn]] = []
         lines = list(self._take_turns(_lines(self._captions.text), _author(document.author)))
+        self._has_timestamps = len(self._cues) > len(captions.cues)
         self._cues.sort()
         self._spoken = Edited(self._captions.text, self._edits(lines))
         self.text = self._spoken.text
@@ -100,7 +108,7 @@ class Transcript:
                 turn, time = Turn(names[label.name], labelled=True), time or _time_in(label.details)
                 line, opens = replace(line, start=line.start + label.length, text=label.rest), True
                 # A lone label inside an article speaks for its own line.
-                if not label.on_screen and (is_dialogue or number == 0 or not label.rest):
+                if not label.on_screen and (is_dialogue or self._cues or number == 0 or not label.rest):
                     speaking = turn
             if line.quoted:
                 turn = replace(turn, speaker=turn.speaker if opens else None, quoted=True)
@@ -120,7 +128,7 @@ class Transcript:
         for paragraph in _paragraphs(lines):
             width = wrapping.prose_width([line.text for line in paragraph]) if len(paragraph) > 1 else 0
             for line in paragraph:
-                if line is not paragraph[0] and wrapping.runs_on(last, line.text, width):
+                if line is not paragraph[0] and wrapping.runs_on(last, line.text, width, timed=self._has_timestamps):
                     hyphen, between = wrapping.joint(last, line.text)
                     yield Edit(done - hyphen, line.start, between)
                 else:
@@ -132,7 +140,8 @@ class Transcript:
 
 
 def _lines(text: str) -> list[_Line]:
-    lines, done = [], 0
+    lines: list[_Line] = []
+    done = 0
     for first, last in _line_spans(text):
         if not (words := text[first:last].strip()):
             continue
@@ -140,9 +149,10 @@ def _lines(text: str) -> list[_Line]:
         after_blank = len(text[done:first].replace("\r\n", "\n")) > 1
         marks = None if words.startswith(">>") and label_of(words) else _QUOTE_MARKS.match(words)
         skipped = marks.end() if marks else 0
+        follows_timestamp = bool(lines and lines[-1].time)
         if sent := _SENT.match(words, skipped):
             skipped = sent.end()
-        elif (stamp := _TIMESTAMP.match(words, skipped)) and _is_timestamp(stamp):
+        elif (stamp := _TIMESTAMP.match(words, skipped)) and (follows_timestamp or _is_timestamp(stamp)):
             skipped, time = stamp.end(), stamp["time"] or stamp["bare"]
         words = words[skipped:]
         lines.append(_Line(start + skipped, words, after_blank, bool(marks), time, label_of(words)))

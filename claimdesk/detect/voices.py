@@ -8,9 +8,9 @@ from datetime import datetime
 from claimdesk.detect.claimants import Cast
 from claimdesk.detect.dates import with_dates
 from claimdesk.detect.first_person import speaks_as_organisation, with_addressee, with_organisation, with_speaker
-from claimdesk.detect.framing import stance_of_reply
 from claimdesk.detect.labels import is_role
 from claimdesk.detect.pronouns import REACH, Earlier, only_company, speaker_meant, with_antecedent, with_claimant
+from claimdesk.detect.stances import stance_of_reply
 from claimdesk.detect.statements import Sentence, Statement
 from claimdesk.detect.transcript import Transcript, Turn
 from claimdesk.language.names import is_person
@@ -125,9 +125,12 @@ class Voices:
         return self._cast.claimant(source)
 
     def _still_quoted(self, number: int) -> str | None:
-        """The speaker of a quoted sentence, if it goes on from the sentence before."""
-        if not number or not (quotation := self._sentences[number].quotation):
+        """The speaker of a quoted sentence, if it opens their turn or goes on from the sentence before."""
+        if not (quotation := self._sentences[number].quotation):
             return None
+        if not number or self._turns[number] != self._turns[number - 1]:
+            # As in 'Ann Lee: "X"'.
+            return self._turns[number].speaker if self._turns[number].labelled else None
         last = self._sentences[number - 1]
         same_paragraph = "\n" not in self._transcript.text[last.span[1] : self._sentences[number].span[0]]
         left_open = self._transcript.text[last.span[1] - 1] not in '"”'

@@ -41,25 +41,34 @@ _ALWAYS = re.compile(
             r"(?<!the )\b(?:us|me)\b(?! [a-z]+ (?:is|are|was|were|has|have)\b)",
             r"(?:^|(?<![A-Z])\b(?!and I (?:is|was|has)\b)[a-z]+,? )[Ii](?:['’]\w+| [a-z])",
             rf"(?<!the )(?<!his )(?<!her )(?<!its )\b(?:[Ll]ast|[Nn]ext|[Tt]his) (?:{_PARTS_OF_TIME})\b",
-            r"\b(?:hours?|days?|weeks?|months?|(?:a|two|three|four|five) years?) ago\b",
+            r"(?i:\b(?:hours?|days?|weeks?|months?|(?:a|two|three|four|five) years?) ago\b)",
             r"\bthe other (?:day|night|week)\b",
             r"^(?i:says)\b",
             r"^(?:[A-Z][a-z]{3,}ing|Born|In|On|At) [^,]+, (?:he|she)\b",
-            r"\b(?:that|this)(?: before| again| too| as well| one)?\W*$",
+            r"^(?!.*, but ).*\b(?:that|this)(?: before| again| too| as well| one)?\W*$",
+            rf"\b{any_of(PREPOSITIONS - {'than', 'as', 'to'})} (?:that|this) {any_of(PREPOSITIONS - {'of', 'in'})}\b",
+            r"^(?i:at first|then|now|maybe|so) it (?:is|was)\b",
+            # It does not say who mentioned it, or in what, or has no subject at all.
+            r"\b(?:is|was|were|been) (?:\w+ )?(?:mentioned|discussed|brought up|talked about|referenced)\W*$",
+            rf"\b(?:is|are|was|were) (?:{any_of(ADVERBS)} )?(?:in|on|at|up|next|there)\W*$",
+            r"^(?:Met|Got|Went|Saw|Had|Took|Spent|Bought|Watched|Visited|Finished) (?:an?|some|the|to|\d+)\b[^,]*$",
             # A sentence that is cut short, or that carries on from another.
             rf"--$|\b{any_of(FUNCTION_WORDS)} ?(?:\.\.\.|…)$|^(?i:because|which)\b[^,]*$",
         ]
     )
 )
 _BODY = "body|blood|brain|heart|lungs|liver|kidneys|skin|eyes|teeth|bones|stomach|immune|DNA|risk|chances?|health|phone"
-_ALLOWED = "legal|illegal|a crime|an offence|possible|impossible|compulsory|mandatory"
+_ALLOWED = "legal|illegal|a crime|an offence|possible|impossible|compulsory|mandatory|unknown|safe"
 # Words that only seem to point at someone: asides, and the "you" and "it" that mean nobody in particular.
 _POINTING_NOWHERE = re.compile(
     rf",? (?:you know|I mean|I think|believe me),|\b[Yy]our(?= (?:{_BODY})\b)"
     r"|\b(?:makes?|gives?|keeps?|protects?|kills?|helps?|cures?) you\b"
-    rf"|^[Ii]t(?=(?:['’]s| is| was)(?: now| not| still)? (?:{_ALLOWED}) (?:to|for|in)\b| (?:takes|costs) .* to [a-z])"
+    rf"|^[Ii]t(?=(?:['’]s| is| was)(?: now| not| still)? (?:{_ALLOWED}) (?:to|for|in|whether)\b"
+    r"| (?:takes|costs|makes no sense) .* to [a-z])"
 )
-_ANYONE = re.compile(r"(?i:if|when) you(?:['’]re| (?!were|had|did))")
+_ANYONE = re.compile(r"(?i:(?:even )?if|when) you(?:['’]re|r | (?!were|had|did))")
+# The "I" and "we" of a named speaker's quotation need nothing from the document.
+_NAMED_QUOTATION = re.compile(r"""[A-Z][^"“]*[A-Z]\w+,? (?:said|says|wrote|tweeted)\b(?=[^"“]{0,40}["“‘])""")
 # These may point back at a name earlier in the same claim.
 _UNLESS_NAMED = re.compile(
     "|".join(
@@ -72,7 +81,9 @@ _UNLESS_NAMED = re.compile(
 # These may point back at any noun.
 _UNLESS_PRECEDED = re.compile(_word("it|its|they|their|them") + "|^(?i:that|those|both)\\b(?!(?: of)? [A-Z])")
 # "In her youth, Ann Lee sang" names her in time.
-_NAMED_NEXT = re.compile(rf"(?i:{any_of(PREPOSITIONS)}) (?:his|her|its|their) [^,]+, [A-Z]")
+_NAMED_NEXT = re.compile(
+    rf"(?:(?i:{any_of(PREPOSITIONS)})|(?:When|While|After|Before) [a-z]+ing\b[^,]*?) (?:his|her|its|their) [^,]+, [A-Z]"
+)
 # The object of "Quill signed it" cannot be Quill.
 _LOOSE_OBJECT = re.compile(
     rf"(?:[A-Z][\w.'’-]* )+(?:{any_of(AUXILIARIES, ADVERBS)}(?:n['’]t)? )*[a-z]+ (?:{any_of(PREPOSITIONS)} )?"
@@ -109,7 +120,9 @@ _PARTICULARS = words(
     programme program policy measure measures changes case trial court inquiry investigation survey poll results attack
     incident accident crash fire blast explosion strike protest meeting talks vote election campaign match game team
     group party bank agency board committee department ministry hospital school factory plant site area region town
-    man woman boy girl pair couple driver money service system device product problem issue dispute"""
+    man woman boy girl pair couple driver money service system device product problem issue dispute band singer actor
+    album film show book video photo player coach manager union airline retailer charity university hotel building
+    road bridge vaccine drug app website fund budget ban tax rule order ruling verdict judge jury officer army"""
 )
 # There is only one of each, so they place a claim as a name does.
 _UNIQUE = words(
@@ -125,16 +138,26 @@ _MODIFIERS = words(
     coal steel electricity water carbon car vehicle property mortgage rental grocery bread milk egg fish minimum median
     weekly hourly household family business corporate corporation council federal state military defence defense
     health education welfare pension export import trade online advertising ticket group core headline economic
+    copper gold iron lithium sugar coffee cocoa cotton timber beef dairy diesel cement smartphone cinema
+    museum library teenage pupil graduate first-time seasonal wholesale producer jobless
     first-quarter second-quarter third-quarter fourth-quarter full-year half-year long-term"""
 )
-_COMMON = FUNCTION_WORDS | NUMBERS | _MEASURES | _PARTICULARS | _MODIFIERS
+# Their pay and their numbers differ from place to place.
+_WORKERS = words("police officers workers staff doctors nurses teachers farmers pensioners families households pupils")
+_COMMON = FUNCTION_WORDS | NUMBERS | _WORKERS | _MEASURES | _PARTICULARS | _MODIFIERS
 _COMMON |= words(
     """more most many several all nearly almost fewer less people police officials officers ministers workers staff
     voters children women men families students patients doctors nurses teachers analysts hospitals schools businesses
     companies firms protesters troops soldiers residents housing earlier later meanwhile however everyone nobody maybe
-    first well"""
+    first well around"""
 )
-_NO_NAMES = frozenset([*MONTHS, *WEEKDAYS, *"I GDP GMT CEO TV Q1 Q2 Q3 Q4 CPI VAT ICU MPs".split()])
+_ROUGHLY = r"(?:about|around|nearly|almost|only|just|over|some|at least|up to|(?:more|fewer|less) than) "
+_AMOUNT = rf"(?:a (?:third|quarter|fifth)|\d[\d,.]*%?|{any_of(NUMBERS)})"
+_COUNT = re.compile(
+    rf"(?i)(?:{_ROUGHLY}){{1,2}}{_AMOUNT} |{_AMOUNT}(?: per ?cent| thirds| quarters)? (?:of|in|out of|million) "
+    r"|\d+,\d{3} "
+)
+_NO_NAMES = frozenset([*MONTHS, *WEEKDAYS, *"I GDP GMT CEO TV Q1 Q2 Q3 Q4 CPI VAT ICU MPs Christmas Easter".split()])
 
 
 def needs_context(claim: str) -> bool:
@@ -143,6 +166,8 @@ def needs_context(claim: str) -> bool:
 
 
 def _without_idle_pronouns(claim: str) -> str:
+    if speaker := _NAMED_QUOTATION.match(claim):
+        return speaker[0]
     if _ANYONE.match(claim) and not any(map(is_past, claim.split()[:4])):
         claim = re.sub(r"\byour?\b", "one", claim)
     return _POINTING_NOWHERE.sub("", claim)
@@ -177,15 +202,30 @@ def _is_unplaced(claim: str) -> bool:
     found = [word.lower() for word in found]
     verb = next((place for place, word in enumerate(found) if place and _is_finite(word, found[place - 1])), len(found))
     subject, predicate = found[:verb], found[verb:]
+    is_general = "countries" in predicate
     has_figure = any(word in NUMBERS or word[0].isdigit() for word in found)
     happened = any(is_past(word) or word in ("was", "were", "had", "will") for word in predicate[:1]) or (
         predicate[:1] in (["has"], ["have"]) and any(is_past(word) or word == "been" for word in predicate[1:3])
     )
-    if not _MEASURES.isdisjoint(subject) and (has_figure or happened or not _CHANGES.isdisjoint(found)):
+    if (
+        not _MEASURES.isdisjoint(subject)
+        and not is_general
+        and (has_figure or happened or not _CHANGES.isdisjoint(found))
+    ):
         return True
-    if subject[0] == "the" and not _PARTICULARS.isdisjoint(subject[1:3]):
+    if not _WORKERS.isdisjoint(subject) and (has_figure or "than" in predicate):
+        return True
+    if subject[0] == "the" and (not _PARTICULARS.isdisjoint(subject[1:3]) or _is_bare_plural(subject[1:])):
+        return True
+    # A share or a count is of some population: "One in five children lives in poverty".
+    if _COUNT.match(claim):
         return True
     return happened and (has_figure or subject[0] not in DETERMINERS | PREPOSITIONS | CONJUNCTIONS)
+
+
+def _is_bare_plural(phrase: list[str]) -> bool:
+    """ "The companies" are some that the document has told of. "The moons of a planet" need not be."""
+    return len(phrase) == 1 and bool(re.search("[^sui]s$", phrase[0])) and not re.fullmatch(_BODY, phrase[0])
 
 
 def _is_finite(word: str, before: str) -> bool:

@@ -46,7 +46,10 @@ def language_of(text: str, expected: Collection[str] = ENGLISH_ALONE) -> str:
         del scores[ENGLISH]
     for code in scores.keys() & expected:
         scores[code] += EXPECTED_NATS + ENGLISH_NATS * (code == ENGLISH)
-    return max(scores, key=scores.__getitem__)
+    likeliest = max(scores, key=scores.__getitem__)
+    # Turning a language on must not make a desk skip what it read before.
+    would_skip = ENGLISH in expected and ENGLISH in scores and likeliest not in expected
+    return ENGLISH if would_skip and (plain := _WORD.findall(text)) and _seems_english(plain) else likeliest
 
 
 def _likelihoods(words: list[str]) -> dict[str, float]:

@@ -54,7 +54,8 @@ _ABSTRACT = re.compile(r"..(?:ship|tion|sion|ment|ity|ism|ics|ology|ness)s?$")
 _OPENERS = (FUNCTION_WORDS - {"us", "who", "will", "may"}) | NUMBERS
 _OPENERS |= words(
     """yesterday today tomorrow later earlier last next been born meet reading remember however meanwhile speaking
-    according asked many most more other such all several few here well yes why how like former even instead"""
+    according asked many most more other such all several few here well yes why how like former even instead
+    sadly apparently actually finally hopefully unfortunately recently"""
 )
 _TIMES = frozenset([*MONTHS, *WEEKDAYS, *calendar.month_abbr])
 _OTHER_PLACES = """America Britain England Scotland Wales Europe Africa Asia Russia Turkey Korea Gaza Palestine Kosovo
@@ -99,7 +100,7 @@ def is_organisation_account(account: str) -> bool:
     if not parts or re.search(r"(?i)fan|parody|watch|\d", account):
         return False
     # People write their names in capitals too, but those can be spoken.
-    is_acronym = bool(re.fullmatch(r"UN[A-Z]{2,4}|[B-DF-HJ-NP-TV-XZ]{3,5}", parts[0]))
+    is_acronym = bool(re.fullmatch(r"UN[A-Z]{2,4}|[B-DF-HJ-NP-TV-XZ]{3,5}|[B-DF-HJ-NP-TV-XZ]{4}[AEI]", parts[0]))
     is_known = "".join(parts).lower() in _KNOWN_ORGANISATIONS or parts[0].lower() in _KNOWN_ORGANISATIONS
     is_branch = all(part.isupper() or is_place(part) for part in parts[1:])
     return ((is_acronym or is_known) and (is_branch or " " not in account)) or (

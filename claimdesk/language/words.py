@@ -36,7 +36,9 @@ IRREGULAR_PASTS = words(
     dug fed fell felt fled flew forbade forgot fought found froze gave got grew heard held hid hit hung hurt kept knew
     laid led left lent let lost made meant met overtook oversaw paid put quit ran read rode rose said sang sank sat saw
     sent set shook shot shrank shut slept slid sold sought spent split spoke spread stole stood struck swam swept swore
-    taught thought threw told took tore understood upheld went withdrew woke won wore wrote"""
+    taught thought threw told took tore understood upheld went withdrew woke won wore wrote
+    arose bore bred foresaw forgave mistook misled outgrew outsold outspent overcame overpaid overran overspent
+    overthrew rebuilt repaid rewrote rang sprang stuck underwent undertook upset withheld"""
 )
 # Common verbs, in their base form.
 VERBS = words(

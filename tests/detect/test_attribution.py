@@ -29,6 +29,19 @@ def told(claims):
         ("{}, quipped Ann Lee.", "Ann Lee"),
         ("Ann Lee was quoted as saying that {}.", "Ann Lee"),
         ("Ann Lee went on to make no secret of it: “{}.”", "Ann Lee"),
+        ("{}, Ann Lee pointed out.", "Ann Lee"),
+        ("'{},' said Ann Lee.", "Ann Lee"),
+        ("{} according to Ann Lee.", "Ann Lee"),
+        ("{}, a survey by Northbank has found.", "Northbank"),
+        ("A report published by Northbank found that {}.", "Northbank"),
+        ("Ann Lee is still insisting {}.", "Ann Lee"),
+        ("Ann Lee conceded, however, that {}.", "Ann Lee"),
+        ("Ann Lee repeated her claim that {}.", "Ann Lee"),
+        ("On Monday Ann Lee told a packed meeting that {}.", "Ann Lee"),
+        ("It was Ann Lee who said that {}.", "Ann Lee"),
+        ("If Ann Lee is to be believed, {}.", "Ann Lee"),
+        ("Senator Lee, you said this in 2013, and I quote: {}.", "Senator Lee"),
+        ("You claim that {}.", None),
         ("Per the ONS, {}.", "ONS"),
         ("A survey by Northbank found that {}.", "Northbank"),
         ("ONS figures show that {}.", "ONS"),
@@ -64,6 +77,14 @@ def test_reported_speech_is_its_speakers_claim_or_nobodys(extract, sentence, cla
         "The main reason that Leeds grew was wool.",
         "Ann Lee, said to be ill, resigned in May.",
         "Ann Lee resigned that Monday after a vote.",
+        "The line cost Hull £66 billion, twice the original estimate.",
+        "Schools in Leeds are listed according to the size of their classes.",
+        "It is no myth that {}.",
+        "It is not right that {}.",
+        "I can't believe that {}.",
+        "The trouble lies in the fact that {}.",
+        "Auditors will check whether {}.",
+        "Hull is poor, and there is no sign that {}.",
     ],
 )
 def test_what_reports_nothing_stays_whole(extract, sentence):
@@ -92,6 +113,20 @@ def test_what_reports_nothing_stays_whole(extract, sentence):
         ("Ann Lee claimed, without evidence, that {}.", "Bo Ash", "denies"),
         ("Messages claiming {} are fake.", "Bo Ash", "denies"),
         ("Any truth to the story that {}?", "Bo Ash", "questions"),
+        ("There's not a shred of evidence that {}.", "Bo Ash", "denies"),
+        ("No serious study has ever shown that {}.", "Bo Ash", "denies"),
+        ("Ann Lee repeated her false claim that {}.", "Bo Ash", "denies"),
+        ("Despite what you have read, it is not true that {}.", "Bo Ash", "denies"),
+        ("Claims that {} have no factual basis.", "Bo Ash", "denies"),
+        ("Fact check: posts claiming that {} are false.", "Bo Ash", "denies"),
+        ("Fake news alert: {}.", "Bo Ash", "denies"),
+        ("People keep saying {}, but that's not true.", "Bo Ash", "denies"),
+        ("Whoever told you that {} is lying.", "Bo Ash", "denies"),
+        ("Ann Lee dismissed as false reports that {}.", "Ann Lee", "denies"),
+        ("Ann Lee said that there is no proof that {}.", "Ann Lee", "denies"),
+        ("Has anyone seen proof that {}?", "Bo Ash", "questions"),
+        ("Is it accurate to say that {}?", "Bo Ash", "questions"),
+        ("We could not verify whether {}.", "Bo Ash", "questions"),
         ("Rumour has it that {}.", "Bo Ash", "quotes"),
     ],
 )
@@ -139,6 +174,7 @@ def test_she_who_says_it_is_named_only_beyond_doubt(extract, before, claimant):
         "Rents in Leeds, Ann Lee told reporters, rose by a third.",
         "“Rents in Leeds,” sighed Ann Lee, a nurse, “rose by a third.”",
         '"Rents in Leeds rose by a third" - Ann Lee',
+        'Ann Lee: "Rents in Leeds rose by a third."',
         "“Rents in Leeds rose by a third.” — Dr. Ann Lee, economist",
     ],
 )
@@ -152,8 +188,9 @@ def test_an_unknown_verb_between_a_name_and_a_clause_is_one_of_saying(extract):
     ]
 
 
-def test_what_someone_goes_on_to_say_is_a_second_claim(extract):
-    assert told(extract(f"Ann Lee attacked the budget, saying {SAID}.", author="Bo Ash")) == [
+@pytest.mark.parametrize("link", [", saying", " and said", " by claiming that"])
+def test_what_someone_goes_on_to_say_is_a_second_claim(extract, link):
+    assert told(extract(f"Ann Lee attacked the budget{link} {SAID}.", author="Bo Ash")) == [
         ("ann lee attacked the budget", "Bo Ash", "asserts"),
         (SAID.lower(), "Ann Lee", "asserts"),
     ]
@@ -189,6 +226,8 @@ def test_every_sentence_of_a_quotation_is_its_speakers(extract):
     ("post", "claim"),
     [
         ("@UNICEF confirms 40 cases in Chad", "@UNICEF confirms 40 cases in Chad"),
+        ("@UNHCR counts 40 cases in Chad", "@UNHCR counts 40 cases in Chad"),
+        ("Fun fact: Chad has 40 cases", "Chad has 40 cases"),
         ("@bo @cat Chad has 40 cases", "Chad has 40 cases"),
         ("Cholera is spreading across #Chad #health", "Cholera is spreading across Chad"),
         ("Sunscreen causes #cancer", "Sunscreen causes cancer"),

@@ -3,6 +3,7 @@
 import pytest
 
 from claimdesk import Checker
+from claimdesk.language.identification import language_of
 from claimdesk.records.claims import Stance, Topic
 from claimdesk.records.documents import Document
 
@@ -59,3 +60,7 @@ def test_a_language_that_is_off_is_skipped_even_if_it_is_english():
     texts = ["The vaccine killed 300 children in Peru.", "O governo não pagou os professores de São Paulo em 2020."]
     found = Checker(languages="es").detect(texts)
     assert [(one.language, one.skipped, one.claims) for one in found] == [("en", True, ()), ("pt", True, ())]
+
+
+def test_turning_a_language_on_skips_no_english_post():
+    assert language_of("The MMR vaccine causes autism.", ("en", "pt")) == "en"

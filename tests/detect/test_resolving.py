@@ -138,3 +138,10 @@ def test_you_is_whoever_a_speaker_addresses_by_name(extract, said, wording):
 def test_a_date_that_is_unknown_or_depends_on_the_time_zone_is_left(extract, time):
     (claim,) = extract("Hull flooded last year.", time=time)
     assert (claim.as_written, claim.needs_context) == (None, True)
+
+
+@pytest.mark.parametrize(
+    "before", ["Velo, the budget airline, had a hard year.", "Velo is an airline.", "Velo Group is based in Kelby."]
+)
+def test_the_company_is_the_one_that_was_described(extract, before):
+    assert extract(f"{before} The company lost $3m.")[-1].text.startswith("Velo")

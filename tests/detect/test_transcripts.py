@@ -225,3 +225,23 @@ def test_people_who_take_turns_are_speakers_however_their_labels_are_written(ext
 def test_a_dateline_or_a_heading_is_no_speaker(extract, text):
     found = [(claim.text, claim.claimant) for claim in extract(text)]
     assert found == [("Kenya has 47 counties.", None), ("Uganda has none.", None)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "GOV. ANN LEE, (R) IDAHO: Idaho has 44 counties.",
+        "[10:02 AM] Ann Lee: Idaho has 44 counties.",
+        "ANN LEE: *laughs* Idaho has [inaudible 00:12:04] 44 counties.",
+        "(00:15) Ann Lee: Idaho has\n(00:18) 44 counties.",
+        "0:00:01.000,0:00:04.000\nAnn Lee: Idaho has\n\n0:00:04.000,0:00:07.000\n44 counties.",
+    ],
+)
+def test_parties_clock_times_and_sounds_stay_out_of_the_claim(extract, text):
+    assert [(claim.text, claim.claimant) for claim in extract(text)] == [("Idaho has 44 counties.", "Ann Lee")]
+
+
+def test_short_captions_with_their_times_beside_them_are_joined(extract):
+    assert [claim.text for claim in extract("0:05 the size of chad\n0:08 is twice that of france")] == [
+        "the size of chad is twice that of france"
+    ]
