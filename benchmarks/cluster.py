@@ -20,7 +20,7 @@ from claimdesk_cli.launcher.servers import Servers
 from claimdesk_db.database import Database
 from claimdesk_db.schema.migrations import migrate
 
-CLAIMDESK = [sys.executable, "-m", "claimdesk_cli"]
+CLAIMDESK = [sys.executable, "-P", "-m", "claimdesk_cli"]
 STANDIN_WORKER = [sys.executable, "-m", "celery", "-A", "standin", "worker", "-Q"]
 
 

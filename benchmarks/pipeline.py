@@ -1,12 +1,14 @@
 """The running system with the real models: python benchmarks/pipeline.py DATA [PART...]
 
 CLAIMDESK_CORPUS must name a folder that holds the benchmark corpus. The part `load` runs for 30 minutes.
+For the parts `cost` and `load`, CHECKOUT may name another checkout of Claimdesk, whose commands are then measured.
 """
 
 import os
 import subprocess
 import sys
 import time
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count, cycle, islice
@@ -14,6 +16,7 @@ from pathlib import Path
 from statistics import fmean, median, quantiles
 from tempfile import TemporaryDirectory
 from typing import Any
+from unittest.mock import patch
 
 import httpx
 import orjson
@@ -24,6 +27,9 @@ from claimdesk import Checker
 from claimdesk.training.datasets import Datasets
 
 BULK_POSTS, BACKLOG, PASTES, LOAD_MINUTES = 1_000_000, 100_000, 60, 30
+# For each set, the field that has its text, and how many rows are taken.
+SAMPLES = {"streams/posts": ("text", 2000), "streams/news": ("text", 60), "fever/dev": ("claim", 200)}
+PACKAGES = (".", "cli", "db", "dashboard", "producer", "workers")
 
 
 def timed(*words: str | Path) -> tuple[float, list[Any]]:
@@ -66,6 +72,28 @@ def gigabytes() -> float:
     return total / 1e9
 
 
+def cpu_seconds(processes: Iterable[psutil.Process]) -> float:
+    """With that of their children that have ended."""
+    total = 0.0
+    for process in processes:
+        with suppress(psutil.Error):
+            total += sum(process.cpu_times()[:4])
+    return total
+
+
+def spent(notes: Path) -> Counter[str]:
+    """The CPU-seconds so far of all that this process has started, and of some parts of that."""
+    everything = psutil.Process().children(recursive=True)
+    seconds = Counter(all=cpu_seconds(everything) + sum(psutil.Process().cpu_times()[2:4]))
+    for child in psutil.Process().children()[0].children():
+        name = "Postgres" if child.name() == "postgres" else child.cmdline()[-1]
+        family = [child, *child.children(recursive=True)]
+        seconds[name] = cpu_seconds(family)
+        files = (notes / str(member.pid) for member in family)
+        seconds[f"{name} models"] = sum(sum(map(float, file.read_text().split())) for file in files if file.exists())
+    return seconds
+
+
 def start(_: Datasets) -> None:
     with running():
         for words in (("--help",), ("status",), ("check", "--text", "The Eiffel Tower is in Rome.")):
@@ -106,6 +134,32 @@ def streams(data: Datasets) -> None:
         queued, direct = queued - starts[0], direct - starts[1]
         print(f"{name}: {len(checked) / queued:.1f} a second, {direct / queued:.0%} of check's speed")
         print(f"  {equal:.2%} of check's verdicts equal the stored ones")
+
+
+def cost(data: Datasets) -> None:
+    """The CPU time of all processes, with the fact-checks imported. Start-up is left out."""
+    with TemporaryDirectory() as notes:
+        clock = str(Path(__file__).absolute().with_name("model_clock"))
+        clocked = {"MODEL_CLOCK": notes, "PYTHONPATH": os.pathsep.join([clock, os.environ.get("PYTHONPATH", "")])}
+        with patch.dict(os.environ, clocked), running() as (home, _):
+            timed("factchecks", "add", *data.files("matching/factchecks"))
+            timed(
+                "ingest", saved(islice(data.rows("matching/train"), 20), home), "--wait"
+            )  # loads the matcher's models
+            for name, (field, size) in SAMPLES.items():
+                file = saved(({"text": row[field]} for row in islice(data.rows(name), size)), home)
+                earlier, before = count_verdicts(), spent(Path(notes))
+                timed("ingest", file, "--wait")
+                used = spent(Path(notes)) - before
+                claims, without_models = count_verdicts() - earlier, used["verification"] - used["verification models"]
+                parts = ", ".join(f"{part} {used[part]:.1f}" for part in ("detection", "verification", "Postgres"))
+                print(f"{name}: {size:,} documents and {claims:,} claims in {used['all']:.1f} CPU-seconds ({parts})")
+                print(f"  the verification worker less its models: {claims / without_models:.0f} claims a CPU-second")
+                print(f"  memory: {gigabytes():.2f} GB", flush=True)
+
+
+def count_verdicts() -> int:
+    return int(timed("status", "--json")[1][0]["verdicts"])
 
 
 def ingest(data: Datasets) -> None:
@@ -152,6 +206,8 @@ def load(data: Datasets) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (start, library, matching, streams, ingest, load)}
+    if checkout := os.environ.get("CHECKOUT"):
+        os.environ["PYTHONPATH"] = os.pathsep.join(str(Path(checkout, package).absolute()) for package in PACKAGES)
+    parts = {part.__name__: part for part in (start, library, matching, streams, cost, ingest, load)}
     for name in sys.argv[2:] or parts:
         parts[name](Datasets(Path(sys.argv[1]), Path()))

@@ -1,0 +1,34 @@
+"""With this folder on PYTHONPATH, each process notes the CPU time of its models in the folder MODEL_CLOCK."""
+
+import os
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+
+def clock(backend: Any) -> None:
+    run = backend.run
+
+    def clocked(self: Any, batches: Any) -> Any:
+        start = time.thread_time()
+        outputs = run(self, batches)
+        with Path(os.environ["MODEL_CLOCK"], str(os.getpid())).open("a") as notes:
+            print(time.thread_time() - start, file=notes)
+        return outputs
+
+    backend.run = clocked
+
+
+class OnImport:
+    """Waits for the import, since a process that runs no model must not grow by their libraries."""
+
+    @staticmethod
+    def find_spec(name: str, path: Any, target: Any = None) -> None:
+        if name == "claimdesk.inference.model":
+            from claimdesk.inference.backends import OnnxBackend
+
+            clock(OnnxBackend)
+
+
+sys.meta_path.insert(0, OnImport)
