@@ -90,17 +90,19 @@ def _start(settings: Settings, listener: socket.socket, children: Children, serv
         "env": inherited | {f"CLAIMDESK_{name.upper()}": str(value) for name, value in chosen.items()},
         "cwd": settings.home,
     }
-    stages = [stage for stage in Stage if stage is not Stage.MATCHING or settings.separate_matching]
-    started = {stage: children.start(_worker(stage, options)) for stage in stages}
+    queues: list[Queue] = [stage for stage in Stage if stage is not Stage.MATCHING or settings.separate_matching]
+    if settings.research:  # a person waits for its first job
+        queues.append(NetworkQueue.RESEARCH)
+    started = {queue: children.start(_worker(queue, options)) for queue in queues}
     children.start(Child("The producer", [*CLAIMDESK, "produce"], options))
     serve = [*CLAIMDESK, "serve", "--listener", str(listener.fileno())]
     dashboard = Child("The dashboard", serve, {**options, "pass_fds": [listener.fileno()]})
     children.start(dashboard).wait_until(lambda: _is_healthy(listener))
-    for stage, worker in started.items():
-        worker.wait_until(partial(_has_worker, database, stage))
+    for queue, worker in started.items():
+        worker.wait_until(partial(_has_worker, database, queue))
     services.announce(settings.home)
-    on_demand = OnDemand({queue: _worker(queue, options) for queue in NetworkQueue}, children, database)
-    return Stack(services, database, url, children, on_demand)
+    others = {queue: _worker(queue, options) for queue in NetworkQueue if queue not in started}
+    return Stack(services, database, url, children, OnDemand(others, children, database))
 
 
 def _worker(queue: Queue, options: dict[str, Any]) -> Child:
@@ -118,6 +120,6 @@ def _is_healthy(listener: socket.socket) -> bool:
         connection.close()
 
 
-def _has_worker(database: Database, stage: Stage) -> bool:
+def _has_worker(database: Database, queue: Queue) -> bool:
     with database.transaction() as connection:
-        return any(worker.stage == stage for worker in workers.alive(connection))
+        return any(worker.stage == queue for worker in workers.alive(connection))
