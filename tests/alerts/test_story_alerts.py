@@ -11,6 +11,7 @@ from claimdesk.settings import load_settings
 from claimdesk_db.accounts import users
 from claimdesk_db.alerts import channels, lookout, story_alerts, watches
 from claimdesk_db.alerts.channels import Choices, Medium
+from claimdesk_db.alerts.kinds import Kind
 from claimdesk_db.jobs.queues import Stage
 from claimdesk_db.jobs.wakeups import Waker
 from claimdesk_workers.drain import Drain
@@ -64,7 +65,7 @@ def told(database, name="ann"):
     return [kind for (kind,) in query(database, f"SELECT kind FROM {joined} WHERE name = :n ORDER BY alert.id", n=name)]
 
 
-def test_a_viral_story_makes_one_alert_for_a_watch_and_one_as_it_rises(database, stream):
+def test_a_viral_story_makes_one_alert_for_each_person(database, stream):
     watch(database, q="vaccine")
     user(database, "ben")
     stream.post("Mars has two moons.")
@@ -74,7 +75,28 @@ def test_a_viral_story_makes_one_alert_for_a_watch_and_one_as_it_rises(database,
     assert told(database) == ["watch.matched"]
     for _ in range(3):
         stream.post(RUMOUR, REWORDED, times=50)
-    assert (told(database), told(database, "ben")) == (["watch.matched", "story.rising"], ["story.rising"])
+    assert (told(database), told(database, "ben")) == (["watch.matched"], ["story.rising"])
+
+
+def test_a_viral_story_makes_one_message_for_a_channel_and_an_event_of_each_kind_for_a_webhook(database, stream):
+    choices = Choices("https://a.example/x", [Kind.RISING])
+    with database.transaction() as connection:
+        slack, hook = (channels.add(connection, one, one, choices) for one in (Medium.SLACK, Medium.WEBHOOK))
+    user(database, "eve", "editor")
+    watch(database, "eve", [slack.id, hook.id], q="vaccine")
+    stream.post(RUMOUR, times=20)
+    sent = query(database, "SELECT channel_id, kind FROM delivery JOIN alert ON id = alert_id ORDER BY 1, 2")
+    assert sent == [(slack.id, "story.rising"), (hook.id, "story.rising"), (hook.id, "watch.matched")]
+    assert told(database, "eve") == ["story.rising"]
+
+
+def test_a_story_is_news_again_once_the_desk_has_rated_it(database, stream):
+    user(database, "ben")
+    id, *_ = stream.post(RUMOUR, times=20)
+    review(database, id, approve=True)
+    for _ in range(2):
+        stream.post(REWORDED, times=20)
+    assert told(database, "ben") == ["story.rising", "story.repeated"]
 
 
 def test_a_watch_is_silent_about_an_older_story_until_that_appears_again(database, stream):

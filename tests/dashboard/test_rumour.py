@@ -76,10 +76,10 @@ def test_a_rumour_is_followed_from_its_first_post_to_its_alerts(start, sample_co
         assert mailbox.messages[0]["To"] == "editor@example.org"
         assert (WORDINGS[0] in mail(), WORDINGS[0] in slack(), hooks()) == (True, True, ["watch.matched"])
 
-        # It spreads in other words, and makes just one more.
+        # It spreads in other words, and only the webhook hears of it again.
         for authors in (range(1, 30), range(30, 60)):
             post(WORDINGS, authors)
-            eventually(lambda: "Rising fast" in mail() and "Rising fast" in slack())
+            eventually(lambda: "story.rising" in hooks())
         page.goto(re.search(r"http://\S+/stories/\d+", mail())[0])
         for wording in WORDINGS:
             expect(page.locator("main")).to_contain_text(wording)
@@ -93,11 +93,11 @@ def test_a_rumour_is_followed_from_its_first_post_to_its_alerts(start, sample_co
         post(WORDINGS[1:], [60, 61])
         eventually(lambda: "Repeated after" in mail() and "Repeated after" in slack() and len(hooks()) == 4)
         assert hooks() == ["watch.matched", "story.rising", "review.published", "story.repeated"]
-        assert (mail().count("/stories/"), slack().count("/stories/")) == (3, 3)
+        assert (mail().count("/stories/"), slack().count("/stories/")) == (2, 2)
 
         click("Queue", "link")
-        click("Alerts 3 new", "link")
-        expect(page.locator("article a")).to_contain_text(["Repeated after", "Rising fast", "watch “vaccine”"])
+        click("Alerts 2 new", "link")
+        expect(page.locator("article a")).to_contain_text(["Repeated after", "watch “vaccine”"])
         for name in ("Inbox", "Watches", "What you get", "The desk's channels", "CMS"):
             click(name, "link")
             assert_accessible(page)

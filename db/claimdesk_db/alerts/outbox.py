@@ -8,7 +8,7 @@ from sqlalchemy import Connection, exists, insert, literal, select
 
 from claimdesk_db.accounts.users import User
 from claimdesk_db.alerts import channels
-from claimdesk_db.alerts.channels import Channel
+from claimdesk_db.alerts.channels import Channel, Medium
 from claimdesk_db.alerts.kinds import Kind
 from claimdesk_db.alerts.watches import Watch
 from claimdesk_db.bulk import insert_all, one_of
@@ -25,18 +25,27 @@ def announce(
     details: dict[str, Any],
     claim_id: int | None = None,
     watch: Watch | None = None,
+    earlier: Collection[int] = (),
 ) -> None:
-    """To those of these people who want this kind, and to the desk's channels that do, or that the watch names."""
+    """To those of these people who want this kind, and to the desk's channels that do, or that the watch names.
+
+    Whoever got one of the alerts `earlier` is spared this one. A webhook is not, since its program acts on each kind.
+    """
     channels.take_turn(connection)
     id = _insert(connection, kind=kind, details=details, claim_id=claim_id, watch_id=watch and watch.id)
     muted = exists().where(muted_kind.c.desk_user_id == desk_user.c.id, muted_kind.c.kind == kind.chosen_as)
-    readers = select(desk_user.c.id, literal(id)).where(one_of(desk_user.c.id, user_ids), ~desk_user.c.revoked, ~muted)
+    knows = exists().where(inbox.c.desk_user_id == desk_user.c.id, one_of(inbox.c.alert_id, earlier))
+    addressed = one_of(desk_user.c.id, user_ids) & ~desk_user.c.revoked
+    readers = select(desk_user.c.id, literal(id)).where(addressed, ~muted, ~knows)
     connection.execute(insert(inbox).from_select(["desk_user_id", "alert_id"], readers))
 
     wants_it = channel.c.kinds.bool_op("@>")([kind.chosen_as.value])
     personal = one_of(channel.c.user_id, user_ids) & wants_it
     shared = channel.c.user_id.is_(None) & (one_of(channel.c.id, watch.channel_ids) if watch else wants_it)
-    wanting = channels.find(connection, channels.IN_USE, personal | shared)
+    was_told = exists().where(delivery.c.channel_id == channel.c.id, one_of(delivery.c.alert_id, earlier))
+    wanting = channels.find(
+        connection, channels.IN_USE, personal | shared, (channel.c.medium == Medium.WEBHOOK) | ~was_told
+    )
     _post(connection, id, wanting)
 
 

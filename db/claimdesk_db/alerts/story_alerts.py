@@ -1,9 +1,10 @@
-"""The alerts that stories make as they grow. However often one is posted, it makes one alert for each reason."""
+"""The alerts that stories make as they grow. However often and why a story qualifies, each reader gets one."""
 
 from collections.abc import Sequence
 from datetime import timedelta
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, exists, func, select
 
 from claimdesk_db.accounts import users
 from claimdesk_db.alerts import watches
@@ -13,8 +14,10 @@ from claimdesk_db.alerts.watches import Watch
 from claimdesk_db.bulk import one_of
 from claimdesk_db.desk.filters import Filters
 from claimdesk_db.schema.alerts import alert
+from claimdesk_db.schema.reviews import event
 from claimdesk_db.schema.stories import story_claim
 from claimdesk_db.stories import listing, news
+from claimdesk_db.stories.listing import StoredStory
 from claimdesk_db.stories.repetitions import Repetition
 
 # For each watch, and for rising stories. Nobody reads more, and a wide filter on a live stream would make thousands.
@@ -22,6 +25,7 @@ MAX_PER_HOUR = 20
 # A rumour that comes back after this long is news again.
 QUIET = timedelta(weeks=1)
 
+_OF_STORIES = (Kind.MATCHED, Kind.RISING, Kind.REPEATED)
 _THIS_HOUR = alert.c.created_at > func.now() - timedelta(hours=1)
 _LATELY = alert.c.created_at > func.now() - QUIET
 
@@ -31,12 +35,13 @@ def announce_news(connection: Connection, span: range) -> None:
     # The searches come first, since people who make an alert wait for this transaction once it has made one.
     matches = [(watch, _new_matches(connection, watch, span)) for watch in watches.followed(connection)]
     rising, repeated = news.rising_fast(connection, span), news.repeating_false(connection, span)
+    everyone = [user.id for user in users.everyone(connection)]
+    # The reasons that say most come first.
+    _announce_repetitions(connection, everyone, repeated)
+    _announce_rising(connection, everyone, rising)
     for watch, story_ids in matches:
         if story_ids:
             _announce_matches(connection, watch, story_ids)
-    everyone = [user.id for user in users.everyone(connection)]
-    _announce_rising(connection, everyone, rising)
-    _announce_repetitions(connection, everyone, repeated)
 
 
 def _new_matches(connection: Connection, watch: Watch, span: range) -> list[int]:
@@ -49,8 +54,7 @@ def _new_matches(connection: Connection, watch: Watch, span: range) -> list[int]
 def _announce_matches(connection: Connection, watch: Watch, story_ids: Sequence[int]) -> None:
     room = _room(connection, alert.c.watch_id == watch.id)
     for story in listing.some(connection, story_ids[:room]):
-        details = {"watch": watch.name, "story_id": story.id}
-        announce(connection, Kind.MATCHED, [watch.desk_user_id], details, story.lead.id, watch)
+        _announce(connection, story, Kind.MATCHED, [watch.desk_user_id], {"watch": watch.name}, watch)
     if len(story_ids) > room:
         details = {"watch": watch.name, "limit": MAX_PER_HOUR, "query": watch.query}
         announce(connection, Kind.OVERFLOWED, [watch.desk_user_id], details, watch=watch)
@@ -61,16 +65,31 @@ def _announce_rising(connection: Connection, user_ids: Sequence[int], story_ids:
     of_rising = alert.c.kind == Kind.RISING
     if rising := _untold(connection, story_ids, of_rising, _LATELY):
         for story in listing.some(connection, rising[: _room(connection, of_rising)]):
-            details = {"story_id": story.id, "recent_authors": story.recent_authors}
-            announce(connection, Kind.RISING, user_ids, details, story.lead.id)
+            _announce(connection, story, Kind.RISING, user_ids, {"recent_authors": story.recent_authors})
 
 
 def _announce_repetitions(connection: Connection, user_ids: Sequence[int], repetitions: Sequence[Repetition]) -> None:
     repeated = {one.story_id: one for one in repetitions}
     for story in listing.some(connection, _untold(connection, list(repeated), alert.c.kind == Kind.REPEATED, _LATELY)):
         found = repeated[story.id]
-        details = {"story_id": story.id, "reviewed_claim_id": found.reviewed_id, "rating": found.factcheck.rating}
-        announce(connection, Kind.REPEATED, user_ids, details, story.lead.id)
+        details = {"reviewed_claim_id": found.reviewed_id, "rating": found.factcheck.rating}
+        _announce(connection, story, Kind.REPEATED, user_ids, details)
+
+
+def _announce(
+    connection: Connection,
+    story: StoredStory,
+    kind: Kind,
+    user_ids: Sequence[int],
+    details: dict[str, Any],
+    watch: Watch | None = None,
+) -> None:
+    """To those who have not heard of this story lately. Once a person has acted on it, as by rating it, it is news."""
+    acted_since = exists().where(event.c.id == story.version, event.c.created_at > alert.c.created_at)
+    its_alerts = select(alert.c.id).join(story_claim, story_claim.c.claim_id == alert.c.claim_id)
+    lately = its_alerts.where(story_claim.c.story_id == story.id, alert.c.kind.in_(_OF_STORIES), _LATELY, ~acted_since)
+    earlier = connection.scalars(lately).all()
+    announce(connection, kind, user_ids, details | {"story_id": story.id}, story.lead.id, watch, earlier)
 
 
 def _untold(connection: Connection, story_ids: Sequence[int], *such_alerts: ColumnElement[bool]) -> list[int]:
