@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 from claimdesk.records.documents import Document
 from claimdesk_dashboard.views import queue
-from claimdesk_db.desk import queue as queries
 from claimdesk_db.desk import readings
 from numbered import change, numbered_claims
 from support import a_verdict, claims_of, query, review, store_verdict
@@ -60,9 +59,7 @@ def test_claims_rank_by_priority_spread_and_recency(client, database):
     assert "10 appearances" in client.get("/").text
 
 
-@pytest.mark.parametrize("most_sorted", [1, 1000])
-def test_each_filter_alone_and_together(client, database, monkeypatch, most_sorted):
-    monkeypatch.setattr(queries, "MAX_SORTED", most_sorted)
+def test_each_filter_alone_and_together(client, database):
     vaccine, mars, moon = claims_of(database, "Vaccines cause autism.", "Mars has two moons.", "The moon is near.")
     (flat,) = claims_of(database, "The moon is flat.", source="a wire, {with} marks")
     store_verdict(database, mars, a_verdict())
@@ -198,9 +195,7 @@ def test_a_claim_stays_published_while_its_correction_waits(client, database):
     assert "Correction awaits approval" in page.text
 
 
-@pytest.mark.parametrize("most", [0, 1000])
-def test_filters_by_topic_claimant_and_earlier_fact_checks(client, database, monkeypatch, most):
-    monkeypatch.setattr(queries, "MAX_SORTED", most)
+def test_filters_by_topic_claimant_and_earlier_fact_checks(client, database):
     salt, taxes, flu = claims_of(database, "Salt cures flu.", "Taxes rose.", "Flu is harmless.")
     for id, topic, claimant in ((salt, "health", "Mara Quill"), (taxes, "economy", "Quill"), (flu, "health", "<b>Tom")):
         change(

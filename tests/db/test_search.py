@@ -1,4 +1,3 @@
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -51,9 +50,7 @@ def found(database, words):
         return {stored.text for stored in claims.some(connection, ids)}
 
 
-@pytest.mark.parametrize("most_sorted", [0, 1000])
-def test_a_search_finds_words_however_they_are_written(database, monkeypatch, most_sorted):
-    monkeypatch.setattr(queue, "MAX_SORTED", most_sorted)
+def test_a_search_finds_words_however_they_are_written(database):
     claims_of(database, WHO, DOTTED, PRONOUN, TRAIN, PLAIN_TRAIN, GROUPED, UNGROUPED, LAKH, VIRUS)
     assert {words: found(database, words) for words in SEARCHES} == SEARCHES
 

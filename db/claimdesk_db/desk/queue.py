@@ -3,11 +3,27 @@
 The planner's guesses about words and facets are too often wrong by a thousand times, so each step's way is chosen here.
 """
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from typing import Any, Self
 
-from sqlalchemy import ARRAY, ColumnElement, Connection, Select, Text, and_, exists, func, literal, select, true
+from sqlalchemy import (
+    ARRAY,
+    ColumnElement,
+    Connection,
+    Select,
+    Subquery,
+    Text,
+    and_,
+    exists,
+    func,
+    literal,
+    select,
+    true,
+)
 
 from claimdesk_db.bulk import one_of
 from claimdesk_db.desk import search
@@ -23,8 +39,11 @@ from claimdesk_db.stories import facets
 # Common filters fill a page from the top of the queue. For each story that is wanted, the facets of this many are
 # tried there, and the claims of this many.
 FACETS_TRIED, CLAIMS_TRIED = 200, 50
-# Otherwise an index finds all that pass, and up to this many are sorted. With more, the way down the ranks goes on.
+# Otherwise the way down goes on, or an index finds all that pass, and up to this many are sorted.
 MAX_SORTED = 20_000
+# Microseconds, measured with a million claims: to try the facets of the next story down, to try a story's claims,
+# to fetch a story by its facets, and to fetch it by one of its claims.
+FACETS_COST, CLAIMS_COST, BY_FACETS_COST, BY_CLAIM_COST = 1, 10, 5, 15
 
 Conditions = tuple[ColumnElement[bool], ...]
 
@@ -90,10 +109,9 @@ class Selection:
 
 def best(connection: Connection, selection: Selection, limit: int) -> list[int]:
     """The ids of the highest ranked of these stories."""
-    ids = _down_the_ranks(connection, selection, limit, FACETS_TRIED * limit, CLAIMS_TRIED * limit)
+    ids = _down_the_ranks(connection, selection, limit, effort=1)
     if len(ids) < limit:
-        few = _best_of_few(connection, selection, limit)
-        ids = _down_the_ranks(connection, selection, limit) if few is None else few
+        ids = _beyond_the_top(connection, selection, limit, ids)
     plan(connection, without=())
     return ids
 
@@ -114,20 +132,54 @@ def some(connection: Connection, selection: Selection, limit: int | None = None)
     return [id for _, id in sorted(found, reverse=True)]
 
 
-def _down_the_ranks(
-    connection: Connection, selection: Selection, limit: int, facets_tried: int | None = None, tried: int | None = None
-) -> list[int]:
-    """It gives up after trying the facets of `facets_tried` stories, or the claims of `tried`."""
+def _down_the_ranks(connection: Connection, selection: Selection, limit: int, effort: int | None = None) -> list[int]:
+    """It gives up after `effort` times the stories that common filters need, if that is given."""
     plan(connection, without=("seqscan", "bitmapscan", "sort"))
-    in_order = select(*story.c["id", "rank", "facets"]).where(*selection.bounds).order_by(*_best_first(story))
-    top = in_order.offset(0).limit(facets_tried).subquery()
-    fitting = select(top).where(selection.has_facets(top)).order_by(*_best_first(top)).offset(0).limit(tried).subquery()
+    top = _top(selection, effort and effort * FACETS_TRIED * limit)
+    in_order = select(top).where(selection.has_facets(top)).order_by(*_best_first(top))
+    fitting = in_order.offset(0).limit(effort and effort * CLAIMS_TRIED * limit).subquery()
     wanted = select(fitting.c.id).where(selection.has_claim(fitting)).order_by(*_best_first(fitting))
     return list(connection.scalars(wanted.limit(limit)))
 
 
-def _best_of_few(connection: Connection, selection: Selection, limit: int) -> list[int] | None:
-    """None if every index finds too many to sort, or if the way down the ranks is as short."""
+def _top(selection: Selection, count: int | None) -> Subquery:
+    in_order = select(*story.c["id", "rank", "facets"]).where(*selection.bounds).order_by(*_best_first(story))
+    return in_order.offset(0).limit(count).subquery()
+
+
+def _beyond_the_top(connection: Connection, selection: Selection, limit: int, found: list[int]) -> list[int]:
+    """The top of the queue gave only `found`. It is a sample, by which the other ways are tried, the cheapest first."""
+    top = _top(selection, FACETS_TRIED * limit)
+    span = select(func.max(story.c.id) - func.min(story.c.id)).scalar_subquery()
+    counts = select(func.count(), func.count().filter(selection.has_facets(top)), span).select_from(top)
+    seen, fitting, stories = connection.execute(counts).one()
+    tested = min(fitting, CLAIMS_TRIED * limit)
+    if seen < FACETS_TRIED * limit and tested == fitting:
+        return found  # there are no others
+
+    def further_down() -> list[int] | None:
+        ids = _down_the_ranks(connection, selection, limit, effort=2 * math.ceil(efforts))
+        return ids if len(ids) == limit else None
+
+    # Half a story is added to each count, since what a sample lacks is rare and not absent.
+    efforts, passing_share = limit / (len(found) + 0.5), (len(found) + 0.5) / (tested + 1)
+    with_facets = stories * (fitting + 0.5) / seen
+    ways: list[tuple[float, Callable[[], list[int] | None]]] = []
+    if found:
+        ways.append((efforts * (FACETS_COST * seen + CLAIMS_COST * tested * bool(selection.tested)), further_down))
+    if selection.searches:
+        ways.append((BY_CLAIM_COST * stories * passing_share, partial(_by_claims, connection, selection, limit)))
+    if selection.facets and with_facets < 2 * MAX_SORTED:
+        cost = BY_FACETS_COST * with_facets + CLAIMS_COST * min(with_facets, limit / passing_share)
+        ways.append((cost, partial(_by_facets, connection, selection, limit)))
+    for _, way in sorted(ways, key=lambda way: way[0]):
+        if (ids := way()) is not None:
+            return ids
+    return _down_the_ranks(connection, selection, limit)
+
+
+def _by_claims(connection: Connection, selection: Selection, limit: int) -> list[int] | None:
+    """None if each search finds too many to sort."""
     for searching in selection.searches:
         plan(connection, without=("seqscan", "indexscan"))
         found = searching.limit(MAX_SORTED + 1).subquery()
@@ -135,10 +187,10 @@ def _best_of_few(connection: Connection, selection: Selection, limit: int) -> li
             plan(connection, without=("seqscan",))
             theirs = select(story_claim.c.story_id).where(one_of(story_claim.c.claim_id, claim_ids)).scalar_subquery()
             return _sorted(connection, selection, story.c.id == func.any(func.array(theirs)), limit)
-    plan(connection, without=("seqscan", "bitmapscan", "sort"))
-    within_bounds = select(story.c.id).where(*selection.bounds).order_by(*_best_first(story))
-    if not selection.facets or connection.scalar(within_bounds.offset(MAX_SORTED).limit(1)) is None:
-        return None
+    return None
+
+
+def _by_facets(connection: Connection, selection: Selection, limit: int) -> list[int] | None:
     plan(connection, without=("seqscan", "indexscan"))
     return _sorted(connection, selection, selection.has_facets(story), limit)
 
