@@ -10,8 +10,8 @@ from pathlib import Path
 from statistics import fmean
 
 from claimdesk import Checker
-from claimdesk.match.embedding import Embedder
-from claimdesk.match.factchecks import WORTH_ORDERING, FactCheckIndex
+from claimdesk.match.embedding import DeskEmbedder, Embedder
+from claimdesk.match.factchecks import FactCheckIndex
 from claimdesk.records.documents import FactCheck
 from claimdesk.training.datasets import Datasets
 
@@ -42,7 +42,8 @@ def match(data: Datasets, checker: Checker) -> None:
     index, quick = FactCheckIndex(checker.runtime, checker.settings.languages), Embedder("quick", checker.runtime)
     index.add(range(len(claims)), list(map(FactCheck, claims)), quick.embed(claims))
     ranks, right, shown = [], [], []
-    for post, matches in zip(posts, index.match(texts, quick.embed(texts), WORTH_ORDERING), strict=True):
+    embedded = DeskEmbedder(checker.runtime, checker.settings.languages).embed(texts)
+    for post, matches in zip(posts, index.match(embedded, order_all=True), strict=True):
         hits = [(rank, one) for rank, one in enumerate(matches, 1) if factchecks[one.id]["id"] in post["matches"]]
         ranks.append(sum(number / rank for number, (rank, _) in enumerate(hits, 1)) / len(post["matches"]))
         right.append(any(one.shown for _, one in hits))

@@ -12,12 +12,13 @@ from pathlib import Path
 import million
 import numpy as np
 from cluster import cluster
-from standin import Embedder, judge
+from standin import judge
 
 from claimdesk.match.embedding import STORED_WIDTH, Vectors, packed, unpacked
 from claimdesk.match.sketches import sketched
 from claimdesk.records.claims import DetectedClaim, Detection
 from claimdesk.records.documents import Document
+from claimdesk.records.matches import Space
 from claimdesk_db.database import Database
 from claimdesk_db.ingest import detections, documents, matches
 from claimdesk_db.jobs.queues import Priority
@@ -53,7 +54,7 @@ def add_vectors(database: Database, count: int) -> None:
                     copy.write_row((id, packed(vector), 0))
             with cursor.copy("COPY sketch (claim_id, model, bits) FROM STDIN") as copy:
                 for id, bits in zip(ids, sketched(vectors), strict=True):
-                    copy.write_row((id, placing.QUICK, bits.tobytes()))
+                    copy.write_row((id, Space.QUICK.value, bits.tobytes()))
     with database.transaction() as connection:
         connection.exec_driver_sql("ANALYZE embedding, sketch")
 
@@ -61,7 +62,7 @@ def add_vectors(database: Database, count: int) -> None:
 def new_claims(database: Database, count: int) -> dict[int, bytes]:
     """Store a batch as detection and the matcher would. Returns its vectors."""
     with database.transaction() as connection:
-        like = placing.neighbours(connection, chance.integers(2, count, BATCH).tolist(), placing.QUICK)
+        like = placing.neighbours(connection, chance.integers(2, count, BATCH).tolist())
         repeats = len(like) // 5
         texts = [f"It is true that {row.text}" for row in like[:repeats]]
         texts += [f"{' '.join(chance.permutation(row.text.rstrip('.').split()))}." for row in like[repeats:]]
@@ -71,13 +72,13 @@ def new_claims(database: Database, count: int) -> dict[int, bytes]:
         stored = documents.texts(connection, [documents.current_revision(connection, key) for key in set(keys)])
         found = [(one, Detection(True, (DetectedClaim(one.text, 0, 1, 0.9, 0.5, False),))) for one in stored]
         ids = detections.store_claims(connection, found, Priority.STREAM)
-        new = {row.id: packed(vectors[row.text]) for row in matches.unmatched(connection, ids, 0)}
-        matches.store(connection, {id: matches.Found(vector, {}) for id, vector in new.items()}, 0)
+        new = {row.id: packed(vectors[row.text]) for row in matches.unmatched(connection, ids, 0, Space.QUICK)}
+        matches.store(connection, {id: matches.Found({Space.QUICK: vector}, {}) for id, vector in new.items()}, 0)
     return new
 
 
 def measure(database: Database, count: int, clock: Callable[[], float] = time.perf_counter) -> None:
-    placer, start = Placer(Embedder(), judge, database), clock()
+    placer, start = Placer(Space.QUICK, judge, database), clock()
     placer.catch_up()
     print(f"reading the index: {clock() - start:.1f} s")
     for _ in range(BATCHES):

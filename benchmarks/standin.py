@@ -17,7 +17,7 @@ from claimdesk.match.embedding import STORED_WIDTH, packed
 from claimdesk.records.claims import Claim, DetectedClaim, Detection
 from claimdesk.records.documents import Document
 from claimdesk.records.evidence import Bearing, Evidence
-from claimdesk.records.matches import Relation
+from claimdesk.records.matches import Relation, Space
 from claimdesk.records.verdicts import Label, Reason, Verdict
 from claimdesk_db.ingest.matches import Found
 from claimdesk_workers.celery import app
@@ -89,14 +89,9 @@ class Matcher:
 
     def find(self, claims: Sequence[Any]) -> dict[int, Found]:
         vectors = np.random.default_rng().normal(0, STORED_WIDTH**-0.5, (len(claims), STORED_WIDTH))
-        return {claim.id: Found(packed(vector), {}) for claim, vector in zip(claims, vectors, strict=True)}
-
-
-class Embedder:
-    is_multilingual = False
-
-    def embed(self, texts: Sequence[str]) -> Any:
-        return []
+        return {
+            claim.id: Found({Space.QUICK: packed(vector)}, {}) for claim, vector in zip(claims, vectors, strict=True)
+        }
 
 
 def judge(claim: str, other: str) -> Relation:
@@ -114,7 +109,7 @@ class StandInModels(Models):
         return Matcher()
 
     def placer(self, database: Any) -> Placer:
-        return Placer(Embedder(), judge, database)
+        return Placer(Space.QUICK, judge, database)
 
 
 app.conf.claimdesk_models = "standin:StandInModels"

@@ -10,15 +10,24 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from cachetools import LRUCache
-from tantivy import Document, Index, Occur, Query, SchemaBuilder
 
 from claimdesk.inference.runtime import Runtime
 from claimdesk.language.terms import terms
-from claimdesk.match.embedding import STORED_WIDTH, Embedder, Vectors, cosines_with, highest, spelt_out
+from claimdesk.match.embedding import (
+    STORED_WIDTH,
+    Embedded,
+    Embedder,
+    Vectors,
+    cosines_with,
+    highest,
+    spelt_out,
+    stacked,
+)
 from claimdesk.match.relations import RelationJudge
+from claimdesk.match.words import WordIndex
 from claimdesk.records.documents import FactCheck
 from claimdesk.records.languages import ENGLISH, ENGLISH_ALONE
-from claimdesk.records.matches import Relation
+from claimdesk.records.matches import Relation, Space
 
 if TYPE_CHECKING:
     from claimdesk.match.multilingual import Found, MultilingualIndex, Worded
@@ -26,7 +35,6 @@ if TYPE_CHECKING:
 MAX_MATCHES = 5
 MAX_SHOWN = 3
 CANDIDATES = 8
-WORD_HITS = 500
 # A score is a cosine plus this much for each shared word that is as rare as can be.
 RARE_WORD = 0.18
 # Nothing is shown unless the best candidate reaches this. The careful model reads those that are near the best.
@@ -37,14 +45,9 @@ WORTH_ORDERING = 0.7
 SHOWN, CROWD = 0.785, 0.4
 # A small collection has no runners-up to speak of, and its words all seem rare.
 LEAST_CROWD, LARGE_COLLECTION = 0.8, 5000
+# The careful model seldom adds more than this to a score, so it need not read a candidate that is further from the bar.
+MAX_GAIN = 0.15
 CAREFUL_VECTORS_KEPT = 10_000
-
-_SCHEMA = (
-    SchemaBuilder()
-    .add_text_field("terms", tokenizer_name="whitespace", index_option="freq")
-    .add_unsigned_field("row", indexed=True, fast=True)
-    .build()
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +90,7 @@ class FactCheckIndex:
     def __init__(self, runtime: Runtime, languages: Collection[str] = ENGLISH_ALONE) -> None:
         self._multilingual = None if tuple(languages) == ENGLISH_ALONE else _multilingual_index(runtime, languages)
         self._runtime = runtime
-        self._words = Index(_SCHEMA)
+        self._words = WordIndex()
         self._rows: dict[int, int] = {}
         self._entries: list[_Entry] = []
         self._vectors = np.empty((0, STORED_WIDTH), np.float32)
@@ -96,7 +99,6 @@ class FactCheckIndex:
 
     def add(self, ids: Sequence[int], factchecks: Sequence[FactCheck], vectors: Vectors) -> None:
         """A known id is replaced."""
-        writer = self._words.writer(num_threads=1)
         rows, texts = [self._rows.setdefault(id, len(self._rows)) for id in ids], list(map(wording, factchecks))
         english = np.ones(len(texts), bool)
         if self._multilingual:
@@ -104,30 +106,21 @@ class FactCheckIndex:
             self._multilingual.put(rows, worded)
             english[:] = [one.language == ENGLISH for one in worded]
         for id, factcheck, row, text, is_english in zip(ids, factchecks, rows, texts, english, strict=True):
-            if row < len(self._entries):
-                writer.delete_documents_by_query(Query.term_query(_SCHEMA, "row", row))
             self._entries[row : row + 1] = [_Entry(id, factcheck.claim, text)]
-            if is_english:
-                writer.add_document(Document.from_dict({"terms": " ".join(terms(text)), "row": row}, _SCHEMA))
-        writer.commit()
-        writer.wait_merging_threads()
-        self._words.reload()
+            self._words.put(row, terms(text) if is_english else [])
         self._vectors.resize((len(self._rows), STORED_WIDTH), refcheck=False)
         self._vectors[rows] = vectors * english[:, None]  # the English models' likeness to other languages is noise
 
-    def match(self, texts: Sequence[str], vectors: Vectors, close: float = CLOSE) -> list[list[Match]]:
-        """For each text, the nearest fact-checks, best first. `vectors` are the quick model's."""
+    def match(self, texts: Sequence[Embedded], *, order_all: bool = False) -> list[list[Match]]:
+        """For each text, the fact-checks that may be shown, best first. `order_all` adds the nearest of the others."""
         if not self._entries:
             return [[] for _ in texts]
+        english = self._in_english([text for text in texts if Space.QUICK in text.vectors], order_all)
         if not (index := self._multilingual):
-            return self._in_english(texts, vectors, close)
-        worded = list(map(index.worded, texts))
-        english = [place for place, one in enumerate(worded) if one.language == ENGLISH]
-        nearest = dict(
-            zip(english, self._in_english([texts[at] for at in english], vectors[english], close), strict=True)
-        )
-        found = index.find(worded, order_all=close < CLOSE)
-        return [self._joined(index, worded[at], nearest.get(at, []), found[at]) for at in range(len(texts))]
+            return [english[text.text] for text in texts]
+        worded = [index.worded(text.text, text.language) for text in texts]
+        found = index.find(worded, stacked(texts, Space.MULTILINGUAL), order_all=order_all)
+        return [self._joined(index, worded[at], english.get(text.text, []), found[at]) for at, text in enumerate(texts)]
 
     def _joined(
         self, index: "MultilingualIndex", text: "Worded", english: Sequence[Match], found: Sequence["Found"]
@@ -143,22 +136,32 @@ class FactCheckIndex:
                 matches.setdefault(entry.id, Match(entry.id, round(one.score, 4), shown=False))
         return _best_with_all_shown(list(matches.values()))
 
-    def _in_english(self, texts: Sequence[str], vectors: Vectors, close: float) -> list[list[Match]]:
-        rows = cosines_with(self._vectors, vectors)
-        found = {text: self._candidates(text, row) for text, row in zip(texts, rows, strict=True)}
-        self._read_carefully({text: _near_best(some) for text, some in found.items() if some[0].quick >= close})
-        matches = self._with_relations({text: self._matches(some) for text, some in found.items()})
-        return [matches[text] for text in texts]
+    def _in_english(self, texts: Sequence[Embedded], order_all: bool) -> dict[str, list[Match]]:
+        rows = cosines_with(self._vectors, stacked(texts, Space.QUICK))
+        found = {one.text: self._candidates(one.text, row, order_all) for one, row in zip(texts, rows, strict=True)}
+        worth_reading = {text: self._worth_reading(some, order_all) for text, some in found.items()}
+        self._read_carefully({text: some for text, some in worth_reading.items() if some})
+        return self._with_relations({text: self._matches(some) for text, some in found.items()})
 
-    def _candidates(self, text: str, cosines: Vectors) -> list[_Candidate]:
-        searcher, words = self._words.searcher(), np.zeros_like(cosines)
-        any_term = [(Occur.Should, Query.term_query(_SCHEMA, "terms", t, "freq")) for t in set(terms(spelt_out(text)))]
-        hits = searcher.search(Query.boolean_query(any_term), WORD_HITS, count=False).hits
-        rarest = math.log(1 + (len(cosines) - 0.5) / 1.5)
-        rows = np.array(searcher.fast_field_values("row", [address for _, address in hits]), np.intp)
-        words[rows] = [RARE_WORD * score / rarest for score, _ in hits]
-        best = highest(cosines + words, CANDIDATES)
-        return [_Candidate(row, float(words[row]), float(cosines[row] + words[row])) for row in best]
+    def _candidates(self, text: str, cosines: Vectors, order_all: bool) -> list[_Candidate]:
+        words = RARE_WORD * self._words.scores(terms(spelt_out(text)))
+        scores = cosines + words
+        if scores.max() < CLOSE and not order_all:
+            return []
+        return [_Candidate(row, float(words[row]), float(scores[row])) for row in highest(scores, CANDIDATES)]
+
+    def _worth_reading(self, candidates: list[_Candidate], order_all: bool) -> list[_Candidate]:
+        if not candidates or candidates[0].quick < WORTH_ORDERING:
+            return []
+        least = max(candidates[0].quick - NEAR_BEST, 0 if order_all else self._bar(candidates) - MAX_GAIN)
+        return [candidate for candidate in candidates if candidate.quick >= least]
+
+    def _bar(self, candidates: list[_Candidate]) -> float:
+        """The score that a match needs to be shown."""
+        if not candidates or candidates[0].quick < CLOSE:
+            return math.inf
+        least = LEAST_CROWD if len(self._entries) < LARGE_COLLECTION else 0
+        return SHOWN + CROWD * max(fmean([candidate.quick for candidate in candidates[2:]] or [0]), least)
 
     def _read_carefully(self, close: dict[str, list[_Candidate]]) -> None:
         wanted = {self._entries[candidate.row].wording for some in close.values() for candidate in some}
@@ -173,15 +176,13 @@ class FactCheckIndex:
                 candidate.careful = candidate.words + float(known[text] @ known[self._entries[candidate.row].wording])
 
     def _matches(self, candidates: list[_Candidate]) -> list[Match]:
-        least = LEAST_CROWD if len(self._entries) < LARGE_COLLECTION else 0
-        crowd = max(fmean([candidate.quick for candidate in candidates[2:]] or [0]), least)
-        bar = SHOWN + CROWD * crowd if candidates[0].quick >= CLOSE else math.inf
+        bar = self._bar(candidates)
         ranked = sorted(candidates, key=lambda c: (c.careful is not None, c.careful or c.quick), reverse=True)
         return [
             Match(
                 self._entries[candidate.row].id,
                 round(candidate.careful or candidate.quick, 4),
-                shown=rank < MAX_SHOWN and (candidate.careful or 0) >= bar,
+                shown=rank < MAX_SHOWN and min(candidate.careful or 0, candidate.quick + MAX_GAIN) >= bar,
             )
             for rank, candidate in enumerate(ranked[:MAX_MATCHES])
         ]
@@ -213,7 +214,3 @@ def _best_with_all_shown(matches: Sequence[Match]) -> list[Match]:
     """In their order. A shown one in another language has few shared words, and may be far down it."""
     kept = sorted(matches, key=lambda match: not match.shown)[:MAX_MATCHES]
     return [match for match in matches if match in kept]
-
-
-def _near_best(candidates: Sequence[_Candidate]) -> list[_Candidate]:
-    return [candidate for candidate in candidates if candidate.quick >= candidates[0].quick - NEAR_BEST]

@@ -12,9 +12,10 @@ from claimdesk.language.sentences import sentence_spans
 from claimdesk.language.subjects import Name, Naming, later_names, names, subject_names
 from claimdesk.language.terms import terms
 from claimdesk.match.differences import figures_clash
-from claimdesk.match.embedding import MAX_CHARACTERS, Vectors, spelt_out
+from claimdesk.match.embedding import MAX_CHARACTERS, Embedded, spelt_out
 from claimdesk.match.opposites import are_opposed
 from claimdesk.records.languages import ENGLISH
+from claimdesk.records.matches import Space
 
 # A statement is one sentence of up to this many words. Anything longer is a post.
 MAX_STATEMENT_WORDS = 60
@@ -58,15 +59,12 @@ class Bond(Enum):
 
 
 @dataclass(frozen=True, eq=False)
-class Text:
-    """A claim or a post with its unit vector, and a number for the `document` in which it first appeared.
+class Text(Embedded):
+    """A claim or a post with a number for the `document` in which it first appeared.
 
     What else a comparison needs is worked out when one does.
     """
 
-    text: str
-    vector: Vectors
-    language: str = ENGLISH
     document: int | None = None
 
     @cached_property
@@ -113,7 +111,11 @@ class Text:
 
 
 def cosine(one: Text, other: Text) -> float:
-    return float(one.vector @ other.vector)
+    """In the best space that they share. They share none if the desk's languages changed between their arrivals."""
+    for space in Space:
+        if space in one.vectors and space in other.vectors:
+            return float(one.vectors[space] @ other.vectors[space])
+    return 0
 
 
 def bond(one: Text, other: Text) -> Bond:

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +14,7 @@ from claimdesk.inference.tokens import Tokens
 from claimdesk.language.identification import language_of
 from claimdesk.language.locales import locale
 from claimdesk.match.differences import figures_clash
-from claimdesk.match.embedding import Vectors, cosines_with, highest, spelt_out
+from claimdesk.match.embedding import Vectors, calmed, cosines_with, highest
 from claimdesk.match.ngrams import NgramIndex
 from claimdesk.records.evidence import Sentence
 from claimdesk.records.languages import ENGLISH
@@ -79,8 +78,8 @@ class MultilingualIndex:
         self._languages = np.empty(0, "U3")
         self._vectors = np.empty((0, WIDTH), np.float32)
 
-    def worded(self, text: str) -> Worded:
-        return Worded(_calmed(spelt_out(text)), language_of(text, self._expected))
+    def worded(self, text: str, language: str | None = None) -> Worded:
+        return Worded(calmed(text), language or language_of(text, self._expected))
 
     def put(self, rows: Sequence[int], wordings: Sequence[Worded]) -> None:
         """Each row is a known one, or the next."""
@@ -91,12 +90,12 @@ class MultilingualIndex:
         self._vectors.resize((len(self._wordings), WIDTH), refcheck=False)
         self._vectors[list(rows)] = self._encoder.embed_once([self._wordings[row].text for row in rows], "factchecks")
 
-    def find(self, texts: Sequence[Worded], *, order_all: bool) -> list[list[Found]]:
+    def find(self, texts: Sequence[Worded], vectors: Vectors, *, order_all: bool) -> list[list[Found]]:
         """For each text, its candidates, best first. An English text gets only those in other languages.
 
         The reranker reads those that may be shown, and with `order_all` also those that are close to the best.
         """
-        cosines = cosines_with(self._vectors, self._encoder.embed([worded.text for worded in texts]))
+        cosines = cosines_with(self._vectors, vectors)
         found = [(worded, self._candidates(worded, row)) for worded, row in zip(texts, cosines, strict=True)]
         return self._runtime.in_chunks(
             lambda chunk: [self._reranked(*one, order_all) for one in chunk], found, TEXTS_PER_CHUNK
@@ -150,12 +149,6 @@ class MultilingualIndex:
     @cached_property
     def _judge(self) -> Model:
         return load_model(MULTILINGUAL / "judge", self._runtime)
-
-
-def _calmed(text: str) -> str:
-    """The models hardly know a word in capitals. One that stands alone among small letters may be an acronym."""
-    runs = (list(run) for _, run in groupby(text.split(), key=str.isupper))
-    return " ".join(word.lower() if len(run) > 1 and word.isupper() else word for run in runs for word in run)
 
 
 def _with_english_figures(worded: Worded) -> str:

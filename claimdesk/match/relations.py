@@ -5,9 +5,11 @@ Likeness cannot tell these apart, so a model of natural language inference reads
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
-from claimdesk.inference.model import load_model
+from claimdesk.inference.model import Model, load_model
 from claimdesk.inference.runtime import Runtime
 from claimdesk.inference.spec import SHIPPED
 from claimdesk.language.periods import YEAR, years
@@ -44,45 +46,53 @@ class RelationJudge:
 
     def relate_loosely(self, claim: str, other: str) -> Relation:
         """For stories, where it is enough that either claim follows from the other."""
-        readings = self._read((claim, other))
-        if _either_follows(readings):
+        reading = _Reading(self._model, claim, other)
+        if reading.either_follows():
             return Relation.SAME
-        if max(reading[AGAINST] for reading in readings) >= LIKELY:
-            turns = islice(turned_round(claim, other), MAX_TURNS)
-            if any(_either_follows(self._read(turned)) for turned in turns):
-                return Relation.OPPOSITE
-        return Relation.RELATED
+        return Relation.OPPOSITE if any(one.either_follows() for one in reading.turned()) else Relation.RELATED
 
     def _relation(self, pair: Pair) -> Relation:
         if figures_clash(*pair):
             return Relation.RELATED
-        forward, backward = self._read(pair)
-        if _say_the_same(pair, forward, backward):
+        reading = _Reading(self._model, *pair)
+        if reading.say_the_same():
             return Relation.SAME
-        if max(forward[AGAINST], backward[AGAINST]) >= LIKELY:
-            # The judge finds any two rival claims contradictory. An opposite is the same but for one word.
-            for turned in islice(turned_round(*pair), MAX_TURNS):
-                if _say_the_same(turned, *self._read(turned)):
-                    return Relation.OPPOSITE
-        return Relation.RELATED
+        return Relation.OPPOSITE if any(one.say_the_same() for one in reading.turned()) else Relation.RELATED
 
-    def _read(self, pair: Pair) -> tuple[Probabilities, Probabilities]:
-        """What the new claim makes of the checked one, and the reverse."""
-        claim, checked = pair
-        forward, backward = predict(self._model, [(checked, [Sentence("", claim)]), (claim, [Sentence("", checked)])])
-        return forward.labels, backward.labels
+
+@dataclass(frozen=True)
+class _Reading:
+    """What a new claim makes of a checked one, and the reverse. Each way is read only if the answer depends on it."""
+
+    model: Model
+    claim: str
+    checked: str
+
+    @cached_property
+    def forward(self) -> Probabilities:
+        return predict(self.model, [(self.checked, [Sentence("", self.claim)])])[0].labels
+
+    @cached_property
+    def backward(self) -> Probabilities:
+        return predict(self.model, [(self.claim, [Sentence("", self.checked)])])[0].labels
+
+    def either_follows(self) -> bool:
+        return bool(self.forward[FOR] >= LIKELY or self.backward[FOR] >= LIKELY)
+
+    def say_the_same(self) -> bool:
+        if differ_in_few_words(self.claim, self.checked):
+            return bool(self.forward[FOR] >= CLEAR and self.backward[FOR] >= CLEAR)
+        # A post often says more than the checked claim.
+        return bool(self.forward[FOR] >= LIKELY and self.backward[AGAINST] < LIKELY)
+
+    def turned(self) -> list["_Reading"]:
+        """The model finds any two rival claims contradictory. An opposite is the same once one word is turned round."""
+        turns = list(islice(turned_round(self.claim, self.checked), MAX_TURNS))
+        if turns and (self.forward[AGAINST] >= LIKELY or self.backward[AGAINST] >= LIKELY):
+            return [_Reading(self.model, *turn) for turn in turns]
+        return []
 
 
 def _comparable(claim: str, checked: str) -> Pair:
     """A fact-checker dates a claim that its maker did not. Left in, the date would be a part that the claim lacks."""
     return spelt_out(claim), spelt_out(checked if years(claim) else _DATE.sub("", checked))
-
-
-def _either_follows(readings: tuple[Probabilities, Probabilities]) -> bool:
-    return bool(max(reading[FOR] for reading in readings) >= LIKELY)
-
-
-def _say_the_same(pair: Pair, forward: Probabilities, backward: Probabilities) -> bool:
-    if differ_in_few_words(*pair):
-        return bool(min(forward[FOR], backward[FOR]) >= CLEAR)
-    return bool(forward[FOR] >= LIKELY > backward[AGAINST])  # a post often says more than the checked claim

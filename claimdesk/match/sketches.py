@@ -52,6 +52,14 @@ class SketchIndex:
         self._sketches[self._size : end] = sketches
         self._size = end
 
+    def meet(self, ids: Sequence[int], sketches: Sketches) -> list[list[int]]:
+        """Add each in turn. Returns, for each, its nearest neighbours among those that came before it."""
+        found = []
+        for id, sketch in zip(ids, sketches[:, None], strict=True):
+            found += self.nearest(sketch)
+            self.add([id], sketch)
+        return found
+
     def nearest(self, sketches: Sketches, start: int = 0) -> list[list[int]]:
         """For each sketch, the ids of its nearest neighbours among all but the first `start` that were added."""
         import faiss

@@ -4,17 +4,14 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 
-from claimdesk.inference.encoder import Encoder
 from claimdesk.inference.runtime import Runtime
-from claimdesk.language.identification import language_of
 from claimdesk.language.terms import words
 from claimdesk.language.wording import comparable
-from claimdesk.match.embedding import Embedder, Vectors, spelt_out
-from claimdesk.match.likeness import CLEAR, Bond, Text, bond, cosine
+from claimdesk.match.embedding import DeskEmbedder, Embedded, spelt_out
+from claimdesk.match.likeness import CLEAR, LEAST_COSINE, Bond, Text, bond, cosine
 from claimdesk.match.relations import RelationJudge
 from claimdesk.match.sketches import SketchIndex, sketched
-from claimdesk.records.languages import ENGLISH, ENGLISH_ALONE
-from claimdesk.records.matches import Place, Relation
+from claimdesk.records.matches import Place, Relation, Space
 
 # On a much-discussed subject many statements are fairly close. Below this cosine, a neighbour must stand out by this
 # much from those of other stories.
@@ -33,8 +30,20 @@ _RETWEET = re.compile(r"\A\s*RT @\w+:?")
 
 
 def place(text: Text, neighbours: Iterable[tuple[Text, Place]], judge: Judge) -> Place | None:
-    """None if it begins a story. The judge is slow, so it is asked about one neighbour at most."""
-    nearest = sorted(neighbours, key=lambda neighbour: -cosine(text, neighbour[0]))
+    """None if it begins a story. Its own language comes first, so that translations never part two of its wordings."""
+    by_closeness = sorted(neighbours, key=lambda neighbour: -cosine(text, neighbour[0]))
+    own = [neighbour for neighbour in by_closeness if neighbour[0].language == text.language]
+    foreign = [neighbour for neighbour in by_closeness if neighbour[0].language != text.language]
+    return _place_among(text, own, judge) or _place_among(text, foreign, judge)
+
+
+def may_bear_on(claim: Text, other: Text) -> bool:
+    """A quick test for claims, which are nearly all statements. Those that fail it make no difference to `place`."""
+    return cosine(claim, other) >= LEAST_COSINE - STANDING_OUT or not claim.is_statement
+
+
+def _place_among(text: Text, nearest: Sequence[tuple[Text, Place]], judge: Judge) -> Place | None:
+    """The judge is slow, so it is asked about one neighbour at most."""
     for other, found in nearest:
         if (tie := bond(text, other)) in (Bond.NONE, Bond.RIVAL):
             continue
@@ -76,43 +85,26 @@ def repost_wording(claim: str, document: str, speaker: str | None) -> str:
     return "\n".join([comparable(claim), " ".join(context).casefold(), speaker or ""])
 
 
-class StoryEmbedder:
-    """The vectors by which a desk groups: the quick model's, or the multilingual one's if it has other languages."""
-
-    def __init__(self, runtime: Runtime, languages: Sequence[str]) -> None:
-        self.languages = languages
-        self.is_multilingual = tuple(languages) != ENGLISH_ALONE
-        self._model = Encoder(runtime) if self.is_multilingual else Embedder("quick", runtime)
-
-    def embed(self, texts: Sequence[str]) -> Vectors:
-        return self._model.embed(list(map(spelt_out, texts)) if self.is_multilingual else texts)
-
-
 class Grouper:
     """Groups texts as they come, in memory. Stories are numbered from 1."""
 
-    def __init__(self, embedder: StoryEmbedder, judge: Judge) -> None:
+    def __init__(self, embedder: DeskEmbedder, judge: Judge) -> None:
         self._embedder = embedder
         self._judge = judge
-        self._index = SketchIndex(POST_NEIGHBOURS, POST_DIFFERING_BITS)
+        self._indexes = {space: SketchIndex(POST_NEIGHBOURS, POST_DIFFERING_BITS) for space in Space}
         self._seen: list[tuple[Text, Place]] = []
         self._stories = 0
 
     def group(self, texts: Sequence[str]) -> list[Place | None]:
         """Each text's place. One without a word has none."""
-        vectors = self._embedder.embed(texts)
-        return [
-            self._place(text, vector) if words(spelt_out(text)) else None
-            for text, vector in zip(texts, vectors, strict=True)
-        ]
+        return [self._place(one) if words(spelt_out(one.text)) else None for one in self._embedder.embed(texts)]
 
-    def _place(self, written: str, vector: Vectors) -> Place:
-        language = language_of(written, self._embedder.languages) if self._embedder.is_multilingual else ENGLISH
-        text, sketch = Text(written, vector, language), sketched(vector[None])
-        (near,) = self._index.nearest(sketch)
-        if not (found := place(text, (self._seen[row] for row in near), self._judge)):
+    def _place(self, embedded: Embedded) -> Place:
+        text, near = Text(embedded.text, embedded.language, embedded.vectors), []
+        for space, vector in text.vectors.items():
+            near += self._indexes[space].meet([len(self._seen)], sketched(vector[None]))[0]
+        if not (found := place(text, (self._seen[row] for row in dict.fromkeys(near)), self._judge)):
             self._stories += 1
             found = Place(self._stories)
-        self._index.add([len(self._seen)], sketch)
         self._seen.append((text, found))
         return found

@@ -12,6 +12,13 @@ class Relation(StrEnum):
     RELATED = "related"
 
 
+class Space(StrEnum):
+    """The model that made a vector, the best first. Only vectors of one space can be compared."""
+
+    QUICK = "quick"
+    MULTILINGUAL = "multilingual"
+
+
 @dataclass(frozen=True, slots=True)
 class Place:
     """A story, and a side in it. Texts of one story deny each other if they differ in `opposite`."""

@@ -3,9 +3,10 @@ import pytest
 
 from claimdesk.inference.runtime import Runtime
 from claimdesk.match.differences import differences, differing_words
-from claimdesk.match.embedding import Embedder, packed, unpacked
+from claimdesk.match.embedding import DeskEmbedder, Embedder, packed, unpacked
 from claimdesk.match.factchecks import FactCheckIndex
 from claimdesk.match.relations import RelationJudge
+from claimdesk.match.words import WordIndex
 from claimdesk.records.documents import FactCheck
 from claimdesk.settings import load_settings
 
@@ -27,23 +28,44 @@ def embed(runtime):
     return Embedder("quick", runtime).embed
 
 
-def shown(index, embed, *texts):
-    return [[match.id for match in matches if match.shown] for matches in index.match(texts, embed(texts))]
+@pytest.fixture(scope="module")
+def shown(runtime):
+    embed = DeskEmbedder(runtime).embed
+    return lambda index, *texts: [[one.id for one in matches if one.shown] for matches in index.match(embed(texts))]
 
 
-def test_a_paraphrase_is_shown_and_a_claim_on_the_same_subject_is_not(runtime, embed):
+def test_a_paraphrase_is_shown_and_a_claim_on_the_same_subject_is_not(runtime, embed, shown):
     index = FactCheckIndex(runtime)
-    assert shown(index, embed, CHECKED[0]) == [[]]
+    assert shown(index, CHECKED[0]) == [[]]
     index.add([7, 8, 9], FACTCHECKS, embed(CHECKED))
     texts = ["You can cure #Coronavirus by drinking bleach 😮 https://t.co/x", "Wind turbines are 90 metres tall.", ""]
-    assert shown(index, embed, *texts, texts[0]) == [[7], [], [], [7]]
+    assert shown(index, *texts, texts[0]) == [[7], [], [], [7]]
 
 
-def test_a_fact_check_of_a_known_id_replaces_the_old(runtime, embed):
+def test_a_fact_check_of_a_known_id_replaces_the_old(runtime, embed, shown):
     index = FactCheckIndex(runtime)
     index.add([7], FACTCHECKS[:1], embed(CHECKED[:1]))
     index.add([7, 9], FACTCHECKS[1:], embed(CHECKED[1:]))
-    assert shown(index, embed, *CHECKED) == [[], [7], [9]]
+    assert shown(index, *CHECKED) == [[], [7], [9]]
+
+
+def test_the_careful_model_reads_only_what_could_be_shown(runtime, embed, shown, monkeypatch):
+    index, read, original = FactCheckIndex(runtime), [], Embedder.embed
+    index.add([7, 8, 9], FACTCHECKS, embed(CHECKED))
+    texts = ["Wind turbines are noisy.", "Wind turbines give people cancer."]
+    embedded = DeskEmbedder(runtime).embed(texts)
+    monkeypatch.setattr(Embedder, "embed", lambda self, texts: read.extend(texts) or original(self, texts))
+    index.match(embedded)
+    assert read == [texts[1], CHECKED[2]]
+
+
+def test_a_rare_word_counts_for_more_and_a_replaced_row_for_nothing():
+    index = WordIndex()
+    for row, text in [(0, "tax rise"), (1, "tax cut"), (2, "fuel ban"), (3, ""), (2, "tax fraud")]:
+        index.put(row, text.split())
+        assert index.scores(["fuel"]).any() == (text in ("fuel ban", ""))
+    rise, cut, fraud, empty = index.scores(["tax", "cut", "unknown"])
+    assert cut > 2 * rise == 2 * fraud > empty == 0
 
 
 def test_a_stored_vector_is_all_but_the_same(embed):

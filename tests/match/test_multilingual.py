@@ -3,7 +3,7 @@
 import pytest
 
 from claimdesk.inference.encoder import Encoder
-from claimdesk.match.embedding import Embedder
+from claimdesk.match.embedding import DeskEmbedder, Embedder
 from claimdesk.match.factchecks import FactCheckIndex
 from claimdesk.match.ngrams import NgramIndex
 from claimdesk.records.documents import FactCheck
@@ -20,9 +20,10 @@ CLAIMS = [
 
 @pytest.fixture(scope="module")
 def shown(checker):
-    index, quick = FactCheckIndex(checker.runtime, ("en", "es", "pt", "de", "ar")), Embedder("quick", checker.runtime)
-    index.add(range(len(CLAIMS)), list(map(FactCheck, CLAIMS)), quick.embed(CLAIMS))
-    return lambda text: [(one.id, one.relation) for one in index.match([text], quick.embed([text]))[0] if one.shown]
+    languages = ("en", "es", "pt", "de", "ar")
+    index, embed = FactCheckIndex(checker.runtime, languages), DeskEmbedder(checker.runtime, languages).embed
+    index.add(range(len(CLAIMS)), list(map(FactCheck, CLAIMS)), Embedder("quick", checker.runtime).embed(CLAIMS))
+    return lambda text: [(one.id, one.relation) for one in index.match(embed([text]))[0] if one.shown]
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,15 @@
+from dataclasses import astuple
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from claimdesk.inference.runtime import Runtime
-from claimdesk.match.embedding import STORED_WIDTH
+from claimdesk.match.embedding import STORED_WIDTH, DeskEmbedder
 from claimdesk.match.likeness import Bond, Text, bond
 from claimdesk.match.sketches import SketchIndex, sketched
-from claimdesk.match.stories import Grouper, StoryEmbedder, judge_on_demand, repost_wording
+from claimdesk.match.stories import Grouper, judge_on_demand, repost_wording
 from claimdesk.records.matches import Place
 from claimdesk.settings import load_settings
 from support import json_lines, run, write_rows
@@ -46,7 +48,7 @@ PAIRS = [
 
 @pytest.fixture(scope="module")
 def embedder():
-    return StoryEmbedder(Runtime.from_settings(load_settings()), ["en"])
+    return DeskEmbedder(Runtime.from_settings(load_settings()))
 
 
 @pytest.fixture(scope="module")
@@ -60,10 +62,17 @@ def test_two_texts_say_the_same_the_opposite_or_something_else_whichever_comes_f
     assert [(*pair, group(pair[::order])[1]) for *pair, _ in PAIRS] == PAIRS
 
 
+def test_turning_a_language_on_groups_english_as_before_and_adds_translations(group):
+    texts = [text for *pair, _ in PAIRS[:3] for text in pair]
+    runtime = Runtime.from_settings(load_settings())
+    grouper = Grouper(DeskEmbedder(runtime, ["en", "pt"]), judge_on_demand(runtime))
+    assert grouper.group([*texts, "O Papa apoiou Donald Trump."]) == [*group(texts), Place(2)]
+
+
 def test_sentences_of_one_document_must_be_closer_than_others(embedder):
     pair = ["Qantas sees profits fly to record", "Australian airline Qantas has posted a record profit."]
-    vectors = embedder.embed(pair)
-    bonds = [bond(Text(pair[0], vectors[0], document=1), Text(pair[1], vectors[1], document=n)) for n in (1, 2)]
+    one, other = (astuple(text) for text in embedder.embed(pair))
+    bonds = [bond(Text(*one, document=1), Text(*other, document=n)) for n in (1, 2)]
     assert bonds == [Bond.NONE, Bond.DOUBTFUL]
 
 

@@ -162,10 +162,12 @@ def test_a_download_that_is_slow_to_fail_is_not_tried_for_every_wake_up(database
     assert (len(tries), query(database, "SELECT problem FROM worker")) == (1, [("It could not be downloaded.",)])
 
 
-def test_without_a_corpus_the_work_waits_and_the_worker_says_why(database):
-    add(database, "Mars has two moons.")
+def test_without_a_corpus_claims_are_grouped_while_their_verdicts_wait_and_the_worker_says_why(database):
+    add(database, "Mars has two moons.", "Mars has two small moons.")
     drain_all(database)
-    assert query(database, "SELECT stage, attempts FROM job") == [("verification", 0)]
+    a_drain(database, Stage.VERIFICATION).run(NEVER)
+    assert query(database, "SELECT stage, attempts FROM job") == [("verification", 0)] * 2
+    assert query(database, "SELECT claims, placed FROM story") == [(2, True)]
     assert "claimdesk corpus add" in query(database, "SELECT problem FROM worker WHERE stage = 'verification'")[0][0]
 
 

@@ -3,11 +3,14 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
-from claimdesk.match.embedding import Embedder
-from claimdesk.records.documents import Deletion
+import numpy as np
+
+from claimdesk.inference.encoder import Encoder
+from claimdesk.match.embedding import STORED_WIDTH, Embedder, packed
+from claimdesk.records.documents import Deletion, FactCheck
 from claimdesk_db.database import Database
 from claimdesk_db.desk import regrouping, triage
-from claimdesk_db.ingest import erasure, purging
+from claimdesk_db.ingest import erasure, factchecks, purging
 from rumours import (
     DENIAL,
     LOOSELY,
@@ -27,6 +30,13 @@ from rumours import (
 from support import count, query, user
 
 LIBRARIES = "The city closed 99 libraries in 2011."
+TRANSLATED = "A vacina da COVID causa infertilidade em mulheres."
+
+
+def arrive_in_portuguese(database, worker):
+    detected(database, TRANSLATED)
+    query(database, "UPDATE claim SET language = 'pt' WHERE text = :text", text=TRANSLATED)
+    computed(database, worker)()
 
 
 def act(database, action, text):
@@ -43,12 +53,20 @@ def test_wordings_share_a_story_and_a_denial_is_its_opposite(database):
     assert sides[RUMOUR] == sides[REWORDED] == sides[LOOSELY] != sides[DENIAL]
 
 
-def test_a_claim_is_embedded_once(database, monkeypatch):
-    embedded, embed = [], Embedder.embed
-    monkeypatch.setattr(Embedder, "embed", lambda self, texts: embedded.extend(texts) or embed(self, texts))
+def test_a_claim_is_embedded_once_by_each_model_that_knows_its_language(database, monkeypatch):
+    read = {Embedder: [], Encoder: []}
+    for model, noted in read.items():
+        note = lambda self, texts, noted=noted, embed=model.embed: noted.extend(texts) or embed(self, texts)  # noqa: E731
+        monkeypatch.setattr(model, "embed", note)
+    with database.transaction() as connection:
+        factchecks.add(connection, [FactCheck("Mars has two moons.")], [packed(np.ones(STORED_WIDTH) / 99)])
+    worker = a_worker(database, languages="en,pt")
+    worker.prepare()
+    read[Encoder].clear()
     for given in ([RUMOUR], [REWORDED, RUMOUR]):
-        arrive(database, *given)
-    assert embedded == [RUMOUR, REWORDED]
+        arrive(database, *given, worker=worker)
+    arrive_in_portuguese(database, worker)
+    assert read == {Embedder: [RUMOUR, REWORDED], Encoder: [RUMOUR, REWORDED, TRANSLATED]}
 
 
 def test_two_workers_do_not_begin_one_story_twice(database):
@@ -141,12 +159,16 @@ def test_a_claim_follows_its_neighbour_into_a_merged_story_and_survives_its_eras
 
 
 def test_a_desk_with_other_languages_joins_a_translation(database):
-    worker, translated = a_worker(database, languages="en,pt"), "A vacina da COVID causa infertilidade em mulheres."
+    worker = a_worker(database, languages="en,pt")
     arrive(database, RUMOUR, OTHER, worker=worker)
-    detected(database, translated)
-    query(database, "UPDATE claim SET language = 'pt' WHERE text = :text", text=translated)
-    computed(database, worker)()
-    assert stories(database) == sets([RUMOUR, translated], [OTHER])
+    arrive_in_portuguese(database, worker)
+    assert stories(database) == sets([RUMOUR, TRANSLATED], [OTHER])
+
+
+def test_turning_a_language_on_loses_no_english_wording(database):
+    arrive(database, RUMOUR, OTHER)
+    arrive(database, LOOSELY, worker=a_worker(database, languages="en,pt"))
+    assert stories(database) == sets([RUMOUR, LOOSELY], [OTHER])
 
 
 def test_an_upgrade_gives_every_claim_a_story_and_keeps_the_marked_repeats(released_url, request):

@@ -2,7 +2,8 @@
 
 from claimdesk.detect.detector import Detector
 from claimdesk.inference.runtime import Runtime
-from claimdesk.match.stories import StoryEmbedder, judge_on_demand
+from claimdesk.match.embedding import shared_space
+from claimdesk.match.stories import judge_on_demand
 from claimdesk.records.verdicts import EngineName
 from claimdesk.settings import Settings
 from claimdesk.verifier import Verifier
@@ -38,7 +39,7 @@ class Models:
         return Matcher(self.runtime, database, self.settings.languages)
 
     def placer(self, database: Database) -> Placer:
-        return Placer(StoryEmbedder(self.runtime, self.settings.languages), judge_on_demand(self.runtime), database)
+        return Placer(shared_space(self.settings.languages), judge_on_demand(self.runtime), database)
 
     def _with(self, engine: EngineName) -> Settings:
         return self.settings.model_copy(update={"engine": engine})

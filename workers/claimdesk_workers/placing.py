@@ -15,12 +15,13 @@ from typing import Any
 import numpy as np
 from sqlalchemy import Connection, Row
 
-from claimdesk.match.embedding import packed, unpacked
+from claimdesk.match.embedding import each_unpacked, stacked
 from claimdesk.match.likeness import Text
 from claimdesk.match.sketches import BYTES, Sketches, SketchIndex, sketched
-from claimdesk.match.stories import Judge, StoryEmbedder, place, repost_wording
-from claimdesk.records.matches import Place
+from claimdesk.match.stories import Judge, may_bear_on, place, repost_wording
+from claimdesk.records.matches import Place, Space
 from claimdesk_db.database import Database
+from claimdesk_db.ingest.matches import vectors_in
 from claimdesk_db.stories import placing, summaries
 
 # An index only grows, so it is read anew this often, without the claims that have grown too old.
@@ -28,65 +29,67 @@ INDEX_SECONDS = 86_400
 
 
 @dataclass(frozen=True, slots=True)
+class Search:
+    """Claims with their sketches in one space. Their neighbours were sought in the first `searched` of `index`."""
+
+    ids: list[int]
+    sketches: Sketches
+    index: SketchIndex
+    searched: int
+
+
+@dataclass(frozen=True, slots=True)
 class Arrivals:
     """Claims on the way to their stories: those that need context by `repost_keys`, and the others by `near`.
 
-    `texts` has the others and their neighbours, which were sought in the first `searched` entries of `index`.
-    `judge` remembers its answers.
+    `texts` has the others and their neighbours. `judge` remembers its answers.
     """
 
     repost_keys: dict[int, str]
     near: dict[int, list[int]]
-    sketches: Sketches
+    searches: dict[Space, Search]
     texts: dict[int, Text]
-    new_vectors: dict[int, bytes]
-    index: SketchIndex
-    searched: int
     judge: Judge
 
 
 class Placer:
-    def __init__(self, embedder: StoryEmbedder, judge: Judge, database: Database) -> None:
-        self._embedder = embedder
+    """Every new claim has a vector in `shared_space`. English ones are also sought in the quick space."""
+
+    def __init__(self, shared_space: Space, judge: Judge, database: Database) -> None:
+        self._shared_space = shared_space
         self._judge = judge
-        self._model = placing.MULTILINGUAL if embedder.is_multilingual else placing.QUICK
         self._database = database
-        self._index = SketchIndex()
+        self._reading = threading.Lock()  # an urgent batch may run beside another
+        self._begin()
+
+    def _begin(self) -> None:
+        self._indexes = {space: SketchIndex() for space in Space}
         self._position = 0
         self._begun_at = time.monotonic()
-        self._reading = threading.Lock()  # an urgent batch may run beside another
 
     def catch_up(self) -> None:
         with self._reading:
             if time.monotonic() > self._begun_at + INDEX_SECONDS:
-                self._index, self._position, self._begun_at = SketchIndex(), 0, time.monotonic()
+                self._begin()
         with self._database.transaction() as connection:
             self._read_new(connection)
 
-    def look_up(self, ids: Collection[int], quick_vectors: Mapping[int, bytes]) -> Arrivals:
-        """`quick_vectors` are those that have just been made, and are not stored yet."""
+    def look_up(self, ids: Collection[int], new_vectors: Mapping[int, Mapping[Space, bytes]]) -> Arrivals:
+        """`new_vectors` are those that have just been made, and are not stored yet."""
         with self._database.transaction() as connection:
-            rows = placing.arrivals(connection, ids, self._model)
+            rows = placing.arrivals(connection, ids, self._shared_space)
         keys = {row.id: _repost_key(row) for row in rows if row.needs_context}
         standing = [row for row in rows if not row.needs_context]
-        bare = {row.id: row.text for row in standing if row.vector is None and self._embedder.is_multilingual}
-        new_vectors = dict(zip(bare, map(packed, self._embedder.embed(list(bare.values()))), strict=True))
-        vectors = unpacked(row.vector or new_vectors.get(row.id) or quick_vectors[row.id] for row in standing)
-        texts = {
-            row.id: Text(row.text, vector, row.language, row.revision_id)
-            for row, vector in zip(standing, vectors, strict=True)
-        }
-
-        sketches, index = sketched(vectors), self._index
-        searched = len(index)
-        near = dict(zip(texts, index.nearest(sketches), strict=True))
-        this_batch = SketchIndex()
-        for id, sketch in zip(near, sketches[:, None], strict=True):
-            near[id] += this_batch.nearest(sketch)[0]
-            this_batch.add([id], sketch)
-        arrivals = Arrivals(keys, near, sketches, texts, new_vectors, index, searched, cache(self._judge))
+        texts = {row.id: _text(row, new_vectors.get(row.id) or vectors_in(row)) for row in standing}
+        arrivals = Arrivals(keys, {id: [] for id in texts}, {}, texts, cache(self._judge))
+        for space, index in self._indexes.items():
+            ids = [id for id, text in texts.items() if space in text.vectors]
+            search = Search(ids, sketched(stacked((texts[id] for id in ids), space)), index, len(index))
+            _add_near(arrivals, search, index.nearest(search.sketches))
+            _add_near(arrivals, search, SketchIndex().meet(ids, search.sketches))
+            arrivals.searches[space] = search
         with self._database.transaction() as connection:
-            self._read_neighbours(connection, arrivals)
+            _read_neighbours(connection, arrivals)
             places = placing.places(connection, arrivals.texts)
         # A rehearsal, so that the judge has answered before the worker's turn.
         _moves(arrivals, [row.id for row in standing if not row.placed and row.id in places], {}, places)
@@ -97,11 +100,10 @@ class Placer:
         if not (ids := sorted({*arrivals.repost_keys, *arrivals.near}.intersection(held))):
             return
         movable = placing.take_turn(connection, ids)
-        index = self._read_new(connection)
-        added = index.nearest(arrivals.sketches, start=arrivals.searched if index is arrivals.index else 0)
-        for near, more in zip(arrivals.near.values(), added, strict=True):
-            near += more
-        self._read_neighbours(connection, arrivals)
+        for space, index in self._read_new(connection).items():
+            search = arrivals.searches[space]
+            _add_near(arrivals, search, index.nearest(search.sketches, search.searched if index is search.index else 0))
+        _read_neighbours(connection, arrivals)
         originals = placing.earlier_reposts(connection, set(arrivals.repost_keys.values()))
 
         involved = {*arrivals.texts, *arrivals.repost_keys, *originals.values()}
@@ -112,22 +114,35 @@ class Placer:
             places, confirmed = placing.places(connection, involved), places
 
         placing.settle(connection, {id: arrivals.repost_keys.get(id) for id in ids}, moves)
-        placing.add_vectors(connection, {id: vector for id, vector in arrivals.new_vectors.items() if id in held})
-        sketches = zip(arrivals.near, arrivals.sketches, strict=True)
-        placing.add_sketches(connection, {id: bits.tobytes() for id, bits in sketches if id in held}, self._model)
+        for space, search in arrivals.searches.items():
+            sketches = zip(search.ids, search.sketches, strict=True)
+            placing.add_sketches(connection, {id: bits.tobytes() for id, bits in sketches if id in held}, space)
 
-    def _read_new(self, connection: Connection) -> SketchIndex:
+    def _read_new(self, connection: Connection) -> dict[Space, SketchIndex]:
         with self._reading:
-            for ids, bits, position in placing.sketches_after(connection, self._position, self._model):
-                self._index.add(ids, np.frombuffer(bits, np.uint8).reshape(-1, BYTES))
+            for space, ids, bits, position in placing.sketches_after(connection, self._position):
+                self._indexes[space].add(ids, np.frombuffer(bits, np.uint8).reshape(-1, BYTES))
                 self._position = position
-            return self._index
+            return self._indexes
 
-    def _read_neighbours(self, connection: Connection, arrivals: Arrivals) -> None:
-        unread = {id for near in arrivals.near.values() for id in near}.difference(arrivals.texts)
-        rows = placing.neighbours(connection, unread, self._model)
-        for row, vector in zip(rows, unpacked(row.vector for row in rows), strict=True):
-            arrivals.texts[row.id] = Text(row.text, vector, row.language, row.revision_id)
+
+def _add_near(arrivals: Arrivals, search: Search, found: Sequence[list[int]]) -> None:
+    for id, more in zip(search.ids, found, strict=True):
+        arrivals.near[id] += more
+
+
+def _read_neighbours(connection: Connection, arrivals: Arrivals) -> None:
+    """Those that have been erased, and those that are not near after all, are dropped."""
+    texts = arrivals.texts
+    unread = {id for near in arrivals.near.values() for id in near}.difference(texts)
+    known = texts | {row.id: _text(row, vectors_in(row)) for row in placing.neighbours(connection, unread)}
+    for id, near in arrivals.near.items():
+        near[:] = [other for other in dict.fromkeys(near) if other in known and may_bear_on(texts[id], known[other])]
+        texts |= {other: known[other] for other in near}
+
+
+def _text(row: Row[Any], vectors: Mapping[Space, bytes]) -> Text:
+    return Text(row.text, row.language, each_unpacked(vectors), row.revision_id)
 
 
 def _repost_key(row: Row[Any]) -> str:
@@ -148,10 +163,8 @@ def _moves(
         if key := arrivals.repost_keys.get(id):
             found = placed.get(first_of.setdefault(key, id))
         else:
-            near = (other for other in dict.fromkeys(arrivals.near[id]) if other in placed and other in arrivals.texts)
-            found = place(
-                arrivals.texts[id], ((arrivals.texts[other], placed[other]) for other in near), arrivals.judge
-            )
+            near = ((arrivals.texts[other], placed[other]) for other in arrivals.near[id] if other in placed)
+            found = place(arrivals.texts[id], near, arrivals.judge)
         placed[id] = found or places[id]
         if found:
             moves[id] = found

@@ -76,15 +76,14 @@ def match(
     """Find the earlier fact-checks that are nearest to each row."""
     from claimdesk.errors import Unavailable
     from claimdesk.inference.runtime import Runtime
-    from claimdesk.match.factchecks import WORTH_ORDERING
+    from claimdesk.match.embedding import DeskEmbedder
     from claimdesk.settings import load_settings
     from claimdesk_cli.commands.checking import document_rows
     from claimdesk_db.ingest import factchecks
     from claimdesk_workers.matching import StoredFactChecks
 
     def find(batch: Sequence["DocumentRow"]) -> list[list[dict[str, Any]]]:
-        texts = [row.document.text for row in batch]
-        nearest = stored.index.match(texts, stored.embedder.embed(texts), WORTH_ORDERING)
+        nearest = stored.index.match(embedder.embed([row.document.text for row in batch]), order_all=True)
         with database.transaction() as connection:
             found = factchecks.by_id(connection, (one.id for some in nearest for one in some))
         named = {id: asdict(one) | {"id": one.id or one.url or str(id)} for id, one in found.items()}
@@ -103,6 +102,7 @@ def match(
     stored.catch_up()
     if not stored.version:
         raise Unavailable("There are no fact-checks to match against. Import some: claimdesk factchecks add FILE")
+    embedder = DeskEmbedder(runtime, settings.languages)
     rows.answer(find, describe, runtime, as_json=as_json)
 
 

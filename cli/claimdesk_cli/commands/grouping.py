@@ -22,7 +22,8 @@ def group(
 ) -> None:
     """Take each row as one post, and number the stories that they tell."""
     from claimdesk.inference.runtime import Runtime
-    from claimdesk.match.stories import Grouper, StoryEmbedder, judge_on_demand
+    from claimdesk.match.embedding import DeskEmbedder
+    from claimdesk.match.stories import Grouper, judge_on_demand
     from claimdesk.settings import load_settings
 
     def describe(row: "DocumentRow", place: Place | None) -> dict[str, Any] | str:
@@ -33,5 +34,5 @@ def group(
 
     rows, settings = document_rows(names, None, format, encoding, text_field), load_settings()
     runtime = Runtime.from_settings(settings)
-    grouper = Grouper(StoryEmbedder(runtime, settings.languages), judge_on_demand(runtime))
+    grouper = Grouper(DeskEmbedder(runtime, settings.languages), judge_on_demand(runtime))
     rows.answer(lambda batch: grouper.group([row.document.text for row in batch]), describe, runtime, as_json=as_json)

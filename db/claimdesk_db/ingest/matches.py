@@ -4,34 +4,43 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, func, select
+from sqlalchemy import Connection, Row, delete, select
 
-from claimdesk.records.matches import Relation
+from claimdesk.records.matches import Relation, Space
 from claimdesk_db.bulk import bytea, insert_all, one_of
 from claimdesk_db.schema.claims import claim
-from claimdesk_db.schema.matches import embedding, factcheck, match
+from claimdesk_db.schema.matches import VECTORS, embedding, factcheck, match
 
 
 @dataclass(frozen=True, slots=True)
 class Found:
     """`factchecks` has a score and a relation by the fact-check's id."""
 
-    vector: bytes
+    vectors: dict[Space, bytes]
     factchecks: dict[int, tuple[float, Relation]]
 
 
-def unmatched(connection: Connection, ids: Iterable[int], factchecks_version: int) -> list[Row[Any]]:
-    """The id, text and vector, if it has one, of those claims that have not met these fact-checks."""
-    query = select(claim.c.id, claim.c.text, embedding.c.vector).outerjoin(embedding).where(one_of(claim.c.id, ids))
-    return list(connection.execute(query.where(func.coalesce(embedding.c.factchecks_version, -1) < factchecks_version)))
+def unmatched(connection: Connection, ids: Iterable[int], factchecks_version: int, space: Space) -> list[Row[Any]]:
+    """The id, text, language and vectors of those claims that have not met these fact-checks in this space."""
+    is_behind = (embedding.c.factchecks_version < factchecks_version) | VECTORS[space].is_(None)
+    query = select(*claim.c["id", "text", "language"], *VECTORS.values()).outerjoin(embedding)
+    return list(connection.execute(query.where(one_of(claim.c.id, ids), is_behind)))
+
+
+def vectors_in(row: Row[Any]) -> dict[Space, bytes]:
+    return {space: stored for space, column in VECTORS.items() if (stored := getattr(row, column.name))}
 
 
 def store(connection: Connection, found: Mapping[int, Found], factchecks_version: int) -> None:
     if not found:
         return
-    version = {"factchecks_version": factchecks_version}
-    vectors = insert_all(embedding, [{"claim_id": id, "vector": bytea(f.vector), **version} for id, f in found.items()])
-    connection.execute(vectors.on_conflict_do_update(index_elements=["claim_id"], set_=version))
+    rows = [
+        {"claim_id": id, "factchecks_version": factchecks_version, **_as_columns(one.vectors)}
+        for id, one in found.items()
+    ]
+    adding = insert_all(embedding, rows)
+    anew = {name: adding.excluded[name] for name in rows[0] if name != "claim_id"}
+    connection.execute(adding.on_conflict_do_update(index_elements=["claim_id"], set_=anew))
     if factchecks_version:
         connection.execute(delete(match).where(one_of(match.c.claim_id, found)))
     matched = [
@@ -41,6 +50,10 @@ def store(connection: Connection, found: Mapping[int, Found], factchecks_version
     ]
     if matched:
         connection.execute(insert_all(match, matched))
+
+
+def _as_columns(vectors: Mapping[Space, bytes]) -> dict[str, str | None]:
+    return {str(column.name): bytea(vectors[space]) if space in vectors else None for space, column in VECTORS.items()}
 
 
 def factchecks_for(connection: Connection, claim_id: int) -> list[Row[Any]]:

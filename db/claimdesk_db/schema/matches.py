@@ -12,7 +12,7 @@ from sqlalchemy import (
     text,
 )
 
-from claimdesk.records.matches import Relation
+from claimdesk.records.matches import Relation, Space
 from claimdesk_db.schema.claims import claim
 from claimdesk_db.schema.columns import Hash, id_column, metadata, part_of, required
 
@@ -31,15 +31,17 @@ factcheck = Table(
 )
 
 # `factchecks_version` is the one that the claim was last matched against.
-# `vector` is the quick model's. A desk with other languages than English groups claims by `multilingual`.
+# `vector` is the quick model's. A desk with other languages has that for English claims, and `multilingual` for all.
 embedding = Table(
     "embedding",
     metadata,
     part_of("claim", primary_key=True),
-    required("vector", LargeBinary),
+    Column("vector", LargeBinary),
     required("factchecks_version", BigInteger),
     Column("multilingual", LargeBinary),
 )
+
+VECTORS = {Space.QUICK: embedding.c.vector, Space.MULTILINGUAL: embedding.c.multilingual}
 
 match = Table(
     "match",

@@ -16,6 +16,7 @@ from sqlalchemy import (
     LargeBinary,
     Table,
     Text,
+    UniqueConstraint,
     text,
 )
 
@@ -99,10 +100,11 @@ sketch = Table(
     "sketch",
     metadata,
     Column("position", BigInteger, Identity(), primary_key=True),
-    part_of("claim", unique=True),
+    part_of("claim"),
     required("model", Text),
     required("bits", LargeBinary),
     time_of_insert("created_at"),
+    UniqueConstraint("claim_id", "model"),
 )
 
 # All that stays of a dismissed claim once its documents are erased: its key or its repost key, who dismissed it

@@ -7,33 +7,37 @@ from typing import Any
 from sqlalchemy import Connection, Row, case, delete, exists, func, literal, select, true, update
 from sqlalchemy.dialects.postgresql import aggregate_order_by
 
-from claimdesk.records.matches import Place
+from claimdesk.records.matches import Place, Space
 from claimdesk_db.bulk import as_table, bytea, insert_all, locked, one_of
 from claimdesk_db.desk.triage import State
 from claimdesk_db.ingest import dismissals
+from claimdesk_db.jobs.queues import Stage
 from claimdesk_db.schema.claims import appearance, claim
 from claimdesk_db.schema.documents import revision
-from claimdesk_db.schema.matches import embedding
+from claimdesk_db.schema.jobs import job
+from claimdesk_db.schema.matches import VECTORS, embedding
 from claimdesk_db.schema.stories import sketch, story, story_claim
 from claimdesk_db.stories import membership, summaries
 
 # A claim can be found for this long after it last appeared. While it keeps appearing, its sketch is renewed daily.
 FINDABLE, RENEWED_AFTER = timedelta(days=30), timedelta(days=1)
 SKETCHES_PER_READ = 100_000
-QUICK, MULTILINGUAL = "quick", "multilingual"
 
-_VECTORS = {QUICK: embedding.c.vector, MULTILINGUAL: embedding.c.multilingual}
 _FIRST_REVISION = select(func.min(appearance.c.revision_id)).where(appearance.c.claim_id == claim.c.id).correlate(claim)
-_COMPARED = (*claim.c["id", "text", "language"], _FIRST_REVISION.scalar_subquery().label("revision_id"))
+_COMPARED = (
+    *claim.c["id", "text", "language"],
+    *VECTORS.values(),
+    _FIRST_REVISION.scalar_subquery().label("revision_id"),
+)
 _TURN = func.hashtext("claimdesk stories")
 
 
-def arrivals(connection: Connection, ids: Iterable[int], model: str) -> list[Row[Any]]:
-    """Those claims that lack a place, a repost key or a fresh sketch, the oldest first.
+def arrivals(connection: Connection, ids: Iterable[int], space: Space) -> list[Row[Any]]:
+    """Those claims that lack a place, a repost key or a fresh sketch in this space, the oldest first.
 
     One that needs context comes with its first `document`, and its `speaker` if that is not the author.
     """
-    is_fresh = (sketch.c.model == model) & (sketch.c.created_at > claim.c.seen_at - RENEWED_AFTER)
+    is_fresh = (sketch.c.model == space) & (sketch.c.created_at > claim.c.seen_at - RENEWED_AFTER)
     lacks_sketch = (claim.c.seen_at > func.now() - FINDABLE) & ~exists().where(
         sketch.c.claim_id == claim.c.id, is_fresh
     )
@@ -48,32 +52,33 @@ def arrivals(connection: Connection, ids: Iterable[int], model: str) -> list[Row
         .lateral()
     )
     query = (
-        select(*_COMPARED, claim.c.needs_context, story_claim.c.placed, _VECTORS[model].label("vector"), first)
+        select(*_COMPARED, claim.c.needs_context, story_claim.c.placed, first)
         .select_from(claim.join(story_claim).outerjoin(embedding).outerjoin(first, true()))
         .where(one_of(claim.c.id, ids), ~story_claim.c.placed | lacks_something)
     )
     return list(connection.execute(query.order_by(claim.c.id)))
 
 
-def sketches_after(connection: Connection, position: int, model: str) -> Iterator[tuple[list[int], bytes, int]]:
-    """In parts, each with its claims' ids, their sketches end to end, and the position that it reaches."""
-    findable = (sketch.c.model == model) & (sketch.c.created_at > func.now() - FINDABLE - RENEWED_AFTER)
+def sketches_after(connection: Connection, position: int) -> Iterator[tuple[Space, list[int], bytes, int]]:
+    """In parts, each with its space, its claims' ids, their sketches end to end, and the position that it reaches."""
+    findable = sketch.c.created_at > func.now() - FINDABLE - RENEWED_AFTER
     while True:
         following = select(sketch).where(sketch.c.position > position, findable).order_by(sketch.c.position)
         part = following.limit(SKETCHES_PER_READ).subquery().c
         ids = func.array_agg(aggregate_order_by(part.claim_id, part.position))
         bits = func.string_agg(part.bits, aggregate_order_by(literal(b""), part.position))
-        found = connection.execute(select(ids, bits, func.max(part.position))).one()
-        if found[0]:
-            yield list(found[0]), found[1], (position := found[2])
-        if len(found[0] or ()) < SKETCHES_PER_READ:
+        reached = func.max(func.max(part.position)).over()
+        found = connection.execute(select(part.model, ids, bits, reached).group_by(part.model)).all()
+        for space, their_ids, their_bits, position in found:
+            yield Space(space), list(their_ids), their_bits, position
+        if sum(len(row[1]) for row in found) < SKETCHES_PER_READ:
             return
 
 
-def neighbours(connection: Connection, ids: Collection[int], model: str) -> list[Row[Any]]:
-    """The id, text, language, first `revision_id` and vector of those that still exist."""
-    query = select(*_COMPARED, _VECTORS[model].label("vector")).join_from(claim, embedding)
-    return list(connection.execute(query.where(one_of(claim.c.id, ids), _VECTORS[model].is_not(None)))) if ids else []
+def neighbours(connection: Connection, ids: Collection[int]) -> list[Row[Any]]:
+    """The id, text, language, vectors and first `revision_id` of those that still exist."""
+    query = select(*_COMPARED).join_from(claim, embedding).where(one_of(claim.c.id, ids))
+    return list(connection.execute(query).all()) if ids else []
 
 
 def take_turn(connection: Connection, ids: Collection[int]) -> set[int]:
@@ -90,7 +95,7 @@ def take_turn(connection: Connection, ids: Collection[int]) -> set[int]:
 
 def places(connection: Connection, ids: Iterable[int]) -> dict[int, Place]:
     query = select(*story_claim.c["claim_id", "story_id", "opposite"]).where(one_of(story_claim.c.claim_id, ids))
-    return {id: Place(story_id, opposite) for id, story_id, opposite in connection.execute(query)}
+    return {id: Place(story_id, opposite) for id, story_id, opposite in connection.execute(query).all()}
 
 
 def earlier_reposts(connection: Connection, keys: Collection[str]) -> dict[str, int]:
@@ -102,20 +107,12 @@ def earlier_reposts(connection: Connection, keys: Collection[str]) -> dict[str, 
     return {key: id for key, id in connection.execute(select(wanted.c.repost_key, earliest.scalar_subquery())) if id}
 
 
-def add_sketches(connection: Connection, sketches: Mapping[int, bytes], model: str) -> None:
+def add_sketches(connection: Connection, sketches: Mapping[int, bytes], space: Space) -> None:
     """A renewed one takes a new position, so that the workers read it again."""
     if sketches:
-        connection.execute(delete(sketch).where(one_of(sketch.c.claim_id, sketches)))
-        rows = [{"claim_id": id, "model": model, "bits": bytea(bits)} for id, bits in sketches.items()]
+        connection.execute(delete(sketch).where(one_of(sketch.c.claim_id, sketches), sketch.c.model == space))
+        rows = [{"claim_id": id, "model": space, "bits": bytea(bits)} for id, bits in sketches.items()]
         connection.execute(insert_all(sketch, rows))
-
-
-def add_vectors(connection: Connection, vectors: Mapping[int, bytes]) -> None:
-    """The multilingual model's."""
-    if vectors:
-        given = as_table(embedding, [{"claim_id": id, "multilingual": bytea(one)} for id, one in vectors.items()])
-        own = embedding.c.claim_id == given.c.claim_id
-        connection.execute(update(embedding).where(own).values(multilingual=given.c.multilingual))
 
 
 def settle(connection: Connection, repost_keys: Mapping[int, str | None], moves: Mapping[int, Place]) -> None:
@@ -137,6 +134,16 @@ def settle(connection: Connection, repost_keys: Mapping[int, str | None], moves:
     assigning = update(claim).where(one_of(claim.c.id, moves), own_story, under_way)
     connection.execute(assigning.values(assignee_id=story.c.assignee_id))
     summaries.refresh(connection, left)
+
+
+def unplaced_and_unverified(connection: Connection) -> list[int]:
+    """Claims that have no place yet, and no job to find one until they have their verdicts."""
+    matching = job.alias()
+    on_its_way = exists().where(matching.c.stage == Stage.MATCHING, matching.c.subject == job.c.subject)
+    waiting = select(job.c.subject).join(story_claim, story_claim.c.claim_id == job.c.subject)
+    return list(
+        connection.scalars(waiting.where(job.c.stage == Stage.VERIFICATION, ~story_claim.c.placed, ~on_its_way))
+    )
 
 
 def forget_old_sketches(connection: Connection) -> None:

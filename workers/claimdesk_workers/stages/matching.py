@@ -5,6 +5,7 @@ from functools import cached_property
 
 from sqlalchemy import Connection
 
+from claimdesk.match.embedding import shared_space
 from claimdesk_db.database import Database
 from claimdesk_db.ingest import matches
 from claimdesk_db.jobs import deployment
@@ -41,11 +42,11 @@ class MatchingWork:
         self._placer.catch_up()
 
     def compute(self, lease: Lease) -> Store:
-        factchecks_version = self._matcher.version
+        factchecks_version, space = self._matcher.version, shared_space(self._models.settings.languages)
         with self._database.transaction() as connection:
-            unmatched = matches.unmatched(connection, lease.subjects, factchecks_version)
+            unmatched = matches.unmatched(connection, lease.subjects, factchecks_version, space)
         found = self._matcher.find(unmatched)
-        arrivals = self._placer.look_up(lease.subjects, {id: one.vector for id, one in found.items()})
+        arrivals = self._placer.look_up(lease.subjects, {id: one.vectors for id, one in found.items()})
 
         def store(connection: Connection, held: Collection[int]) -> None:
             matches.store(connection, {id: one for id, one in found.items() if id in held}, factchecks_version)

@@ -11,6 +11,7 @@ from claimdesk.evidence.corpus.additions import Additions
 from claimdesk.evidence.corpus.search import Corpus
 from claimdesk.evidence.corpus.shortlist import CorpusRetriever, Shortlister
 from claimdesk.evidence.corpus.versions import current_version
+from claimdesk.evidence.outside.trust import Trust
 from claimdesk.records.claims import Claim
 from claimdesk.research.verdicts import verify_researched
 from claimdesk.verifier import Verifier
@@ -22,6 +23,7 @@ from claimdesk_db.jobs import deployment, queues
 from claimdesk_db.jobs.deployment import Deployment
 from claimdesk_db.jobs.queues import QUICK_RETRIES, Lease, NetworkQueue, Priority, Queue, Stage
 from claimdesk_db.research import findings, requests, sites
+from claimdesk_db.stories import placing
 from claimdesk_workers.models import Models
 from claimdesk_workers.work import Store
 
@@ -29,6 +31,7 @@ from claimdesk_workers.work import Store
 NO_CORPUS = ""
 # A new sentence with less of a claim than this does not bear on it.
 MIN_COVERAGE = 0.3
+NO_TRUST = Trust({})
 
 
 class VerificationWork:
@@ -52,20 +55,34 @@ class VerificationWork:
             deployed = deployment.current(connection)
         if self._verifier is None or self._verifier.version != deployed.model_version:
             self._verifier = self._deployed_verifier(deployed)
-        if (corpus := self._newest_corpus(deployed)) is not self._corpus:
+        try:
+            corpus = self._newest_corpus(deployed)
+        except CorpusMissing:
+            self._pass_on_unverified()
+            raise
+        if corpus is not self._corpus:
             self._additions = Additions(corpus) if corpus else None
             self._corpus = corpus
+
+    def _pass_on_unverified(self) -> None:
+        """Stories and earlier fact-checks need no corpus, so they do not wait for one."""
+        with self._database.transaction() as connection:
+            waiting = placing.unplaced_and_unverified(connection)
+            queues.add(connection, Stage.MATCHING, dict.fromkeys(waiting, 1), Priority.STREAM)
 
     def compute(self, lease: Lease) -> Store:
         assert self._verifier
         settings, corpus = self._models.settings, self._corpus
         corpus_version = corpus.version if corpus else NO_CORPUS
-        claims = self._outdated(lease.subjects, self._verifier.version, corpus_version)
         with self._database.transaction() as connection:
             researched = findings.of(connection, lease.subjects)
+            claims = verdicts.unverified(connection, lease.subjects, self._verifier.version, corpus_version)
+        claims, trust = self._affected(claims, self._verifier.version), NO_TRUST
+        if researched:  # even if research is off by now
             to_judge = [id for id, one in researched.items() if one.unjudged or id in claims]
-            claims |= verdicts.with_origins(connection, verdicts.as_claims(connection, to_judge))
-            trust = sites.trust(connection, settings)
+            with self._database.transaction() as connection:
+                claims |= verdicts.with_origins(connection, verdicts.as_claims(connection, to_judge))
+                trust = sites.trust(connection, settings)
         found = [researched[id].found if id in researched else None for id in claims]
         results = verify_researched(self._verifier, list(claims.values()), corpus, found, trust)
         verified = {id: replace(one, corpus_version=corpus_version) for id, one in zip(claims, results, strict=True)}
@@ -73,19 +90,19 @@ class VerificationWork:
         def store(connection: Connection, held: Collection[int]) -> None:
             queues.add(connection, Stage.MATCHING, dict.fromkeys(held, 1), lease.priority)  # jobs are locked first
             verdicts.store_verdicts(connection, {id: verdict for id, verdict in verified.items() if id in held})
-            findings.mark_judged(connection, held, {id: one.revision for id, one in researched.items()}, lease.priority)
+            if researched or settings.research:
+                revisions = {id: one.revision for id, one in researched.items()}
+                findings.mark_judged(connection, held, revisions, lease.priority)
             if settings.research and lease.priority is Priority.PERSON:
                 requests.ask_for_pasted(connection, held)
 
         return store
 
-    def _outdated(self, ids: Collection[int], model_version: str, corpus_version: str) -> dict[int, Claim]:
-        """Those that need a new verdict. Where only feeds have added to the corpus, few do."""
-        additions = self._additions
+    def _affected(self, claims: dict[int, Claim], model_version: str) -> dict[int, Claim]:
+        """Those outdated claims that need a new verdict. Where only feeds have added to the corpus, few do."""
+        if not ((additions := self._additions) and additions.has_feeds):
+            return claims
         with self._database.transaction() as connection:
-            claims = verdicts.unverified(connection, ids, model_version, corpus_version)
-            if not (additions and additions.has_feeds):
-                return claims
             claims = verdicts.with_origins(connection, claims)
             earlier = verdicts.corpus_versions(connection, claims, model_version)
         new_pages = {version: additions.since(version) for version in set(earlier.values())}
