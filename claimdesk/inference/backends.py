@@ -1,12 +1,14 @@
 """ONNX Runtime on a CPU, and torch in half precision on a GPU. Both raise MemoryError when a batch is too large."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from claimdesk.inference.spec import fingerprint
 from claimdesk.inference.tokens import INPUT_NAMES, Tokens, Vocabulary, pad
 
 Logits = NDArray[np.float32]
@@ -27,22 +29,46 @@ class OnnxBackend:
     def __init__(self, converted: Path) -> None:
         import onnxruntime
 
+        _share_one_arena()
         options = onnxruntime.SessionOptions()
+        options.add_session_config_entry("session.use_env_allocators", "1")
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # it keeps a plan for every shape of input
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(converted / "model.onnx", options, ["CPUExecutionProvider"])
         self._inputs = {node.name for node in self._session.get_inputs()}
-        self.vocabulary = Vocabulary(converted / "tokenizer.json")
+        self._tables = {
+            name: np.load(converted.with_name(f"{name}.npy"), mmap_mode="r") for name in self._inputs - set(INPUT_NAMES)
+        }
+        self.vocabulary = _shared_vocabulary(converted / "tokenizer.json")
 
     def run(self, batches: Iterable[Sequence[Tokens]]) -> list[list[Logits]]:
         feeds = ({n: v for n, v in zip(INPUT_NAMES, pad(batch), strict=True) if n in self._inputs} for batch in batches)
         try:
-            return [self._session.run(None, feed) for feed in feeds]
+            return [self._session.run(None, feed | self._tables) for feed in feeds]
         except Exception as error:  # its errors have no class for this
             if "Failed to allocate" in str(error) or "bad_alloc" in str(error):
                 raise MemoryError(str(error)) from None
             raise
+
+
+@cache
+def _share_one_arena() -> None:
+    """Otherwise each model keeps the memory of its largest batch."""
+    import onnxruntime
+
+    kind, memory = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, onnxruntime.OrtMemType.DEFAULT
+    onnxruntime.create_and_register_allocator(onnxruntime.OrtMemoryInfo("Cpu", kind, 0, memory), None)
+
+
+_vocabularies: dict[str, Vocabulary] = {}
+
+
+def _shared_vocabulary(file: Path) -> Vocabulary:
+    """DeBERTa's takes 100 MB, and several models have the same."""
+    if (key := fingerprint(file)) not in _vocabularies:
+        _vocabularies[key] = Vocabulary(file)
+    return _vocabularies[key]
 
 
 class TorchBackend:

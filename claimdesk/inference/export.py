@@ -1,11 +1,14 @@
 """Convert a model for the CPU: `python -m claimdesk.inference.export MODEL BASE TARGET`."""
 
-import shutil
+import hashlib
 import sys
 from pathlib import Path
 
+import numpy as np
 import onnx
 import torch
+from onnx import helper, numpy_helper
+from tokenizers import Tokenizer
 
 from claimdesk.inference.network import trained_network
 from claimdesk.inference.quantize import quantize
@@ -26,6 +29,22 @@ def trace(network: torch.nn.Module, file: Path) -> None:
     )
 
 
+def set_tables_apart(model: onnx.ModelProto, draft: Path) -> None:
+    """Make each table of word embeddings an input, kept beside the models in a file that is named for its contents.
+
+    The backend maps that file. So models of one base share it, and the words that never come take no memory.
+    """
+    graph = model.graph
+    for table in [tensor for tensor in graph.initializer if tensor.data_type == onnx.TensorProto.FLOAT16]:
+        name = f"words-{hashlib.sha256(table.raw_data).hexdigest()[:16]}"
+        np.save(draft / "words.npy", numpy_helper.to_array(table))
+        (draft / "words.npy").replace(draft.with_name(f"{name}.npy"))
+        for node in graph.node:
+            node.input[:] = [name if given == table.name else given for given in node.input]
+        graph.input.append(helper.make_tensor_value_info(name, table.data_type, table.dims))
+        graph.initializer.remove(table)
+
+
 def export(folder: Path, base: Path, target: Path) -> None:
     draft = target.with_suffix(".draft")
     draft.mkdir(exist_ok=True)
@@ -33,8 +52,10 @@ def export(folder: Path, base: Path, target: Path) -> None:
     trace(trained_network(folder, base), file)
     model = onnx.load(file)
     quantize(model)
+    set_tables_apart(model, draft)
     onnx.save(model, file)
-    shutil.copyfile(base / "tokenizer.json", draft / "tokenizer.json")
+    # Written anew, so that equal vocabularies make equal files.
+    Tokenizer.from_file(str(base / "tokenizer.json")).save(str(draft / "tokenizer.json"), pretty=False)
     draft.rename(target)
 
 

@@ -35,7 +35,8 @@ class Vocabulary:
 
     def encode(self, texts: Iterable[str]) -> dict[str, list[int]]:
         """Each distinct text's ids. The tokenizer takes them in one call, during which other threads run."""
-        distinct = list(dict.fromkeys(texts))
+        if not (distinct := list(dict.fromkeys(texts))):
+            return {}
         encodings = self._tokenizer.encode_batch_fast(distinct, add_special_tokens=False)
         return {text: encoding.ids for text, encoding in zip(distinct, encodings, strict=True)}
 
