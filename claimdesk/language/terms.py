@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
@@ -29,8 +30,13 @@ _TERMS = (
 )
 
 
+# Each step of verification asks again for the terms of a claim, its sentences and their titles.
+_recent_terms = lru_cache(maxsize=4096)(_TERMS.analyze)
+MAX_REMEMBERED_CHARACTERS = 1500
+
+
 def terms(text: str) -> list[str]:
-    return _TERMS.analyze(text)
+    return _recent_terms(text).copy() if len(text) <= MAX_REMEMBERED_CHARACTERS else _TERMS.analyze(text)
 
 
 def words(text: str) -> list[str]:

@@ -1,8 +1,8 @@
 """How each sentence of some passages measures against a claim, by words alone."""
 
 import re
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import chain, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,12 +37,19 @@ class Query:
         self.weights = rarity / max(rarity.sum(), 1e-6)
         self._named = {m.name: m for m in reversed(outermost(self.mentions))}
         self._has_number = any(term[0].isdigit() for term in self.terms)
-        self._columns: dict[str, list[tuple[int, float]]] = defaultdict(list)
-        for column, term in enumerate(self.terms):
-            self._columns[term].append((column, np.inf))
-            for other, similarity in related.get(term, {}).items():
-                if other not in self.terms:
-                    self._columns[other].append((column, (similarity - UNRELATED) / (SYNONYMOUS - UNRELATED)))
+        # Each word that may stand for a term has a row here, with its nearness to every term. Row 0 is for the rest.
+        alike = [
+            (other, column, similarity)
+            for column, term in enumerate(self.terms)
+            for other, similarity in related.get(term, {}).items()
+        ]
+        self._kinds = {
+            word: row for row, word in enumerate(dict.fromkeys([*self.terms, *(word for word, *_ in alike)]), 1)
+        }
+        self._nearness = np.zeros((len(self._kinds) + 1, len(self.terms)), np.float32)
+        for other, column, similarity in alike:
+            self._nearness[self._kinds[other], column] = (similarity - UNRELATED) / (SYNONYMOUS - UNRELATED)
+        self._nearness[1 : len(self.terms) + 1] = np.diag(np.full(len(self.terms), np.inf))
 
     def measure(self, hits: Sequence[Hit]) -> dict[str, Matrix]:
         """A row for each sentence. `present` has a column for each term, and the others are features."""
@@ -99,13 +106,11 @@ class Query:
 
     def _matches(self, texts: Sequence[Sequence[str]]) -> tuple[Matrix, Matrix]:
         """Which of the claim's terms each text has, and how near it comes to each of the others."""
-        rows = [[0.0] * len(self.terms) for _ in texts]
-        wanted = set(self._columns)
-        for row, text in zip(rows, texts, strict=True):
-            for term in wanted.intersection(text):
-                for column, nearness in self._columns[term]:
-                    row[column] = max(row[column], nearness)
-        matches = np.array(rows, np.float32)
+        rows = np.repeat(np.arange(len(texts)), list(map(len, texts)))
+        kinds = np.fromiter(map(self._kinds.get, chain.from_iterable(texts), repeat(0)), np.intp, len(rows))
+        found = np.flatnonzero(kinds)
+        matches = np.zeros((len(texts), len(self.terms)), np.float32)
+        np.maximum.at(matches, rows[found], self._nearness[kinds[found]])
         exact = np.isinf(matches)
         return exact.astype(np.float32), np.where(exact, np.float32(0), matches)
 

@@ -59,15 +59,16 @@ class Corpus:
         self.language = ENGLISH
         self._searcher = open_version(self.folder / version)
         self.rarity = lru_cache(maxsize=100_000)(self._rarity)
-        self._opens_a_name = lru_cache(maxsize=100_000)(self._names_that_open)
-        frequency = partial(self._frequency, "body")
-        self._correction = lru_cache(maxsize=100_000)(lambda word: nearest_word(word, frequency))
+        self._as_name = lru_cache(maxsize=100_000)(self._look_up_name)
+        self._correction = lru_cache(maxsize=100_000)(self._nearest_word)
 
     def latest(self) -> "Corpus":
         return self if current_version(self.folder) == self.version else Corpus(self.folder)
 
     def in_language(self, language: str) -> "Corpus":
         """The same version, in which every search is among the pages of this language."""
+        if language == self.language:
+            return self
         view = copy.copy(self)
         view.language = language
         return view
@@ -88,7 +89,7 @@ class Corpus:
 
     def _rarity(self, term: str) -> float:
         """BM25's inverse document frequency. An unknown term counts as seen once, or it would rule a small corpus."""
-        frequency = max(self._frequency("body", term), 1)
+        frequency = max(self._frequency(term), 1)
         return math.log(1 + (max(self._searcher.num_docs - frequency, 0) + 0.5) / (frequency + 0.5))
 
     def mentions(self, text: str) -> list[Mention]:
@@ -102,10 +103,11 @@ class Corpus:
                 continue
             for last in range(first + 1, min(first + MAX_NAME_WORDS, len(folded)) + 1):
                 name = " ".join(folded[first:last])
-                if last - first == 2 and not self._opens_a_name(name):
-                    break
-                if not (last == 1 and word in STOP_WORDS) and self._frequency("name", marked(name, self.language)):
+                is_name, goes_on = self._as_name(name, self.language)
+                if is_name and not (last == 1 and word in STOP_WORDS):
                     found.append(Mention(name, first, last, capitalised))
+                if not goes_on:
+                    break
         return found
 
     def search(self, claim_terms: Iterable[str], mentions: Iterable[Mention], limit: int) -> list[Hit]:
@@ -124,10 +126,10 @@ class Corpus:
         relevant = [(Occur.Should, _term("body", term, 1.0)) for term in claim_terms]
         return self._hits(Query.boolean_query([(Occur.Must, named), *relevant]), limit)
 
-    def namesakes(self, name: str, context: str, limit: int) -> list[Hit]:
-        """The first passages of the pages of this name, those that are most like `context` first."""
+    def openings(self, names: Iterable[str], context: str, limit: int) -> list[Hit]:
+        """The first passages of the pages of these names, those that are most like `context` first."""
         in_context = [(Occur.Should, _term("body", term, 1.0)) for term in dict.fromkeys(self.terms(context))]
-        named = [(Occur.Must, self._named(name, 0.1)), (Occur.Must, self._opens_page)]
+        named = [(Occur.Must, _any([self._named(name, 0.1) for name in names])), (Occur.Must, self._opens_page)]
         return self._hits(Query.boolean_query(named + in_context), limit)
 
     def page(self, key: str, limit: int) -> list[Passage]:
@@ -155,17 +157,25 @@ class Corpus:
             hits = self._searcher.search(query, limit, count=False).hits
             return [Hit(Passage.from_document(self._searcher.doc(address)), score) for score, address in hits]
 
-    def _frequency(self, field: str, term: str) -> int:
+    def _frequency(self, term: str) -> int:
         with reporting_damage(self.folder):
-            return self._searcher.doc_freq(field, term)
+            return self._searcher.doc_freq("body", term)
 
-    def _names_that_open(self, words: str) -> list[tuple[str, int]]:
+    def _look_up_name(self, name: str, language: str) -> tuple[bool, bool]:
+        """Whether some page has this name, and whether a longer name may begin with it."""
         with reporting_damage(self.folder):
-            return self._searcher.terms_with_prefix("name", words, limit=1)
+            is_name = bool(self._searcher.doc_freq("name", marked(name, language)))
+            # Listing the names that open with one common word would take longer than trying the next.
+            return is_name, " " not in name or bool(self._searcher.terms_with_prefix("name", f"{name} ", limit=1))
+
+    def _nearest_word(self, word: str) -> str | None:
+        with reporting_damage(self.folder):
+            return nearest_word(word, partial(self._searcher.doc_freq, "body"))
 
 
 def _term(field: str, term: str, boost: float) -> Query:
-    return Query.boost_query(Query.term_query(SCHEMA, field, term, "freq"), boost)
+    query = Query.term_query(SCHEMA, field, term, "freq")
+    return query if boost == 1 else Query.boost_query(query, boost)
 
 
 def _any(clauses: list[Query]) -> Query:

@@ -43,8 +43,9 @@ def gather(corpus: Corpus, claim: str, related: Related, allow: Allow | None = N
     best = int(np.argmax(columns["covers_claim"] + 0.3 * columns["named_first"] + 0.2 * columns["page_score"]))
     best_passage, best_index = places[best]
     missing = (1 - columns["present"][best]) * query.weights
-    named = {m.name for m in corpus.mentions(best_passage.sentences[best_index]) if m.capitalised}
-    named -= set(best_passage.names)
+    # A step is taken only from a page that the claim names. One from a chance find leads further astray.
+    mentions = corpus.mentions(best_passage.sentences[best_index]) if columns["named"][best] else []
+    named = {mention.name for mention in mentions if mention.capitalised}.difference(best_passage.names)
 
     if named and missing.any():
         missing_terms = [term for term, weight in zip(query.terms, missing, strict=True) if weight]

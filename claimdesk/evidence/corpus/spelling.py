@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from string import ascii_lowercase
 
-from claimdesk.language.terms import terms
+from claimdesk.language.terms import STOP_WORDS, terms
 
 # Shorter words are one slip away from too many others.
 _WORD = re.compile(r"(?<![\w@#])[A-Za-z]{5,20}\b")
@@ -29,8 +29,9 @@ def nearest_word(word: str, frequency: Callable[[str], int]) -> str | None:
     """The commonest word one slip away from an unknown one, else that word itself. None if it is known."""
     if all(map(frequency, terms(word))):
         return None
-    known = ((frequency(term), slip) for slip in _slips(word) for term in terms(slip))
-    count, best = max(known, default=(0, word))
+    slips = [slip for slip in _slips(word) if slip not in STOP_WORDS]
+    stems = terms(" ".join(slips))
+    count, best = max(zip(map(frequency, stems), slips, strict=True))
     return best if count else word
 
 

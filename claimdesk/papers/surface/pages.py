@@ -76,5 +76,5 @@ def _subject(corpus: Corpus, claim: str) -> list[str]:
 
 def _titled(corpus: Corpus, claim: str, name: str) -> list[Passage]:
     """A claim that spells out a title's qualifier, as in "Hush (2016 film)", means that page alone."""
-    openings = [hit.passage for hit in corpus.namesakes(name, claim, MAX_NAMESAKES)]
+    openings = [hit.passage for hit in corpus.openings([name], claim, MAX_NAMESAKES)]
     return [p for p in openings if p.title != unqualified(p.title) and fold(p.title) in fold(claim)] or openings

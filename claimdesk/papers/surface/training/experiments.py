@@ -89,7 +89,7 @@ class Split:
 
         def has(title: str) -> bool:
             return any(
-                hit.passage.title == title for name in page_names(title) for hit in corpus.namesakes(name, "", 20)
+                hit.passage.title == title for name in page_names(title) for hit in corpus.openings([name], "", 20)
             )
 
         named = [gold for gold in self.gold if any(m.first <= 1 and m.capitalised for m in corpus.mentions(gold.claim))]
