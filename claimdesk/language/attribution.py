@@ -39,14 +39,15 @@ _PRECEDING = re.compile(
 _ACCORDING = re.compile(r"\baccording to (?P<who>[^,.;]+)", re.IGNORECASE)
 _CONDITION = re.compile(r"^\W*if\b|^\W*(?:the )?(?:claim|myth|rumou?r)\w* ?:", re.IGNORECASE)
 _ONE_SIDED = re.compile(r"\b(?:[Ii]n|[Bb]y) (?:his|her|their|[A-Z]\w+['’]s) (?:telling|account|view|opinion|version)\b")
-_QUOTED = re.compile(r'“[^”]*”?|"[^"]*"|^"[^"]*$')
+# A straight mark opens a quotation only before its first word. Others close one, or are left from an export.
+_QUOTED = re.compile(r'“[^”]*”?|(?<![^\s(\[:—])"(?=[^\s"])[^"]*"(?!" ?[A-Z])|^"(?=\S)[^"]*$')
 _ASKED = re.compile(r"(?:^|(?<=:))[^:]*\?\W*$")
 # A shorter quotation, or one in capitals, is a term or a title.
 MIN_SPOKEN_WORDS = 4
 _REPORTS = re.compile(
     rf"\b(?:{_ALLEGES}|{_SAYS}|{_SUPPOSES}|according to|wrote|stated|called|described|announced|promis\w+|pledg\w+"
     r"|propos\w+|plan(?:s|ned|ning)?|considering|weighing|talks|hop(?:es|ing)|suggest\w+|test(?:ing|ed)|warn\w+|den(?:y|ie[sd])|admit\w+"
-    r"|critici[sz]\w+|declar\w+|affirm\w+|report(?:s|ed)|instruct\w+|order(?:s|ed)|urg(?:es|ed)|vow\w+|will|would|can|if)\b|[\"“]",
+    r"|critici[sz]\w+|declar\w+|affirm\w+|report(?:s|ed)|instruct\w+|order(?:s|ed)|urg(?:es|ed)|vow\w+|spoke|will|would|can|(?:un)?able|if)\b|[\"“]",
     re.IGNORECASE,
 )
 _NEGATION = re.compile(r"\b(?:not|never|no)\b|n['’]t\b", re.IGNORECASE)

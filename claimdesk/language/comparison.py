@@ -13,6 +13,8 @@ MAX_ROUNDING, ABOUT, NEAR_MISS = 0.05, 0.1, 0.06
 MIN_ROUNDED_COUNT = 100
 # Evidence that says "more than 100" does not mean 1,000.
 LOOSEST_BOUND = 2
+# A figure whose last digit is worth no more than this share of it was not picked for being round.
+PRECISE = 0.08
 # "Under 15" is no answer to "under a million".
 MAX_RATIO = 100
 
@@ -42,8 +44,8 @@ def fit(claimed: Quantity, figure: Quantity) -> Fit:
     least, most = _possible(figure)
     is_bound = claimed.bound in FLOORS + CEILINGS
     if is_bound and figure.bound in FLOORS + CEILINGS + (Bound.NEARLY, Bound.JUST_OVER):
-        least, most = _allowed(figure)
-        if low <= least and most <= high and abs(claimed.value) <= MAX_RATIO * abs(figure.value):
+        meant_least, meant_most = _meant(figure)
+        if low <= meant_least and meant_most <= high and abs(claimed.value) <= MAX_RATIO * abs(figure.value):
             return Fit.AGREES
     elif low <= figure.value and (figure.upper or figure.value) <= high:
         return Fit.AGREES
@@ -74,6 +76,13 @@ def described_by(quantity: Quantity, rounding: float, rough: float) -> tuple[flo
         Bound.LESS_THAN: (-math.inf, top - hair),
         Bound.AT_MOST: (-math.inf, top + hair),
     }[quantity.bound]
+
+
+def _meant(figure: Quantity) -> tuple[float, float]:
+    """Whoever writes "over 7.7 million" would have written 7.8 if it were that. "Over 7 million" tells less."""
+    low, high = _allowed(figure)
+    is_precise = figure.bound is Bound.MORE_THAN and 0 < figure.step <= PRECISE * figure.value
+    return low, figure.value + figure.step if is_precise else high
 
 
 def _possible(figure: Quantity) -> tuple[float, float]:

@@ -22,7 +22,7 @@ _HAPPENS_ONCE = re.compile(
     r"|finished|opened|closed|launched|released|published|premiered|aired|debut\w*|began|begun|started|ended|invented"
     r"|discovered|written|wrote|came out|signed|passed|enacted|abolished|dissolved|disbanded|sank|first|only|drafted"
     r"|produced|quit|film|album|novel|song|bought|acquired|merged|retired|graduated|independen\w+|introduced|recorded"
-    r"|filmed|inaugurated|took place|was made)\b",
+    r"|filmed|inaugurated|found|unearthed|took place|was made)\b",
     re.IGNORECASE,
 )
 _PRESENT_TENSE = re.compile(r"\b(?:is|are|has|have|does|do|remains?|stands?|holds?|gets?|makes?|carries)\b|['’]re\b")

@@ -15,7 +15,7 @@ MIN_LIKENESS = 0.8
 # In a headline or a shout, more than this share of the words have capitals, which then tell nothing.
 MAX_CAPITALISED = 0.9
 
-_RUN = re.compile(r"(?<![\w'’])[A-ZÀ-Þ][\w'’.&-]*(?: [A-ZÀ-Þ][\w'’.&-]*)*")
+_RUN = re.compile(r"(?<![\w'’])[A-ZÀ-Þ][\w'’.&-]*(?:(?: (?:de la|van der|de|del|da|van|von|bin))? [A-ZÀ-Þ][\w'’.&-]*)*")
 _CHAIN = re.compile(rf"{_RUN.pattern}(?: (?:[a-z]+ )?(?:in|of|at) (?:the )?{_RUN.pattern})*")
 # The first word has a capital anyway, so alone it is a name only where it is the whole subject.
 _COMMON_OPENING = re.compile(r"The |[A-Z][a-z]*,? (?!and [A-Z])(?=[a-z0-9$£€])")
@@ -23,24 +23,36 @@ _DATES = frozenset(terms(" ".join([*calendar.month_name, *calendar.day_name])))
 _TITLES = frozenset(
     terms(
         "Mr Mrs Ms Dr Sir Dame Lord Lady Prof Professor President Vice Senator Sen Rep Gov Governor Mayor Minister "
-        "Prime Chancellor Secretary Judge Justice Former Jr Sr Inc Ltd Corp"
+        "Prime Chancellor Secretary Judge Justice Former Jr Sr Inc Ltd Corp CEO"
     )
+)
+# What stands before an office says whose it is, and is no part of its holder's name: "US Judge Amy Barrett".
+_BEFORE_AN_OFFICE = re.compile(
+    r".+ (?=(?:President|Senator|Governor|Mayor|Minister|Chancellor|Secretary|Judge|CEO) [A-ZÀ-Þ]\S* [A-ZÀ-Þ])"
+)
+# "After the war, Ann Lee sang" is about Ann Lee. A phrase with "in" or "at" may say where, which the evidence must too.
+_OPENING_PHRASE = re.compile(
+    r"(?:(?:After|Before|During|Despite|Due to|Born|Unlike|(?:In|On|By) \d)[^,]*, )(?:[a-z][^,]*, )?"
 )
 _VERB = re.compile(
     r"\b(?:is|are|was|were|has|have|had|does|do|did|will|can|cannot|could|won|lost|beat|sold|bought|built|made|fell|rose"
     r"|grew|went|got|took|gave|wrote|spent|paid|led|left|became|began|said|says|ran|met|[a-z]+n['’]t|[a-z]{2,}ed)\b"
     r"|(?<=[A-Za-z] )[a-z]{3,}s\b(?! (?:of|in|at|for|from|is|are|was|were|have|has)\b)"
 )
+# Before a preposition such a word is often a noun, as in "Leeds schools in debt", so it is the last to be tried.
+_LIKELY_VERB = re.compile(r"(?<=[A-Za-z.] )[a-z]{3,}s\b")
 
 
 def names(text: str) -> list[Name]:
-    found = (tuple(term for term in terms(run) if term not in _TITLES) for run in _RUN.findall(text))
+    runs = (_BEFORE_AN_OFFICE.sub("", run) for run in _RUN.findall(text))
+    found = (tuple(term for term in terms(run) if term not in _TITLES) for run in runs)
     return [name for name in found if not _DATES.issuperset(name)]
 
 
 def subject_names(claim: str) -> list[Name]:
     """The first name before the claim's verb, with those that hang on it: "the Bank of Chile in Lima"."""
-    subject = claim[: verb.start()] if (verb := _VERB.search(claim)) else claim
+    clause = claim[phrase.end() :] if (phrase := _OPENING_PHRASE.match(claim)) else claim
+    subject = clause[: verb.start()] if (verb := _VERB.search(clause) or _LIKELY_VERB.search(clause)) else clause
     opening = _COMMON_OPENING.match(subject)
     chain = _CHAIN.search(subject, opening.end() if opening else 0)
     return names(chain[0]) if chain and _capitals_tell(claim) else []
@@ -56,30 +68,42 @@ def _capitals_tell(claim: str) -> bool:
 
 
 class Naming:
-    """Whom a text names."""
+    """Whom some texts name."""
 
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._terms = set(terms(text))
+    def __init__(self, *texts: str) -> None:
+        self._texts = texts
+        self._terms = set().union(*map(terms, texts))
 
     @cached_property
     def _names(self) -> list[Name]:
-        return names(self._text)
+        return [name for text in self._texts for name in names(text)]
 
     def has(self, name: Name) -> bool:
         """Whole, shortened, as initials or with a slip. "Tarn Bridge" is not the "Heron Bridge"."""
-        return self._terms.issuperset(name) or any(_may_be(name, other) for other in self._names)
+        if self.has_whole(name):
+            return True
+        # A shorter form and a slip both keep a word of the name, and initials stand for all of it or it for them.
+        may_be_here = len(name) == 1 or not self._terms.isdisjoint([*name, _initials(name)])
+        return may_be_here and any(_may_be(name, other) for other in self._names)
+
+    def has_whole(self, name: Name) -> bool:
+        return self._terms.issuperset(name)
 
     def has_only_a_sibling_of(self, name: Name) -> bool:
         """Whether it names another of the same kind or family in its place: another bridge, or another Kennedy."""
-        if len(name) < 2 or name[-1] not in self._terms or self._terms.issuperset(name):
+        if len(name) < 2 or name[-1] not in self._terms or self.has_whole(name):
             return False
-        return any(other[-1] == name[-1] and not _may_be(name, other) for other in self._names)
+        kin = [other for other in self._names if other[-1] == name[-1]]
+        return bool(kin) and not any(_may_be(name, other) for other in kin)
+
+
+def _initials(name: Name) -> str:
+    return "".join(term[0] for term in name)
 
 
 def _may_be(name: Name, other: Name) -> bool:
     short, long = sorted((name, other), key=len)
-    if set(other) <= set(name) or (len(long) > 1 and "".join(short) == "".join(term[0] for term in long)):
+    if set(other) <= set(name) or (len(long) > 1 and "".join(short) == _initials(long)):
         return True
     differing = [(one, two) for one, two in zip(name, other, strict=False) if one != two]
     one_slip = len(name) == len(other) > 1 and len(differing) == 1

@@ -64,16 +64,26 @@ def discounted(probabilities: Probabilities, case: Case, judgement: Judgement) -
     return np.append(decided, 1 - decided.sum())
 
 
+def pooled(own: Probabilities, earlier: Probabilities, weight: float) -> Probabilities:
+    """Their weighted geometric mean, in which a model that all but rules a verdict out is not outvoted."""
+    product = own**weight * earlier ** (1 - weight)
+    return np.asarray(product / product.sum())
+
+
 def evidence_features(case: Case, judgement: Judgement) -> Probabilities:
     likelihoods = [candidate.likelihood for candidate in case.candidates]
     return np.asarray(np.log(np.stack([likelihoods, judgement.utility, 1 - judgement.utility], axis=1) + FLOOR))
 
 
+def missing_terms(case: Case, judgement: Judgement) -> set[str]:
+    """Those of the claim that are in none of the sentences that were read."""
+    read = " ".join(f"{sentence.title} {sentence.text}" for sentence in case.sentences(judgement.read))
+    return set(terms(case.claim.text)).difference(terms(read))
+
+
 def verdict_features(case: Case, judgement: Judgement) -> Probabilities:
     """The last model's output, and how hard the case is: a long claim, or one that its evidence words otherwise."""
     assert judgement.uncalibrated is not None
-    wanted = set(terms(case.claim.text))
-    read = terms(" ".join(f"{sentence.title} {sentence.text}" for sentence in case.sentences(judgement.read)))
-    missing = wanted.difference(read)
+    wanted, missing = set(terms(case.claim.text)), missing_terms(case, judgement)
     hardness = [np.log1p(len(wanted)), len(missing) / max(len(wanted), 1), np.log1p(len(missing))]
     return np.concatenate([np.log(judgement.uncalibrated + FLOOR), hardness])

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from claimdesk.inference.model import Model
 from claimdesk.language.terms import terms
-from claimdesk.verify.calibration import Calibration, discounted
-from claimdesk.verify.cases import CONTEXT, Case, Judgement
+from claimdesk.verify.calibration import Calibration, discounted, missing_terms, pooled
+from claimdesk.verify.cases import CONTEXT, FOR, Case, Judgement
 from claimdesk.verify.engines import Breadth, Tier
 from claimdesk.verify.layout import worth_ranking
 from claimdesk.verify.nli import Prediction, predict
@@ -20,7 +20,9 @@ MIN_CITED_SCORE = 0.12
 MIN_NEW_TERMS = 2
 MAX_READ, MAX_READ_CHARACTERS = 6, 1100
 # A longer claim has details that a small model overlooks.
-MAX_PLAIN_TERMS = 8
+MAX_PLAIN_TERMS = 10
+# It also supports what is only likely, so the evidence must have the claim's words, but for this many.
+MAX_UNSEEN_TERMS = 1
 
 
 def cited(judgement: Judgement) -> list[int]:
@@ -52,7 +54,7 @@ class CascadeJudge:
             own = discounted(own, case, judgement)
         return replace(
             judgement,
-            probabilities=tier.weight * own + (1 - tier.weight) * judgement.probabilities,
+            probabilities=pooled(own, judgement.probabilities, tier.weight),
             scores=self.calibration.scores(case, judgement) if tier is self.tiers[0] else judgement.scores,
         )
 
@@ -63,8 +65,11 @@ def _ends(tier: Tier, case: Case, judgement: Judgement) -> bool:
     leaning = int(judgement.probabilities.argmax())
     if leaning == CONTEXT or not tier.plain_claims_only:
         return True
-    is_short = len(set(terms(case.claim.text))) <= MAX_PLAIN_TERMS
-    return is_short and tie(case, judgement, judgement.deciding(leaning)) is Tie.FIRM
+    if len(set(terms(case.claim.text))) > MAX_PLAIN_TERMS:
+        return False
+    if leaning == FOR and len(missing_terms(case, judgement)) > MAX_UNSEEN_TERMS:
+        return False
+    return tie(case, judgement, judgement.deciding(leaning)) is Tie.FIRM
 
 
 def read_further(model: Model, cases: Sequence[Case], so_far: Sequence[Judgement], breadth: Breadth) -> list[Judgement]:

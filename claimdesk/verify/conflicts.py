@@ -7,16 +7,16 @@ import numpy as np
 
 from claimdesk.inference.model import Model
 from claimdesk.language.attribution import finds_false, is_negative
-from claimdesk.language.subjects import subject_names
 from claimdesk.language.terms import terms, unqualified
-from claimdesk.records.evidence import Candidate
-from claimdesk.records.verdicts import Label
-from claimdesk.verify.cases import AGAINST, FOR, Case, Conflict, Judge, Judgement, Probabilities
+from claimdesk.records.evidence import Candidate, Sentence
+from claimdesk.records.verdicts import Label, Reason
+from claimdesk.verify.cases import AGAINST, CONTEXT, FOR, NO_BEARING, Case, Conflict, Judge, Judgement, Probabilities
 from claimdesk.verify.nli import predict_groups
 from claimdesk.verify.objections import Scope
+from claimdesk.verify.subject import subject_of
 
 MIN_UTILITY = 0.3
-# Beyond the subject's name, a rival has this share of the claim's words that the best sentence has.
+# Beyond the subject's name, a rival has this share of the claim's words that the deciding sentence has.
 MIN_SHARED = 0.5
 MAX_RIVALS = 2
 SUSPECTED = 0.3
@@ -33,57 +33,92 @@ class ConflictJudge:
 
     def judge(self, cases: Sequence[Case]) -> list[Judgement]:
         judgements = list(self.inner.judge(cases))
-        contenders = map(_contenders, cases, judgements)
-        contested = {index: some for index, some in enumerate(contenders) if len(some) > 1}
-        suspected = {}
-        for index, screened in _each_alone(self.screening, cases, contested).items():
-            sides = [contested[index][screened[:, column].argmax()] for column in (FOR, AGAINST)]
-            if sides[0] != sides[1] and min(screened[:, FOR].max(), screened[:, AGAINST].max()) >= SUSPECTED:
-                suspected[index] = sides
-        for index, (supporting, refuting) in _each_alone(self.confirming, cases, suspected).items():
-            sides = suspected[index]
-            if min(supporting[FOR], refuting[AGAINST]) >= CONFIRMED and _both_may_decide(cases[index], sides):
-                conflict = Conflict(sides[0], sides[1], float(supporting[FOR] * refuting[AGAINST]))
-                judgements[index] = replace(judgements[index], conflict=conflict)
+        rivals = dict(enumerate(map(_rivals, cases, judgements)))
+        screened = _each_alone(self.screening, cases, rivals)
+        suspected = {index: _sides(judgements[index], rivals[index], alone) for index, alone in screened.items()}
+        for index, alone in _each_alone(self.confirming, cases, suspected).items():
+            judgements[index] = _settled(cases[index], judgements[index], suspected[index], alone)
         return judgements
 
 
-def _both_may_decide(case: Case, sides: Sequence[int]) -> bool:
-    """A page that only repeats a rumour is in no conflict with its debunk."""
-    return not any(map(Scope(case.claim).objection, case.sentences(sides), (Label.SUPPORTED, Label.REFUTED)))
+def _leaning(judgement: Judgement) -> int:
+    return int(judgement.probabilities[:CONTEXT].argmax())
+
+
+def _sides(judgement: Judgement, rivals: Sequence[int], alone: Probabilities) -> list[int]:
+    """The supporting and the refuting sentence, if a rival seems to go against the deciding one."""
+    leaning = _leaning(judgement)
+    opposing = alone[:, AGAINST if leaning == FOR else FOR]
+    if opposing.max() < SUSPECTED:
+        return []
+    deciding, rival = judgement.deciding(leaning), rivals[int(opposing.argmax())]
+    return [deciding, rival] if leaning == FOR else [rival, deciding]
+
+
+def _settled(case: Case, judgement: Judgement, sides: Sequence[int], alone: Probabilities) -> Judgement:
+    supporting, refuting = alone[0, FOR], alone[1, AGAINST]
+    # A page that only repeats a rumour is in no conflict with its debunk.
+    objections = map(Scope(case.claim).objection, case.sentences(sides), (Label.SUPPORTED, Label.REFUTED))
+    if supporting < CONFIRMED or any(objections):
+        return judgement
+    if refuting >= CONFIRMED:
+        return replace(judgement, conflict=Conflict(sides[0], sides[1], float(supporting * refuting)))
+    if _leaning(judgement) == AGAINST:
+        # The pages disagree over something else, and a model that reads both blames the claim.
+        return replace(judgement, probabilities=NO_BEARING, reason=Reason.WEAK_EVIDENCE)
+    return judgement
 
 
 def _each_alone(model: Model, cases: Sequence[Case], chosen: Mapping[int, list[int]]) -> dict[int, Probabilities]:
-    """For each chosen case, a row for each of its chosen candidates."""
-    groups = [[(cases[i].claim.text, [sentence]) for sentence in cases[i].sentences(chosen[i])] for i in chosen]
-    rows = (np.array([prediction.labels for prediction in group]) for group in predict_groups(model, groups))
-    return dict(zip(chosen, rows, strict=True))
+    """For each case that has chosen candidates, a row for each of them."""
+    groups = {
+        number: [(cases[number].claim.text, _with_its_subject(cases[number], index)) for index in indices]
+        for number, indices in chosen.items()
+        if indices
+    }
+    rows = (np.array([read.labels for read in group]) for group in predict_groups(model, list(groups.values())))
+    return dict(zip(groups, rows, strict=True))
 
 
-def _contenders(case: Case, judgement: Judgement) -> list[int]:
-    """The best sentence, and the best of each other page that is about the same thing."""
-    # Any sentence will do: read beside one that contradicts it, the best may itself seem of no use.
+def _with_its_subject(case: Case, index: int) -> list[Sentence]:
+    """ "It was found in 1924" is read after a sentence of its page that says what "it" is."""
+    own = case.candidates[index]
+    return list(dict.fromkeys([_naming(case, own) or own.sentence, own.sentence]))
+
+
+def _naming(case: Case, candidate: Candidate) -> Sentence | None:
+    """That sentence, or else another of its page, that has the subject's whole name."""
+    of_page = (other.sentence for other in (candidate, *case.candidates) if other.same_page(candidate))
+    return next(filter(subject_of(case.claim.text).is_named_whole_in, of_page), None)
+
+
+def _rivals(case: Case, judgement: Judgement) -> list[int]:
+    """The best sentence of each other page that is about the same thing as the deciding one."""
+    # Any sentence will do: read beside one that contradicts it, the deciding one may itself seem of no use.
     if judgement.utility.max() < MIN_UTILITY:
         return []
-    best, *others = judgement.ranked()
-    leader = case.candidates[best]
-    subject = set(terms(leader.sentence.title)).union(*subject_names(case.claim.text))
-    predicate = set(terms(case.claim.text)) - subject
+    leader = case.candidates[judgement.deciding(_leaning(judgement))]
+    predicate = set(terms(case.claim.text)).difference(terms(leader.sentence.title), *subject_of(case.claim.text).names)
 
-    def wording(index: int) -> tuple[set[str], bool]:
-        text = case.candidates[index].sentence.text
+    def wording(candidate: Candidate) -> tuple[set[str], bool]:
+        text = candidate.sentence.text
         return predicate.intersection(terms(text)), is_negative(text) or finds_false(text)
 
-    leading = wording(best)
+    leading = wording(leader)
     needed = max(MIN_SHARED * len(leading[0]), 1)
-    worded = {index: wording(index) for index in others if _may_disagree(case.candidates[index], leader)}
+    worded = {i: wording(case.candidates[i]) for i in judgement.ranked() if _may_disagree(case.candidates[i], leader)}
     # A sentence with just the same words of the claim, and no denial of its own, says the same about it.
-    shared = {index: len(own[0]) for index, own in worded.items() if own != leading}
+    # If those are most of the claim's words, though, it casts doubt on a refutation.
+    doubts = _leaning(judgement) == AGAINST and len(leading[0]) >= MIN_SHARED * len(predicate)
+    shared = {i: len(own[0]) for i, own in worded.items() if len(own[0]) >= needed and (doubts or own != leading)}
     rivals: list[int] = []
     for index in sorted(shared, key=lambda index: -shared[index]):
-        if shared[index] >= needed and not any(case.candidates[index].same_page(case.candidates[r]) for r in rivals):
+        rival = case.candidates[index]
+        # Beside a page that has the subject's whole name, one with only a part of it is about someone else.
+        is_about_it = _naming(case, rival) or not _naming(case, leader)
+        if is_about_it and not any(rival.same_page(case.candidates[other]) for other in rivals):
             rivals.append(index)
-    return [best, *rivals[:MAX_RIVALS]]
+    return rivals[:MAX_RIVALS]
 
 
 def _may_disagree(other: Candidate, leader: Candidate) -> bool:

@@ -1,6 +1,7 @@
 """Which models each engine runs, where they are kept, and the version that names them."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cache
@@ -57,8 +58,8 @@ class Tier:
 
 NEVER = 1.1
 # The tiny model is all but blind to who did what to whom, so it only ever ends a claim as UNSURE.
-_SCREEN = Tier(model=TINY, breadth=Breadth.SHORTLIST, supported=NEVER, refuted=NEVER, unsure=0.9)
-_BASE = Tier(model=BASE, breadth=Breadth.COMPLETE, weight=0.7)
+_SCREEN = Tier(model=TINY, breadth=Breadth.SHORTLIST, supported=NEVER, refuted=NEVER, unsure=0.85)
+_BASE = Tier(model=BASE, breadth=Breadth.COMPLETE, weight=0.62)
 CASCADES: dict[EngineName, tuple[Tier, ...]] = {
     "fast": (
         replace(_SCREEN, unsure=0.6),
@@ -67,7 +68,15 @@ CASCADES: dict[EngineName, tuple[Tier, ...]] = {
     ),
     "balanced": (
         _SCREEN,
-        Tier(model=SMALL, breadth=Breadth.BEST, supported=0.8, refuted=0.8, unsure=0.7, plain_claims_only=True),
+        Tier(
+            model=SMALL,
+            breadth=Breadth.BEST,
+            supported=0.7,
+            refuted=0.72,
+            unsure=0.6,
+            weight=0.8,
+            plain_claims_only=True,
+        ),
         _BASE,
     ),
     "accurate": (
@@ -83,6 +92,14 @@ def for_given_evidence(tiers: tuple[Tier, ...]) -> tuple[Tier, ...]:
     first, *later = (tier for tier in tiers if tier.model != SMALL)
     read = [replace(tier, breadth=Breadth.ALL) for tier in later]
     return replace(first, unsure=NEVER), replace(read[0], weight=1), *read[1:]
+
+
+def for_one_sentence(tiers: Sequence[Tier]) -> list[Tier]:
+    """It needs no scoring. Only the best model may find that it decides the claim, and any that it does not."""
+    return [
+        Tier(model=tier.model, breadth=Breadth.SHORTLIST, supported=NEVER, refuted=NEVER, unsure=0.7)
+        for tier in tiers[1:]
+    ]
 
 
 def verifier_folder(settings: Settings) -> Path:
@@ -120,6 +137,6 @@ def model_version(settings: Settings) -> str:
 def code_version() -> str:
     """Taken from the code itself, so that nobody has to remember to raise it."""
     library = Path(__file__).parent.parent
-    patterns = (f"{package}/**/*.{suffix}" for package in _DECIDING_CODE for suffix in ("py", "toml"))
+    patterns = (f"{package}/**/*.{suffix}" for package in _DECIDING_CODE for suffix in ("py", "toml", "tsv", "txt"))
     files = sorted(file for pattern in patterns for file in library.glob(pattern))
     return hashlib.sha256("".join(file.read_text("utf-8") for file in files).encode()).hexdigest()[:6]

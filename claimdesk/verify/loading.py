@@ -11,7 +11,16 @@ from claimdesk.verify.cascade import CascadeJudge
 from claimdesk.verify.cases import Judge
 from claimdesk.verify.conflicts import ConflictJudge
 from claimdesk.verify.debunks import DebunkJudge
-from claimdesk.verify.engines import CALIBRATION_FILE, FIRST_NAMES, RERANKER, SMALL, TINY, Breadth, Tier, model_folder
+from claimdesk.verify.engines import (
+    CALIBRATION_FILE,
+    FIRST_NAMES,
+    RERANKER,
+    SMALL,
+    TINY,
+    Tier,
+    for_one_sentence,
+    model_folder,
+)
 from claimdesk.verify.parts import PartsJudge
 from claimdesk.verify.reranker import Reranker
 from claimdesk.verify.rules import Thresholds
@@ -34,7 +43,6 @@ def load_judge(folder: Path, tiers: Sequence[Tier], runtime: Runtime, thresholds
     models = [load_model(model_folder(folder, tier.model), runtime) for tier in tiers]
     calibration = load_calibration(folder)
     cascade = CascadeJudge(tiers, models, calibration)
-    # A sentence that is read alone needs no screening, and deserves the best model.
-    alone = CascadeJudge([Tier(model=tiers[-1].model, breadth=Breadth.SHORTLIST)], models[-1:], calibration)
-    with_conflicts = ConflictJudge(cascade, screening=models[0], confirming=models[-1])
+    alone = CascadeJudge(for_one_sentence(tiers), models[1:], calibration)
+    with_conflicts = ConflictJudge(cascade, screening=models[-2], confirming=models[-1])
     return PartsJudge(DebunkJudge(ArithmeticJudge(with_conflicts, alone), alone), models[1], thresholds)

@@ -98,7 +98,7 @@ class MultilingualVerifier:
         wording = glossed.original.language.figures_in_english(claim.text)
         pipeline = replace(
             english,
-            thresholds=replace(english.thresholds, refuted=max(english.thresholds.refuted, MIN_REFUTED)),
+            thresholds=replace(english.thresholds, refuted=english.thresholds.refuted.at_least(MIN_REFUTED)),
             selector=GlossSelector(english.selector, glossed.original),
             judge=ConfirmedJudge(english.judge, lambda: self._confirming_model, wording, glossed.sentences),
         )

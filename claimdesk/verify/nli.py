@@ -27,6 +27,8 @@ def predict_groups(model: Model, groups: Sequence[Sequence[Pair]]) -> list[list[
 
 
 def predict(model: Model, pairs: Sequence[Pair]) -> list[Prediction]:
+    if not pairs:
+        return []
     layouts = lay_out(model.vocabulary, pairs, claim_first=model.spec.claim_first)
     outputs = iter(model.run([layout.tokens for layout in layouts if any(layout.spans)]))
     return [

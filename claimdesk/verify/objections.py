@@ -8,7 +8,7 @@ from claimdesk.language.terms import terms
 from claimdesk.records.claims import Claim
 from claimdesk.records.evidence import Sentence
 from claimdesk.records.verdicts import Label, Reason
-from claimdesk.verify.subject import Subject
+from claimdesk.verify.subject import subject_of
 from claimdesk.verify.timing import Timing
 
 # Of the claim's words that a sentence has, at least this share must be in its own voice.
@@ -34,7 +34,7 @@ class Scope:
     def __init__(self, claim: Claim) -> None:
         self._text = claim.text
         self._claimant = claim.claimant
-        self.subject = Subject(claim.text)
+        self.subject = subject_of(claim.text)
         self.timing = Timing(claim)
 
     def objection(self, sentence: Sentence, label: Label) -> Reason | None:

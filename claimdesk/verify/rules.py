@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from claimdesk.language.terms import terms
 from claimdesk.records.evidence import Bearing, Evidence
 from claimdesk.records.verdicts import Label, Reason, Verdict
 from claimdesk.verify.cases import AGAINST, BEARINGS, CONTEXT, FOR, LABELS, Case, Judgement
 from claimdesk.verify.objections import Scope
-from claimdesk.verify.subject import Subject, Tie
+from claimdesk.verify.subject import Tie, subject_of
 
 MAX_EVIDENCE = 5
 # No evidence could change these, so UNSURE is certainly the right answer.
@@ -21,27 +22,41 @@ ALSO_DECIDING = 0.4
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Bars:
+    """The probability that a verdict needs, by its sentence's Tie. A weak one may well fit the claim by chance."""
+
+    firm: float
+    loose: float
+    untied: float
+
+    def of(self, tie: Tie) -> float:
+        return {Tie.FIRM: self.firm, Tie.LOOSE: self.loose, Tie.NONE: self.untied}[tie]
+
+    def at_least(self, lowest: float) -> "Bars":
+        return Bars(firm=max(self.firm, lowest), loose=max(self.loose, lowest), untied=max(self.untied, lowest))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Thresholds:
     """An engine's own bars. Calling a true statement false is the worst error, so `refuted` is the highest.
 
     A verdict stands only if a sentence's utility reaches `deciding`. From `marked`, others are shown for or against.
-    Among thousands of live claims some sentence will seem to fit by chance, so one with a weak Tie has a higher bar.
     `unread` is the confidence of an UNSURE that a rule gave, and no judge.
     """
 
-    supported: float = 0.5
-    refuted: float = 0.56
+    supported: Bars = Bars(firm=0.5, loose=0.7, untied=0.93)
+    refuted: Bars = Bars(firm=0.56, loose=0.8, untied=0.95)
     deciding: float = 0.15
     marked: float = 0.5
-    loosely_tied: float = 0.7
-    untied: float = 0.93
     unread: float = 1
+
+    def bars(self, label: Label) -> Bars:
+        return self.supported if label is Label.SUPPORTED else self.refuted
 
 
 def decided(judgement: Judgement, thresholds: Thresholds) -> Label | None:
     label = LABELS[judgement.probabilities.argmax()]
-    bar = {Label.SUPPORTED: thresholds.supported, Label.REFUTED: thresholds.refuted}.get(label)
-    if bar is None or judgement.probabilities.max() < bar:
+    if label is Label.UNSURE or judgement.probabilities.max() < thresholds.bars(label).firm:
         return None
     return label if judgement.utility[list(judgement.read)].max() >= thresholds.deciding else None
 
@@ -63,8 +78,9 @@ def decide(case: Case, judgement: Judgement, thresholds: Thresholds) -> Verdict:
         column = LABELS.index(label)
         objections = {i: scope.objection(case.candidates[i].sentence, label) for i in _deciding(judgement, column)}
         if sound := [index for index, objection in objections.items() if not objection]:
-            bars = {Tie.FIRM: 0, Tie.LOOSE: thresholds.loosely_tied, Tie.NONE: thresholds.untied}
-            if judgement.probabilities[column] < bars[tie(case, judgement, sound[0])]:
+            if judgement.probabilities[column] < thresholds.bars(label).of(
+                _weighed_tie(case, judgement, sound[0], label)
+            ):
                 return verdict(Label.UNSURE, judgement.probabilities[CONTEXT], Reason.WEAK_EVIDENCE, {})
             return verdict(label, judgement.probabilities[column], None, {sound[0]: BEARINGS[column]})
         objection = next(iter(objections.values()))
@@ -77,7 +93,18 @@ def decide(case: Case, judgement: Judgement, thresholds: Thresholds) -> Verdict:
 def tie(case: Case, judgement: Judgement, index: int) -> Tie:
     """That of one candidate, given how much of the claim was found in those that were read."""
     coverage = max(case.candidates[read].coverage for read in judgement.read)
-    return Subject(case.claim.text).tie(case.candidates[index].sentence, coverage)
+    own = case.candidates[index]
+    page = " ".join(other.sentence.text for other in case.candidates if other.same_page(own))
+    return subject_of(case.claim.text).tie(own.sentence, coverage, page)
+
+
+def _weighed_tie(case: Case, judgement: Judgement, index: int, label: Label) -> Tie:
+    """What a page says of a topic rules out little else: its account of vegetarianism refutes no opinion of it."""
+    found, sentence = tie(case, judgement, index), case.candidates[index].sentence
+    said_of_it = set(terms(case.claim.text)).difference(terms(sentence.title))
+    if label is Label.REFUTED and found is Tie.LOOSE and said_of_it.isdisjoint(terms(sentence.text)):
+        return Tie.NONE
+    return found
 
 
 def _deciding(judgement: Judgement, column: int) -> list[int]:

@@ -1,8 +1,9 @@
 """The second step of verification: which claims are worth a judge's time, and with which candidates."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import compress
 
 from claimdesk.language.context import needs_context
@@ -16,15 +17,19 @@ from claimdesk.records.verdicts import Reason
 from claimdesk.verify.cases import Case
 from claimdesk.verify.objections import Scope
 from claimdesk.verify.reranker import Reranker
-from claimdesk.verify.subject import Subject, Tie
+from claimdesk.verify.subject import Subject, Tie, subject_of
 from claimdesk.verify.timing import Timing
 
 # Where no sentence on the claim's subject has this much of the claim, no model is asked. Weak ties are mostly chance.
 MIN_COVERAGE = {Tie.FIRM: 0.3, Tie.LOOSE: 0.4, Tie.NONE: 0.6}
+# Without a firm tie a verdict is rare, and comes from one of the first few sentences.
+MAX_WEAKLY_TIED = 5
 # Less than this is a fragment, such as "Vaccine types" or "There was a context".
 MIN_WORDS, MIN_TERMS = 3, 2
 # A page is a step away if one of this many best sentences names it.
 MAX_LINKING = 3
+
+_POINTS_BACK = re.compile(r"(?:It|Its|He|His|She|Her|They|Their|The) [a-z]")
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,7 @@ class GivenSelector:
         return list(map(_given_case, claims, candidates))
 
 
+@lru_cache(maxsize=1024)
 def can_be_searched_for(claim: Claim) -> bool:
     """False for a claim that leans on its document, and for a fragment. No evidence could settle them."""
     is_fragment = len(claim.text.split()) < MIN_WORDS or len(terms(claim.text)) < MIN_TERMS
@@ -56,12 +62,20 @@ def _retrieved_case(claim: Claim, found: Sequence[Candidate]) -> Case:
         return Case(claim, (), tuple(found), Reason.NEEDS_CONTEXT)
     if not _is_english(claim):
         return Case(claim, (), tuple(found), Reason.UNSUPPORTED_LANGUAGE)
-    subject = Subject(claim.text)
-    if not any(_is_worth_reading(subject, candidate) for candidate in found):
+    subject = subject_of(claim.text)
+    introduced = _introduced(subject, found)
+    found = [introduced.get(index, candidate) for index, candidate in enumerate(found)]
+
+    @cache
+    def is_on_subject(index: int) -> bool:
+        return index in introduced or subject.is_named_in(found[index].sentence)
+
+    ties = {tie for i, c in enumerate(found) if (tie := _tie_worth_reading(subject, c)) and is_on_subject(i)}
+    if not ties:
         return Case(claim, (), tuple(found), Reason.NO_EVIDENCE)
-    on_subject = [subject.is_named_in(candidate.sentence) for candidate in found]
+    on_subject = list(map(is_on_subject, range(len(found))))
     best = [candidate.sentence.text for candidate in compress(found, on_subject)][:MAX_LINKING]
-    linking = Naming(" ".join([claim.text, *best]))
+    linking = Naming(claim.text, *best)
 
     @cache
     def is_linked(title: str) -> bool:
@@ -73,14 +87,29 @@ def _retrieved_case(claim: Claim, found: Sequence[Candidate]) -> Case:
         for candidate, named in zip(found, on_subject, strict=True)
         if named or (is_linked(candidate.sentence.title) and not subject.has_a_sibling_in(candidate.sentence))
     ]
-    return _timely(claim, relevant, found)
+    return _timely(claim, relevant if Tie.FIRM in ties else relevant[:MAX_WEAKLY_TIED], found)
 
 
-def _is_worth_reading(subject: Subject, candidate: Candidate) -> bool:
+def _introduced(subject: Subject, found: Sequence[Candidate]) -> dict[int, Candidate]:
+    """An article names its subject as it opens, and goes on with "it" or "the vessel".
+
+    Such candidates, by their index, with the opening's share of the claim added to their own.
+    """
+    openings = (c for c in found if subject.names and c.page and c.sentence.position == 0)
+    shares = {opening.page: opening.coverage for opening in openings if subject.is_introduced_by(opening.sentence)}
+    return {
+        index: replace(c, coverage=min(c.coverage + shares[c.page], 1))
+        for index, c in enumerate(found)
+        if c.page in shares and c.sentence.position and _POINTS_BACK.match(c.sentence.text)
+    }
+
+
+def _tie_worth_reading(subject: Subject, candidate: Candidate) -> Tie | None:
     sentence, coverage = candidate.sentence, candidate.coverage
     if coverage < MIN_COVERAGE[Tie.FIRM]:
-        return False
-    return coverage >= MIN_COVERAGE[subject.tie(sentence, coverage)] and subject.is_named_in(sentence)
+        return None
+    tie = subject.tie(sentence, coverage)
+    return tie if coverage >= MIN_COVERAGE[tie] else None
 
 
 def _given_case(claim: Claim, given: Sequence[Candidate]) -> Case:

@@ -2,7 +2,7 @@
 
 import re
 from enum import IntEnum, auto
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from claimdesk.evidence.given import PROVIDER as GIVEN
 from claimdesk.language.subjects import Naming, later_names, subject_names
@@ -11,6 +11,8 @@ from claimdesk.records.evidence import Sentence
 
 # With this much of the claim beside it, a name ties a sentence to the claim on any page. A one-word name needs more.
 FULL_NAME_COVERAGE, ONE_WORD_COVERAGE = 0.5, 0.6
+# Nearly all the words of a claim that has this many seldom meet by chance, though none is a name.
+OWN_WORDS_COVERAGE, MIN_OWN_WORDS = 0.8, 4
 
 # Only one can hold these at a time.
 _SOLE_ROLE = re.compile(
@@ -28,6 +30,12 @@ class Tie(IntEnum):
     FIRM = auto()  # by a name of several words, or as part of the page on that very name
 
 
+@lru_cache(maxsize=256)
+def subject_of(claim: str) -> "Subject":
+    """Every step of verification asks for it."""
+    return Subject(claim)
+
+
 class Subject:
     """`names` stand before the claim's verb, and `later_names` anywhere after its first word."""
 
@@ -38,21 +46,34 @@ class Subject:
 
     def is_named_in(self, sentence: Sentence) -> bool:
         """The title and the sentence before count, since a pronoun may stand for them."""
-        naming = Naming(f"{sentence.title}; {sentence.before}; {sentence.text}")
+        naming = Naming(sentence.title, sentence.before, sentence.text)
         if self.names:
             named = all(map(naming.has, self.names)) and not self.has_a_sibling_in(sentence)
             return named or self._has_its_role_in(sentence)
-        opens_with_title = self._claim.lower().startswith(unqualified(sentence.title).lower() + " ")
+        opens_with_title = self._opens_with(unqualified(sentence.title))
         return opens_with_title or not self.later_names or any(map(naming.has, self.later_names))
 
     def has_a_sibling_in(self, sentence: Sentence) -> bool:
         """Whether the sentence is about another of the same kind or family: another bridge, or another Kennedy."""
         if not self._has_a_full_name:
             return False
-        return any(map(Naming(f"{sentence.title}; {sentence.text}").has_only_a_sibling_of, self.names))
+        title, text = Naming(sentence.title), Naming(sentence.title, sentence.text)
+        # On the page of another Kennedy, a bare "Kennedy" is that one.
+        return any(
+            text.has_only_a_sibling_of(name) or (title.has_only_a_sibling_of(name) and not text.has_whole(name))
+            for name in self.names
+        )
 
-    def tie(self, sentence: Sentence, coverage: float) -> Tie:
-        """`coverage` is the share of the claim that the evidence has."""
+    def is_named_whole_in(self, sentence: Sentence) -> bool:
+        return all(map(Naming(sentence.title, sentence.text).has_whole, self.names))
+
+    def is_introduced_by(self, opening: Sentence) -> bool:
+        """Whether a page's first sentence is about the subject, though its title does not say so."""
+        in_title = all(map(Naming(opening.title).has_whole, self.names))
+        return not in_title and set(self.names) <= set(subject_names(opening.text))
+
+    def tie(self, sentence: Sentence, coverage: float, page: str = "") -> Tie:
+        """`coverage` is the share of the claim that the evidence has. `page` is more of the text around it."""
         if sentence.provider == GIVEN:
             return Tie.FIRM
         title = unqualified(sentence.title)
@@ -60,9 +81,11 @@ class Subject:
         in_claim = any(map(str.isalpha, title)) and f" {' '.join(words(title))} " in self._words
         if self._has_a_full_name and (in_title or in_claim or coverage >= FULL_NAME_COVERAGE):
             return Tie.FIRM
-        if in_claim and (in_title or not self.names) and _is_a_proper_name(title, sentence, opens=in_title):
+        if in_claim and (in_title or not self.names) and _is_a_proper_name(title, sentence, page, opens=in_title):
             return Tie.FIRM
-        if in_title or in_claim:
+        if in_title or in_claim or self._opens_with(title):
+            return Tie.LOOSE
+        if coverage >= OWN_WORDS_COVERAGE and len(self._terms) >= MIN_OWN_WORDS:
             return Tie.LOOSE
         return Tie.LOOSE if coverage >= ONE_WORD_COVERAGE and self._is_capitalised_in(sentence) else Tie.NONE
 
@@ -71,12 +94,21 @@ class Subject:
         return any(len(name) > 1 for name in self.names)
 
     @cached_property
+    def _terms(self) -> list[str]:
+        return terms(self._claim)
+
+    @cached_property
     def _words(self) -> str:
         return f" {' '.join(words(self._claim))} "
 
     @cached_property
     def _role(self) -> set[str]:
         return set(terms(role[1])) if (role := _SOLE_ROLE.search(self._claim)) else set()
+
+    def _opens_with(self, title: str) -> bool:
+        """ "A monk lives alone" is about what the page "Monk" is about."""
+        wanted = terms(title)
+        return bool(wanted) and self._terms[: len(wanted)] == wanted
 
     def _is_capitalised_in(self, sentence: Sentence) -> bool:
         """A claim's first word has a capital anyway, so the page must show that it is a name."""
@@ -88,10 +120,10 @@ class Subject:
         return bool(self._role) and self._role.issubset(terms(f"{sentence.title} {sentence.text}"))
 
 
-def _is_a_proper_name(title: str, sentence: Sentence, *, opens: bool) -> bool:
+def _is_a_proper_name(title: str, sentence: Sentence, page: str, *, opens: bool) -> bool:
     """A page on a common noun writes it in lower case, though its title and the claim's first word have capitals."""
     first, *others = words(title)
     if any(word[0].isupper() for word in others):
         return True
-    around = words(f"{sentence.before} {sentence.text} {sentence.after}")
+    around = words(f"{sentence.before} {sentence.text} {sentence.after} {page}")
     return opens and set(terms(first)).isdisjoint(terms(" ".join(filter(str.islower, around))))

@@ -62,3 +62,26 @@ def test_the_weaker_a_sentences_tie_to_the_subject_the_surer_a_judge_must_be(cla
     case = Case(Claim(claim), (Candidate(Sentence(title, text)),))
     labels = {p: decide(case, Judgement.by_sentence([[p, 0, 1 - p]]), Thresholds()).label for p in (0.6, 0.8, 0.95)}
     assert min(p for p, label in labels.items() if label is Label.SUPPORTED) == lowest
+
+
+@pytest.mark.parametrize(
+    ("claim", "text", "label"),
+    [
+        ("Fishing is theft.", "As a trade, fishing is old.", Label.UNSURE),
+        ("Fishing is a new trade.", "As a trade, fishing is old.", Label.REFUTED),
+    ],
+)
+def test_a_page_on_a_topic_refutes_only_what_it_speaks_of(claim, text, label):
+    case = Case(Claim(claim), (Candidate(Sentence("Fishing", text)),))
+    assert decide(case, Judgement.by_sentence([[0, 0.9, 0.1]]), Thresholds()).label is label
+
+
+def test_a_topic_is_told_from_a_name_by_the_rest_of_its_page():
+    first, later = (Candidate(Sentence("Angling", text)) for text in ("Angling is a sport.", "Rods suit angling."))
+    verdicts = [
+        decide(
+            Case(Claim("Angling is cruelty."), some), Judgement.by_sentence([[0, 0.9, 0.1]] * len(some)), Thresholds()
+        )
+        for some in ((first,), (first, later))
+    ]
+    assert [verdict.label for verdict in verdicts] == [Label.REFUTED, Label.UNSURE]

@@ -15,6 +15,14 @@ TOWN = Page(
 OTHERS = [
     Page("Ashby Tower", "Ashby Tower is a lighthouse. Ashby Tower was built in 1871."),
     Page("Lighthouses of the north", "Ashby Tower was built in 1923."),
+    Page("Fire at the docks", "A fire on Marguerite Rose injured nine people. The vessel was launched in Norway."),
+    Page("Crew recall blaze", "A fire on Marguerite Rose injured four people. It had a crew of 31."),
+    Page(
+        "Gazette",
+        "The trawler Marguerite Rose caught fire in March. It had a crew of 31. The vessel was launched in Spain.",
+    ),
+    Page("Ida Brandt", "Ida Brandt (born 3 May 1961) is a painter."),
+    Page("Ida Lindqvist", "Ida Sofia Lindqvist (born 9 June 1975) is a rower."),
     Page("Mercury (planet)", "Mercury is a planet."),
     Page("Mercury (element)", "Mercury is a chemical element."),
 ]
@@ -75,8 +83,18 @@ def test_both_sides_of_a_conflict_are_shown(folder):
     assert sides == {"Ashby Tower": Bearing.AGAINST, "Lighthouses of the north": Bearing.FOR}
 
 
-def test_namesakes_are_no_conflict(folder):
-    assert verify(folder, "Mercury is a planet.").label is Label.SUPPORTED
+@pytest.mark.parametrize("claim", ["Mercury is a planet.", "Ida Brandt was born in 1961."])
+def test_namesakes_are_no_conflict(folder, claim):
+    assert verify(folder, claim).label is Label.SUPPORTED
+
+
+@pytest.mark.parametrize("country", ["Norway", "Spain"])
+def test_pages_conflict_though_they_do_not_repeat_the_name(folder, country):
+    assert verify(folder, f"The Marguerite Rose was launched in {country}.").reason is Reason.CONFLICTING_EVIDENCE
+
+
+def test_pages_that_disagree_over_something_else_refute_nothing(folder):
+    assert verify(folder, "The Marguerite Rose had a crew of 31 when it caught fire.").label is not Label.REFUTED
 
 
 @pytest.mark.parametrize("claim", ["Inflation in Chile reached nine percent.", "Quillport fue fundada en el año 1802."])

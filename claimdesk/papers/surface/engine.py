@@ -23,7 +23,7 @@ from claimdesk.records.evidence import Candidate, Sentence
 from claimdesk.verify.calibration import Linear
 from claimdesk.verify.cases import NO_BEARING, Case, Judgement
 from claimdesk.verify.engines import SURFACE_FILE
-from claimdesk.verify.rules import Thresholds
+from claimdesk.verify.rules import Bars, Thresholds
 
 
 class SurfaceSpec(BaseModel, frozen=True):
@@ -86,7 +86,11 @@ class SurfaceJudge:
         self._network.load_state_dict(load_file(folder / NETWORK_FILE))
         # It would seldom clear the other engines' bars. Sentences have no side here, so only one is marked.
         self.thresholds = Thresholds(
-            supported=0, refuted=0.4, deciding=0, marked=math.inf, loosely_tied=0, untied=0, unread=spec.unread
+            supported=Bars(firm=0, loose=0, untied=0),
+            refuted=Bars(firm=0.4, loose=0.4, untied=0.4),
+            deciding=0,
+            marked=math.inf,
+            unread=spec.unread,
         )
 
     def judge(self, cases: Sequence[Case]) -> list[Judgement]:
