@@ -99,4 +99,4 @@ def is_negative(text: str) -> bool:
 
 def finds_false(sentence: str) -> bool:
     """Whether a sentence calls something false in its own voice, as a debunk does."""
-    return bool(_FINDS_FALSE.search(_unquoted(sentence)))
+    return bool(_FINDS_FALSE.search(sentence) and _FINDS_FALSE.search(_unquoted(sentence)))

@@ -12,6 +12,7 @@ Name = tuple[str, ...]
 
 # Two spellings of a given name, such as "Phillip" and "Philip", are at least this alike.
 MIN_LIKENESS = 0.8
+MAX_INITIALS = 5
 # In a headline or a shout, more than this share of the words have capitals, which then tell nothing.
 MAX_CAPITALISED = 0.9
 
@@ -82,9 +83,11 @@ class Naming:
         """Whole, shortened, as initials or with a slip. "Tarn Bridge" is not the "Heron Bridge"."""
         if self.has_whole(name):
             return True
-        # A shorter form and a slip both keep a word of the name, and initials stand for all of it or it for them.
-        may_be_here = len(name) == 1 or not self._terms.isdisjoint([*name, _initials(name)])
-        return may_be_here and any(_may_be(name, other) for other in self._names)
+        # Finding the texts' names is slow. A shorter form and a slip both keep a word of the name.
+        may_be_initials = len("".join(name)) <= MAX_INITIALS
+        if not may_be_initials and self._terms.isdisjoint([*name, _initials(name)]):
+            return False
+        return any(_may_be(name, other) for other in self._names)
 
     def has_whole(self, name: Name) -> bool:
         return self._terms.issuperset(name)

@@ -100,25 +100,27 @@ def _rivals(case: Case, judgement: Judgement) -> list[int]:
     leader = case.candidates[judgement.deciding(_leaning(judgement))]
     predicate = set(terms(case.claim.text)).difference(terms(leader.sentence.title), *subject_of(case.claim.text).names)
 
-    def wording(candidate: Candidate) -> tuple[set[str], bool]:
-        text = candidate.sentence.text
-        return predicate.intersection(terms(text)), is_negative(text) or finds_false(text)
-
-    leading = wording(leader)
-    needed = max(MIN_SHARED * len(leading[0]), 1)
-    worded = {i: wording(case.candidates[i]) for i in judgement.ranked() if _may_disagree(case.candidates[i], leader)}
+    leading = predicate.intersection(terms(leader.sentence.text))
+    others = (index for index in judgement.ranked() if _may_disagree(case.candidates[index], leader))
+    shared = {index: predicate.intersection(terms(case.candidates[index].sentence.text)) for index in others}
     # A sentence with just the same words of the claim, and no denial of its own, says the same about it.
     # If those are most of the claim's words, though, it casts doubt on a refutation.
-    doubts = _leaning(judgement) == AGAINST and len(leading[0]) >= MIN_SHARED * len(predicate)
-    shared = {i: len(own[0]) for i, own in worded.items() if len(own[0]) >= needed and (doubts or own != leading)}
+    is_odd = _leaning(judgement) == AGAINST and len(leading) >= MIN_SHARED * len(predicate)
     rivals: list[int] = []
-    for index in sorted(shared, key=lambda index: -shared[index]):
+    for index in sorted(shared, key=lambda index: -len(shared[index])):
+        if len(rivals) == MAX_RIVALS or len(shared[index]) < max(MIN_SHARED * len(leading), 1):
+            break
         rival = case.candidates[index]
+        differs = is_odd or shared[index] != leading or _denies(rival) != _denies(leader)
+        is_new_page = not any(rival.same_page(case.candidates[other]) for other in rivals)
         # Beside a page that has the subject's whole name, one with only a part of it is about someone else.
-        is_about_it = _naming(case, rival) or not _naming(case, leader)
-        if is_about_it and not any(rival.same_page(case.candidates[other]) for other in rivals):
+        if differs and is_new_page and (_naming(case, rival) or not _naming(case, leader)):
             rivals.append(index)
-    return rivals[:MAX_RIVALS]
+    return rivals
+
+
+def _denies(candidate: Candidate) -> bool:
+    return is_negative(candidate.sentence.text) or finds_false(candidate.sentence.text)
 
 
 def _may_disagree(other: Candidate, leader: Candidate) -> bool:

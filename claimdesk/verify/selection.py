@@ -70,10 +70,18 @@ def _retrieved_case(claim: Claim, found: Sequence[Candidate]) -> Case:
     def is_on_subject(index: int) -> bool:
         return index in introduced or subject.is_named_in(found[index].sentence)
 
-    ties = {tie for i, c in enumerate(found) if (tie := _tie_worth_reading(subject, c)) and is_on_subject(i)}
-    if not ties:
+    # Naming is the slower test, and most claims have no candidate that passes the other.
+    ties = [_tie_worth_reading(subject, candidate) for candidate in found]
+    firmest = max((tie for index, tie in enumerate(ties) if tie and is_on_subject(index)), default=None)
+    if firmest is None:
         return Case(claim, (), tuple(found), Reason.NO_EVIDENCE)
-    on_subject = list(map(is_on_subject, range(len(found))))
+    relevant = _with_linked_pages(claim, found, [is_on_subject(index) for index in range(len(found))])
+    return _timely(claim, relevant if firmest is Tie.FIRM else relevant[:MAX_WEAKLY_TIED], found)
+
+
+def _with_linked_pages(claim: Claim, found: Sequence[Candidate], on_subject: Sequence[bool]) -> list[Candidate]:
+    """The candidates that are on the subject, and those from pages that the claim or the best of them name."""
+    subject = subject_of(claim.text)
     best = [candidate.sentence.text for candidate in compress(found, on_subject)][:MAX_LINKING]
     linking = Naming(claim.text, *best)
 
@@ -82,12 +90,11 @@ def _retrieved_case(claim: Claim, found: Sequence[Candidate]) -> Case:
         name = tuple(terms(unqualified(title)))
         return bool(name) and linking.has(name)
 
-    relevant = [
+    return [
         candidate
         for candidate, named in zip(found, on_subject, strict=True)
         if named or (is_linked(candidate.sentence.title) and not subject.has_a_sibling_in(candidate.sentence))
     ]
-    return _timely(claim, relevant if Tie.FIRM in ties else relevant[:MAX_WEAKLY_TIED], found)
 
 
 def _introduced(subject: Subject, found: Sequence[Candidate]) -> dict[int, Candidate]:

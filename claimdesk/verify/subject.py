@@ -43,9 +43,12 @@ class Subject:
         self._claim = claim
         self.names = subject_names(claim)
         self.later_names = later_names(claim)
+        self._titles: dict[str, bool] = {}
 
     def is_named_in(self, sentence: Sentence) -> bool:
         """The title and the sentence before count, since a pronoun may stand for them."""
+        if self._is_named_by_title(sentence.title):
+            return True
         naming = Naming(sentence.title, sentence.before, sentence.text)
         if self.names:
             named = all(map(naming.has, self.names)) and not self.has_a_sibling_in(sentence)
@@ -69,8 +72,9 @@ class Subject:
 
     def is_introduced_by(self, opening: Sentence) -> bool:
         """Whether a page's first sentence is about the subject, though its title does not say so."""
-        in_title = all(map(Naming(opening.title).has_whole, self.names))
-        return not in_title and set(self.names) <= set(subject_names(opening.text))
+        if self._is_named_by_title(opening.title) or not self.is_named_whole_in(opening):
+            return False
+        return set(self.names) <= set(subject_names(opening.text))
 
     def tie(self, sentence: Sentence, coverage: float, page: str = "") -> Tie:
         """`coverage` is the share of the claim that the evidence has. `page` is more of the text around it."""
@@ -104,6 +108,11 @@ class Subject:
     @cached_property
     def _role(self) -> set[str]:
         return set(terms(role[1])) if (role := _SOLE_ROLE.search(self._claim)) else set()
+
+    def _is_named_by_title(self, title: str) -> bool:
+        if title not in self._titles:
+            self._titles[title] = bool(self.names) and all(map(Naming(title).has_whole, self.names))
+        return self._titles[title]
 
     def _opens_with(self, title: str) -> bool:
         """ "A monk lives alone" is about what the page "Monk" is about."""

@@ -26,9 +26,11 @@ class Link(NamedTuple):
 
 
 def linked_openings(corpus: Corpus, claim: str, sentence: Sentence, score: float) -> Iterator[tuple[Candidate, Link]]:
-    """The opening of each page that a sentence names. `score` is that sentence's own, as evidence."""
+    """The opening of each page that a sentence names, if it lacks some of the claim. `score` is that sentence's."""
     wanted, title = set(terms(claim)), set(terms(sentence.title))
     missing = wanted - title.union(terms(sentence.text))
+    if not missing:
+        return
     mentions = {
         mention.name: (mention, name)
         for mention in outermost(corpus.mentions(sentence.text))
