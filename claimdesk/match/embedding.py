@@ -44,7 +44,7 @@ def calmed(text: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Embedded:
-    """A text with its unit vectors."""
+    """A text with its unit vectors, the best space first."""
 
     text: str
     language: str

@@ -15,7 +15,6 @@ from claimdesk.match.differences import figures_clash
 from claimdesk.match.embedding import MAX_CHARACTERS, Embedded, spelt_out
 from claimdesk.match.opposites import are_opposed
 from claimdesk.records.languages import ENGLISH
-from claimdesk.records.matches import Space
 
 # A statement is one sentence of up to this many words. Anything longer is a post.
 MAX_STATEMENT_WORDS = 60
@@ -112,9 +111,9 @@ class Text(Embedded):
 
 def cosine(one: Text, other: Text) -> float:
     """In the best space that they share. They share none if the desk's languages changed between their arrivals."""
-    for space in Space:
-        if space in one.vectors and space in other.vectors:
-            return float(one.vectors[space] @ other.vectors[space])
+    for space, vector in one.vectors.items():
+        if space in other.vectors:
+            return float(vector @ other.vectors[space])
     return 0
 
 

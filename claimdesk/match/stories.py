@@ -8,7 +8,7 @@ from claimdesk.inference.runtime import Runtime
 from claimdesk.language.terms import words
 from claimdesk.language.wording import comparable
 from claimdesk.match.embedding import DeskEmbedder, Embedded, spelt_out
-from claimdesk.match.likeness import CLEAR, LEAST_COSINE, Bond, Text, bond, cosine
+from claimdesk.match.likeness import CLEAR, Bond, Text, bond, cosine
 from claimdesk.match.relations import RelationJudge
 from claimdesk.match.sketches import SketchIndex, sketched
 from claimdesk.records.matches import Place, Relation, Space
@@ -35,11 +35,6 @@ def place(text: Text, neighbours: Iterable[tuple[Text, Place]], judge: Judge) ->
     own = [neighbour for neighbour in by_closeness if neighbour[0].language == text.language]
     foreign = [neighbour for neighbour in by_closeness if neighbour[0].language != text.language]
     return _place_among(text, own, judge) or _place_among(text, foreign, judge)
-
-
-def may_bear_on(claim: Text, other: Text) -> bool:
-    """A quick test for claims, which are nearly all statements. Those that fail it make no difference to `place`."""
-    return cosine(claim, other) >= LEAST_COSINE - STANDING_OUT or not claim.is_statement
 
 
 def _place_among(text: Text, nearest: Sequence[tuple[Text, Place]], judge: Judge) -> Place | None:

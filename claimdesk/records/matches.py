@@ -13,7 +13,7 @@ class Relation(StrEnum):
 
 
 class Space(StrEnum):
-    """The model that made a vector, the best first. Only vectors of one space can be compared."""
+    """The model that made a vector. Only vectors of one space can be compared."""
 
     QUICK = "quick"
     MULTILINGUAL = "multilingual"

@@ -53,7 +53,8 @@ def configuration() -> dict[str, Any]:
         "worker_cancel_long_running_tasks_on_connection_loss": False,
         # One process a GPU. On a CPU, one process with threads shares a single copy of the models.
         "worker_concurrency": 1 if device == "cpu" or ":" in settings.device else gpu_count(),
-        "worker_pool_start_method": "spawn",  # CUDA cannot be forked
+        # A forked process shares its parent's memory. That is not safe with CUDA, or on macOS.
+        "worker_pool_start_method": "fork" if device == "cpu" and sys.platform == "linux" else "spawn",
         "worker_proc_alive_timeout": START_SECONDS,
         "worker_enable_remote_control": False,
     }

@@ -16,9 +16,9 @@ import numpy as np
 from sqlalchemy import Connection, Row
 
 from claimdesk.match.embedding import each_unpacked, stacked
-from claimdesk.match.likeness import Text
+from claimdesk.match.likeness import LEAST_COSINE, Text, cosine
 from claimdesk.match.sketches import BYTES, Sketches, SketchIndex, sketched
-from claimdesk.match.stories import Judge, may_bear_on, place, repost_wording
+from claimdesk.match.stories import STANDING_OUT, Judge, place, repost_wording
 from claimdesk.records.matches import Place, Space
 from claimdesk_db.database import Database
 from claimdesk_db.ingest.matches import vectors_in
@@ -26,6 +26,8 @@ from claimdesk_db.stories import placing, summaries
 
 # An index only grows, so it is read anew this often, without the claims that have grown too old.
 INDEX_SECONDS = 86_400
+# A claim is a statement, so a neighbour that is further than this has no say in its place.
+NEAR = LEAST_COSINE - STANDING_OUT
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,7 +139,7 @@ def _read_neighbours(connection: Connection, arrivals: Arrivals) -> None:
     unread = {id for near in arrivals.near.values() for id in near}.difference(texts)
     known = texts | {row.id: _text(row, vectors_in(row)) for row in placing.neighbours(connection, unread)}
     for id, near in arrivals.near.items():
-        near[:] = [other for other in dict.fromkeys(near) if other in known and may_bear_on(texts[id], known[other])]
+        near[:] = [other for other in dict.fromkeys(near) if other in known and cosine(texts[id], known[other]) >= NEAR]
         texts |= {other: known[other] for other in near}
 
 
