@@ -26,6 +26,10 @@ SHORT_TERMS = 8
 # takes a very high one to need no judge, unless one only adds words to the other, or they share few of their terms.
 CLEAR, ADDING_WORDS, IN_OTHER_WORDS = 0.93, 0.85, 0.66
 FEW_SHARED = 0.25
+# A statement of fewer terms says so little that it follows from almost anything on its subject.
+LEAST_JUDGED_TERMS = 3
+# A negation hardly moves a vector, so a true denial is at least this close to what it denies.
+DENIAL = 0.7
 # The judge reads only English. Other statements need this cosine, and up to this much above the least if their words
 # are nearly the same.
 UNJUDGED, OWED_TO_WORDS = 0.78, 0.45
@@ -157,6 +161,8 @@ def _bond_of_statements(one: Text, other: Text) -> Bond:
     if _are_rivals(one, other):
         return Bond.RIVAL
     is_opposed = are_opposed(one.in_english, other.in_english)
+    if is_opposed and closeness < DENIAL:
+        return Bond.NONE
     if one.language == ENGLISH and _have_swapped_names(one, other):
         return Bond.DOUBTFUL
     if shared == more:
@@ -165,7 +171,9 @@ def _bond_of_statements(one: Text, other: Text) -> Bond:
         owed = OWED_TO_WORDS * shared**2 / (fewer * more)
         is_alike = is_excerpt or (shared > 1 and closeness >= max(UNJUDGED, LEAST_COSINE + owed))
         return Bond.NONE if not is_alike else Bond.OPPOSITE if is_opposed else Bond.SAME
-    return Bond.SAME if closeness >= _clear_cosine(one, other) and not is_opposed else Bond.DOUBTFUL
+    if closeness >= _clear_cosine(one, other) and not is_opposed:
+        return Bond.SAME
+    return Bond.DOUBTFUL if fewer >= LEAST_JUDGED_TERMS or closeness >= ADDING_WORDS else Bond.NONE
 
 
 def _clear_cosine(one: Text, other: Text) -> float:

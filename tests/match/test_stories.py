@@ -40,6 +40,8 @@ PAIRS = [
     ("Drinking hot lemon water cures cancer.", "Drinking hot lemon water cures diabetes.", APART),
     ("Harbour Bank bought Tarn Mutual.", "Tarn Mutual bought Harbour Bank.", APART),
     ("inflation is soaring in the uk", "inflation is soaring in the eu", APART),
+    ("Quill is campaigning.", "Quill insulted nurses while campaigning.", APART),
+    ("Lionel Messi is not from this planet.", "Lionel Messi only has three friends at Barcelona.", APART),
     ("Fracking will create jobs.", "Now support an end to fracking.", APART),
     ("Hot lemon water cures cancer.", "Hot lemon water does not cure diabetes.", APART),
     ("The Eiffel Tower is in Rome.", "The Eiffel Tower is 330 metres tall.", APART),
