@@ -66,7 +66,8 @@ def new_claims(database: Database, count: int) -> dict[int, bytes]:
         repeats = len(like) // 5
         texts = [f"It is true that {row.text}" for row in like[:repeats]]
         texts += [f"{' '.join(chance.permutation(row.text.rstrip('.').split()))}." for row in like[repeats:]]
-        old = unpacked(row.vector for row in like)
+        stored_vectors = matches.vectors_of(connection, [row.id for row in like])
+        old = unpacked(stored_vectors[row.id][Space.QUICK] for row in like)
         vectors = dict(zip(texts, [*around(old[:repeats], 0.3), *around(old[repeats:], 1.5)], strict=True))
         keys = documents.add(connection, [Document(text) for text in texts], "new", Priority.STREAM).keys
         stored = documents.texts(connection, [documents.current_revision(connection, key) for key in set(keys)])

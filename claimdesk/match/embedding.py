@@ -114,6 +114,14 @@ def each_unpacked(stored: Mapping[Space, bytes]) -> dict[Space, Vectors]:
     return {space: np.frombuffer(vector, "<f2").astype(np.float32) for space, vector in stored.items()}
 
 
+def cosine_of(one: Mapping[Space, Vectors], other: Mapping[Space, Vectors]) -> float:
+    """In the best space that two texts share. They share none if the desk's languages changed between them."""
+    for space, vector in one.items():
+        if space in other:
+            return float(vector @ other[space])
+    return 0
+
+
 def cosines_with(table: Vectors, vectors: Vectors) -> Iterator[Vectors]:
     """For each vector, its cosine with every row of the table. A few at a time, to bound the memory."""
     for start in range(0, len(vectors), VECTORS_PER_PRODUCT):

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from claimdesk.language.locales import locale
 from claimdesk.language.names import is_place
@@ -12,7 +12,7 @@ from claimdesk.language.sentences import sentence_spans
 from claimdesk.language.subjects import Name, Naming, later_names, names, subject_names
 from claimdesk.language.terms import terms
 from claimdesk.match.differences import figures_clash
-from claimdesk.match.embedding import MAX_CHARACTERS, Embedded, spelt_out
+from claimdesk.match.embedding import MAX_CHARACTERS, Embedded, cosine_of, spelt_out
 from claimdesk.match.opposites import are_opposed
 from claimdesk.records.languages import ENGLISH
 
@@ -114,13 +114,10 @@ class Text(Embedded):
 
 
 def cosine(one: Text, other: Text) -> float:
-    """In the best space that they share. They share none if the desk's languages changed between their arrivals."""
-    for space, vector in one.vectors.items():
-        if space in other.vectors:
-            return float(vector @ other.vectors[space])
-    return 0
+    return cosine_of(one.vectors, other.vectors)
 
 
+@lru_cache(maxsize=2048)  # a worker places each batch twice, the first time as a rehearsal
 def bond(one: Text, other: Text) -> Bond:
     if one.plain == other.plain:
         return Bond.SAME

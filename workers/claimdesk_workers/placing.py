@@ -15,13 +15,13 @@ from typing import Any
 import numpy as np
 from sqlalchemy import Connection, Row
 
-from claimdesk.match.embedding import each_unpacked, stacked
-from claimdesk.match.likeness import LEAST_COSINE, Text, cosine
+from claimdesk.match.embedding import Vectors, cosine_of, each_unpacked, stacked
+from claimdesk.match.likeness import LEAST_COSINE, Text
 from claimdesk.match.sketches import BYTES, Sketches, SketchIndex, sketched
 from claimdesk.match.stories import STANDING_OUT, Judge, place, repost_wording
 from claimdesk.records.matches import Place, Space
 from claimdesk_db.database import Database
-from claimdesk_db.ingest.matches import vectors_in
+from claimdesk_db.ingest import matches
 from claimdesk_db.stories import placing, summaries
 
 # An index only grows, so it is read anew this often, without the claims that have grown too old.
@@ -82,7 +82,9 @@ class Placer:
             rows = placing.arrivals(connection, ids, self._shared_space)
         keys = {row.id: _repost_key(row) for row in rows if row.needs_context}
         standing = [row for row in rows if not row.needs_context]
-        texts = {row.id: _text(row, new_vectors.get(row.id) or vectors_in(row)) for row in standing}
+        texts = {
+            row.id: _text(row, each_unpacked(new_vectors.get(row.id) or matches.vectors_in(row))) for row in standing
+        }
         arrivals = Arrivals(keys, {id: [] for id in texts}, {}, texts, cache(self._judge))
         for space, index in self._indexes.items():
             ids = [id for id, text in texts.items() if space in text.vectors]
@@ -134,17 +136,19 @@ def _add_near(arrivals: Arrivals, search: Search, found: Sequence[list[int]]) ->
 
 
 def _read_neighbours(connection: Connection, arrivals: Arrivals) -> None:
-    """Those that have been erased, and those that are not near after all, are dropped."""
-    texts = arrivals.texts
-    unread = {id for near in arrivals.near.values() for id in near}.difference(texts)
-    known = texts | {row.id: _text(row, vectors_in(row)) for row in placing.neighbours(connection, unread)}
-    for id, near in arrivals.near.items():
-        near[:] = [other for other in dict.fromkeys(near) if other in known and cosine(texts[id], known[other]) >= NEAR]
-        texts |= {other: known[other] for other in near}
+    """Most prove not to be near after all, so their vectors are read first. Those, and erased ones, are dropped."""
+    texts, near = arrivals.texts, arrivals.near
+    stored = matches.vectors_of(connection, set().union(*near.values()).difference(texts))
+    vectors = {id: each_unpacked(one) for id, one in stored.items()} | {id: one.vectors for id, one in texts.items()}
+    for id, found in near.items():
+        distinct = dict.fromkeys(found)
+        near[id] = [other for other in distinct if cosine_of(vectors[id], vectors.get(other, {})) >= NEAR]
+    for row in placing.neighbours(connection, set().union(*near.values()).difference(texts)):
+        texts[row.id] = _text(row, vectors[row.id])
 
 
-def _text(row: Row[Any], vectors: Mapping[Space, bytes]) -> Text:
-    return Text(row.text, row.language, each_unpacked(vectors), row.revision_id)
+def _text(row: Row[Any], vectors: Mapping[Space, Vectors]) -> Text:
+    return Text(row.text, row.language, vectors, row.revision_id)
 
 
 def _repost_key(row: Row[Any]) -> str:
@@ -160,13 +164,13 @@ def _moves(
     placed = {id: places[id] for id in places.keys() - movable}
     unmovable = {key: id for id, key in arrivals.repost_keys.items() if id in placed}
     first_of = unmovable | dict(originals)
-    moves = {}
+    texts, moves = arrivals.texts, {}
     for id in movable:
         if key := arrivals.repost_keys.get(id):
             found = placed.get(first_of.setdefault(key, id))
         else:
-            near = ((arrivals.texts[other], placed[other]) for other in arrivals.near[id] if other in placed)
-            found = place(arrivals.texts[id], near, arrivals.judge)
+            near = (other for other in arrivals.near[id] if other in placed and other in texts)
+            found = place(texts[id], ((texts[other], placed[other]) for other in near), arrivals.judge)
         placed[id] = found or places[id]
         if found:
             moves[id] = found

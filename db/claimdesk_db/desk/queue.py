@@ -65,7 +65,7 @@ class Selection:
     def of_stories(cls, filters: Filters) -> Self:
         bounds: list[ColumnElement[bool]] = []
         tested: list[ColumnElement[bool]] = []
-        searches = []
+        searches: list[Select[Any]] = []
         if filters.claimant:
             theirs = emphasis.said_by(filters.claimant)
             made = select(appearance.c.claim_id).join(revision).where(appearance.c.claim_id == claim.c.id, theirs)
@@ -73,7 +73,7 @@ class Selection:
             searches.append(select(appearance.c.claim_id.label("id")).where(theirs))
         if filters.words:
             tested.insert(0, search.matching(filters.words))
-            searches.append(select(claim.c.id).where(tested[0]))
+            searches.insert(0, select(claim.c.id).where(tested[0]))
         if filters.within:
             since = datetime.now(UTC) - filters.within
             # A rank is at least its recency, so the way down the ranks can end early.
@@ -161,8 +161,9 @@ def _beyond_the_top(connection: Connection, selection: Selection, limit: int, fo
         ids = _down_the_ranks(connection, selection, limit, effort=2 * math.ceil(efforts))
         return ids if len(ids) == limit else None
 
-    # Half a story is added to each count, since what a sample lacks is rare and not absent.
-    efforts, passing_share = limit / (len(found) + 0.5), (len(found) + 0.5) / (tested + 1)
+    # A little is added to each count, since what a sample lacks is rare and not absent.
+    efforts = limit / (len(found) + 0.5)
+    passing_share = (len(found) + 0.1) / (tested + 0.2)
     with_facets = stories * (fitting + 0.5) / seen
     ways: list[tuple[float, Callable[[], list[int] | None]]] = []
     if found:

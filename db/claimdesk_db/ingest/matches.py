@@ -1,6 +1,6 @@
 """Claims' vectors, and the earlier fact-checks that were found with them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,6 +25,11 @@ def unmatched(connection: Connection, ids: Iterable[int], factchecks_version: in
     is_behind = (embedding.c.factchecks_version < factchecks_version) | VECTORS[space].is_(None)
     query = select(*claim.c["id", "text", "language"], *VECTORS.values()).outerjoin(embedding)
     return list(connection.execute(query.where(one_of(claim.c.id, ids), is_behind)))
+
+
+def vectors_of(connection: Connection, ids: Collection[int]) -> dict[int, dict[Space, bytes]]:
+    query = select(embedding.c.claim_id, *VECTORS.values()).where(one_of(embedding.c.claim_id, ids))
+    return {row.claim_id: vectors_in(row) for row in connection.execute(query).all()} if ids else {}
 
 
 def vectors_in(row: Row[Any]) -> dict[Space, bytes]:

@@ -24,11 +24,7 @@ FINDABLE, RENEWED_AFTER = timedelta(days=30), timedelta(days=1)
 SKETCHES_PER_READ = 100_000
 
 _FIRST_REVISION = select(func.min(appearance.c.revision_id)).where(appearance.c.claim_id == claim.c.id).correlate(claim)
-_COMPARED = (
-    *claim.c["id", "text", "language"],
-    *VECTORS.values(),
-    _FIRST_REVISION.scalar_subquery().label("revision_id"),
-)
+_COMPARED = (*claim.c["id", "text", "language"], _FIRST_REVISION.scalar_subquery().label("revision_id"))
 _TURN = func.hashtext("claimdesk stories")
 
 
@@ -52,7 +48,7 @@ def arrivals(connection: Connection, ids: Iterable[int], space: Space) -> list[R
         .lateral()
     )
     query = (
-        select(*_COMPARED, claim.c.needs_context, story_claim.c.placed, first)
+        select(*_COMPARED, claim.c.needs_context, story_claim.c.placed, *VECTORS.values(), first)
         .select_from(claim.join(story_claim).outerjoin(embedding).outerjoin(first, true()))
         .where(one_of(claim.c.id, ids), ~story_claim.c.placed | lacks_something)
     )
@@ -76,9 +72,8 @@ def sketches_after(connection: Connection, position: int) -> Iterator[tuple[Spac
 
 
 def neighbours(connection: Connection, ids: Collection[int]) -> list[Row[Any]]:
-    """The id, text, language, vectors and first `revision_id` of those that still exist."""
-    query = select(*_COMPARED).join_from(claim, embedding).where(one_of(claim.c.id, ids))
-    return list(connection.execute(query).all()) if ids else []
+    """The id, text, language and first `revision_id` of those that still exist."""
+    return list(connection.execute(select(*_COMPARED).where(one_of(claim.c.id, ids)))) if ids else []
 
 
 def take_turn(connection: Connection, ids: Collection[int]) -> set[int]:
