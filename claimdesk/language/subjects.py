@@ -108,6 +108,12 @@ def _may_be(name: Name, other: Name) -> bool:
     short, long = sorted((name, other), key=len)
     if set(other) <= set(name) or (len(long) > 1 and "".join(short) == _initials(long)):
         return True
-    differing = [(one, two) for one, two in zip(name, other, strict=False) if one != two]
-    one_slip = len(name) == len(other) > 1 and len(differing) == 1
-    return one_slip and SequenceMatcher(None, *differing[0]).ratio() >= MIN_LIKENESS
+    return is_a_slip_for(name, other)
+
+
+def is_a_slip_for(name: Name, other: Name) -> bool:
+    """Whether two names of several words differ only in the spelling of one."""
+    if len(name) != len(other) or len(name) < 2:
+        return False
+    differing = [(one, two) for one, two in zip(name, other, strict=True) if one != two]
+    return len(differing) == 1 and SequenceMatcher(None, *differing[0]).ratio() >= MIN_LIKENESS

@@ -5,7 +5,7 @@ from enum import IntEnum, auto
 from functools import cached_property, lru_cache
 
 from claimdesk.evidence.given import PROVIDER as GIVEN
-from claimdesk.language.subjects import Naming, later_names, subject_names
+from claimdesk.language.subjects import Naming, is_a_slip_for, later_names, subject_names
 from claimdesk.language.terms import terms, unqualified, words
 from claimdesk.records.evidence import Sentence
 
@@ -82,7 +82,7 @@ class Subject:
             return Tie.FIRM
         title = unqualified(sentence.title)
         in_title = any(set(name) <= set(terms(title)) for name in self.names)
-        in_claim = any(map(str.isalpha, title)) and f" {' '.join(words(title))} " in self._words
+        in_claim = self._has_title(title)
         if self._has_a_full_name and (in_title or in_claim or coverage >= FULL_NAME_COVERAGE):
             return Tie.FIRM
         if in_claim and (in_title or not self.names) and _is_a_proper_name(title, sentence, page, opens=in_title):
@@ -108,6 +108,12 @@ class Subject:
     @cached_property
     def _role(self) -> set[str]:
         return set(terms(role[1])) if (role := _SOLE_ROLE.search(self._claim)) else set()
+
+    def _has_title(self, title: str) -> bool:
+        """As it is written, or as a name with a slip in it."""
+        if any(map(str.isalpha, title)) and f" {' '.join(words(title))} " in self._words:
+            return True
+        return any(is_a_slip_for(name, tuple(terms(title))) for name in (*self.names, *self.later_names))
 
     def _is_named_by_title(self, title: str) -> bool:
         if title not in self._titles:

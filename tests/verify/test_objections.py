@@ -151,6 +151,13 @@ def test_a_sentence_with_little_of_the_claim_is_read_only_on_the_subjects_own_pa
     assert bool(parts.read) is is_read
 
 
+@pytest.mark.parametrize(("name", "is_read"), [("Phillip Quinn", True), ("Paula Quinn", False)])
+def test_a_name_with_a_slip_is_tied_to_its_page(name, is_read):
+    parts = Credulous(Sentence("Philip Quinn", "He is well known."), Label.REFUTED, coverage=0.35)
+    Checker(retriever=parts, judge=parts).verify([f"There are no songs by {name}."])
+    assert bool(parts.read) is is_read
+
+
 @pytest.mark.parametrize(("text", "expected"), [("{}.", Reason.ONLY_ALLEGED), ("Is it so that {}? Yes.", None)])
 def test_a_copy_of_the_claimants_words_is_no_evidence_but_an_answer_to_them_is(text, expected):
     words = "Orla Mills dumped forty barrels of toxic waste in Lake Orla"
