@@ -12,6 +12,7 @@ from claimdesk.language.words import (
     MONTHS,
     NUMBERS,
     PREPOSITIONS,
+    VERBS,
     WEEKDAYS,
     WORD,
     is_past,
@@ -28,6 +29,7 @@ _NOT_IN_PHRASE = (AUXILIARIES | CONJUNCTIONS) - {"and"} | words(
 )
 _SURE_VERBS = AUXILIARIES | words("rose fell grew shrank took gave went came began became died")
 _ARTICLES = words("a an the my your its our their")
+_OPENS_OBJECT = DETERMINERS | words("us me it them how what why more up out")
 # After these, "claims" and "reports" are nouns.
 _BEFORE_NOUN = DETERMINERS | PREPOSITIONS | words("false fake baseless viral unfounded new recent many media and")
 _RELATIVE_CLAUSE = re.compile(r", (?:who|which|whose)\b[^,]*")
@@ -38,6 +40,13 @@ def is_clause(passage: str) -> bool:
     first, *others = WORD.findall(_RELATIVE_CLAUSE.sub("", passage).lower()) or [""]
     has_verb = any(is_verb(word) and before not in _ARTICLES for before, word in pairwise([first, *others]))
     return first not in AUXILIARIES and (has_verb or (not first.isalpha() and is_verb(first)))
+
+
+def is_whole_statement(passage: str) -> bool:
+    """Whether it is a clause, and neither a command nor cut short. One with a rare verb may be missed."""
+    first, second, *_ = [*passage.lower().split(maxsplit=2), "", ""]
+    commands = first in ("please", "let") or (first in VERBS and second in _OPENS_OBJECT)
+    return not commands and not passage.endswith(("…", "...")) and is_clause(passage)
 
 
 def opens_clause(rest: str, *, surely: bool) -> bool:

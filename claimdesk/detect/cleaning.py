@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from claimdesk.language.context import ONLY_MENTIONED
 from claimdesk.language.sentences import Span, sentence_spans
 from claimdesk.language.wording import EMOJI
 from claimdesk.language.words import (
@@ -55,6 +56,7 @@ _TRAILING_WORD = re.compile(rf"{_LINK}|(?:{EMOJI})+|[#@][^\W\d]\w*")
 _INSIDE = re.compile(rf"{_LINK}|{EMOJI}")
 # Colour codes, soft hyphens, zero-width spaces and marks of direction.
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_I_QUOTE = re.compile(r",? and I quote(?: here)?(?=[:,])")
 _HASH = re.compile(r"(?<!\w)#(?=[^\W\d])")
 _ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
 _ENTITY = re.compile("|".join(_ENTITIES))
@@ -68,6 +70,7 @@ _NEEDS_MORE |= words(
 # Posts use a link or an emoji as a full stop. A flag is more often part of a name.
 _STOP = re.compile(rf"(?<=[a-z0-9:]) ?(?:{_LINK}|(?![\U0001f1e6-\U0001f1ff])(?>{EMOJI}+)) ++(?=[A-Z])")
 _INTERRUPTED = re.compile(r"^(?:\.\.\.|…|--) ?(?:that|which|and|or|to|of|because)\b|^[^,]{0,60}--$")
+_EMPTY_REMARK = re.compile(rf"(?:\S+ ){{1,4}}{ONLY_MENTIONED}")
 
 
 def statement_spans(text: str) -> Iterator[Span]:
@@ -91,7 +94,7 @@ def trimmed(text: str, start: int, end: int) -> Span:
 
 
 def clean(statement: str) -> str:
-    statement = _INVISIBLE.sub("", statement)
+    statement = _I_QUOTE.sub("", _INVISIBLE.sub("", statement))
     statement = _ENTITY.sub(lambda entity: _ENTITIES[entity[0]], _HASH.sub("", _INSIDE.sub(" ", statement)))
     cleaned = canonical(statement)
     # NFC writes a few rare characters as two or three. A statement that would outgrow a claim loses their marks.
@@ -103,8 +106,8 @@ def clean(statement: str) -> str:
 
 
 def is_fragment(statement: str) -> bool:
-    """Whether it is a heading, a few loose words or half of an interrupted sentence, which state nothing."""
-    if _INTERRUPTED.search(statement):
+    """Whether it is a heading, a few loose words, an empty remark or half of an interrupted sentence."""
+    if _INTERRUPTED.search(statement) or _EMPTY_REMARK.match(statement):
         return True
     found = WORD.findall(statement.lower())
     if len(found) < 2 or (len(found) == 2 and not is_verb(found[1])):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from claimdesk.detect.multilingual import MultilingualDetector
-from claimdesk.detect.priority import adjusted, alarm_signs, interest_signs, rumour_signs
+from claimdesk.detect.priority import Surroundings
 from claimdesk.detect.scoring import Scorer, Scores
 from claimdesk.detect.statements import Sentence, Statement, sentences_of
 from claimdesk.detect.transcript import Transcript
@@ -19,7 +19,7 @@ from claimdesk.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)
-class _Read:
+class _ReadDocument:
     """A document, ready for the model. Only one in English has sentences, and only if English is on."""
 
     document: Document
@@ -29,12 +29,14 @@ class _Read:
     sentences: list[Sentence]
 
     @property
-    def is_in_another(self) -> bool:
+    def in_other_language(self) -> bool:
         """Whether it is in one of the desk's other languages."""
         return self.language != ENGLISH and not self.skipped
 
 
 class Detector:
+    """Finds the statements of documents, scores them, and gives each claim its speaker, wording and priority."""
+
     def __init__(self, settings: Settings, runtime: Runtime) -> None:
         self._scorer = Scorer(settings.detector, runtime)
         self._threshold = settings.claim_threshold
@@ -55,11 +57,11 @@ class Detector:
         # What someone said may be only an opinion, while that they said it can still be checked.
         wholes = (sentence.whole for sentence in sentences if not self._admitted(sentence.inner, scores))
         scores |= self.score(whole.text for whole in wholes if whole and whole.text not in scores)
-        others = self._others.detect({read.transcript: read.language for read in documents if read.is_in_another})
+        others = self._others.detect({read.transcript: read.language for read in documents if read.in_other_language})
         return [
             Detection(
                 english=read.language == ENGLISH,
-                claims=others[read.transcript] if read.is_in_another else tuple(self._claims(read, scores)),
+                claims=others[read.transcript] if read.in_other_language else tuple(self._claims(read, scores)),
                 language=read.language,
                 skipped=read.skipped,
             )
@@ -73,19 +75,20 @@ class Detector:
     def _admitted(self, statements: Iterable[Statement | None], scores: dict[str, Scores]) -> list[Statement]:
         return [one for one in statements if one and scores[one.text].factual >= self._threshold]
 
-    def _claims(self, read: _Read, scores: dict[str, Scores]) -> Iterator[DetectedClaim]:
+    def _claims(self, read: _ReadDocument, scores: dict[str, Scores]) -> Iterator[DetectedClaim]:
         found = [
             (number, statement)
             for number, sentence in enumerate(read.sentences)
             for statement in self._admitted(sentence.inner, scores) or self._admitted([sentence.whole], scores)
-            if is_english(statement.text)
+            # A document of several sentences may mix languages.
+            if len(read.sentences) == 1 or is_english(statement.text)
         ]
         if not found:
             return
         transcript = read.transcript
         voices = Voices(transcript, read.sentences, read.document.time)
         wordings = (statement.text for sentence in read.sentences for statement in sentence.statements)
-        alarms = alarm_signs(transcript.text) + rumour_signs({text: scores[text].rumour for text in wordings})
+        surroundings = Surroundings(transcript.text, {text: scores[text].rumour for text in wordings})
         for number, statement in found:
             voice, scored = voices.voice(number, statement), scores[statement.text]
             text = voices.wording(number, statement)
@@ -100,15 +103,15 @@ class Detector:
                 claimant=voice.claimant,
                 as_written=statement.written if text != statement.written else None,
                 quotation=transcript.source(read.sentences[number].span) if voice.reported else None,
-                priority=adjusted(scored.priority, alarms + interest_signs(scored.checkworthy), needs_context=leans),
+                priority=surroundings.priority(statement.text, scored.priority, needs_context=leans),
                 topic=scored.topic,
                 cue_seconds=transcript.cue_at(statement.framed.span[0]),
             )
 
 
-def _read(document: Document, languages: Sequence[str]) -> _Read:
+def _read(document: Document, languages: Sequence[str]) -> _ReadDocument:
     transcript = Transcript(document)
     language = language_of(transcript.text, languages)
     skipped = language not in languages
     sentences = sentences_of(transcript.text) if language == ENGLISH and not skipped else []
-    return _Read(document, transcript, language, skipped, sentences)
+    return _ReadDocument(document, transcript, language, skipped, sentences)

@@ -32,6 +32,7 @@ _UNCHANGED = MODALS | {"was", "had", "did", "didn't", "wasn't", "hadn't", "won't
 _DOUBTS = [
     # The pronoun may be someone else's: "She said, I quit".
     r"""["“”‘]| '\w|\b(?:sa(?:id|ys?|ying)|asked|t(?:old|ell) \w+|quote|goes|like|thought)[,:]""",
+    r"\b(?:sa(?:id|ys?)|wrote|tweeted)\b[^:]{0,100}: ",
     # After a name, these would seem to mean the speaker.
     r"\b(?:[Hh]e|[Hh]is|him|[Ss]he|[Hh]er)\b",
     # A name would not fit: "Ann and I", "Charles I", "I mean", a false start, or a second verb that does not agree.

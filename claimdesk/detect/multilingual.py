@@ -10,7 +10,7 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from claimdesk.detect.cleaning import clean, trimmed
-from claimdesk.detect.priority import adjusted, alarm_signs
+from claimdesk.detect.priority import Surroundings
 from claimdesk.detect.transcript import Transcript
 from claimdesk.inference.encoder import MULTILINGUAL, Encoder, Vectors
 from claimdesk.inference.runtime import Runtime
@@ -75,7 +75,7 @@ class MultilingualDetector:
     def _claims(
         self, transcript: Transcript, statements: Sequence[_Statement], scores: Mapping[str, Scores]
     ) -> Iterator[DetectedClaim]:
-        alarms = alarm_signs(transcript.text)
+        surroundings = Surroundings(transcript.text, rumours={})
         for statement in statements:
             scored, (start, _) = scores[statement.text], statement.span
             if scored["factual"] < self._threshold:
@@ -90,7 +90,7 @@ class MultilingualDetector:
                 needs_context=leans,
                 stance=Stance.QUOTES if turn.quoted else stance,
                 claimant=turn.speaker,
-                priority=adjusted(scored["priority"], alarms, needs_context=leans),
+                priority=surroundings.priority(statement.text, scored["priority"], needs_context=leans),
                 topic=max(Topic, key=scored.__getitem__),
                 cue_seconds=transcript.cue_at(start),
             )

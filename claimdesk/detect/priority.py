@@ -3,17 +3,22 @@
 import re
 from collections.abc import Mapping
 
-# Each sign that a post was made to be passed on doubles the odds that a desk will have to check it.
-ALARM_ODDS = 2.0
-# A long post whose every sentence reads as a rumour's counts as having so many signs.
-RUMOUR_SIGNS = 3.0
+# What multiplies the odds that a desk will check a claim. These were chosen on the detection dev sets.
+# Each sign that its post was made to be passed on:
+ALARM_ODDS = 2.5
+# Each tenth of the rest of its document that reads as a rumour's, beyond the share that plain news has:
+RUMOUR_ODDS, USUAL_RUMOURED_SHARE = 2.6, 0.12
+# A figure in it, which can be looked up:
+FIGURE_ODDS = 1.4
+# A need for context, which the checker must then find:
+CONTEXT_ODDS = 0.8
+
 # A few words prove little, so every document is taken to have this much plain text too.
-PLAIN_CHARACTERS = 200
-# A claim that does not say what it is about is harder to check.
-CONTEXT_ODDS = 0.5
+PLAIN_CHARACTERS = 100
 # A longer text is an article or a transcript, in which one such sign says nothing of the rest.
 MAX_POST_CHARACTERS = 4000
 
+_FIGURE = re.compile(r"\d|\b(?:percent|[mb]illion|trillion|half|thirds?|twice)\b")
 _PLEA = r"(?:share|forward|spread|pass|repost|retweet)"
 _ALARM = "breaking|urgent|alert|warning|shocking|exposed|beware|attention"
 _SIGNS = [
@@ -23,22 +28,28 @@ _SIGNS = [
 ]
 
 
-def alarm_signs(text: str) -> int:
-    """How many of these a post has: a plea to share it, a cry of alarm, and shouting."""
-    return sum(bool(sign.search(text)) for sign in _SIGNS) if len(text) <= MAX_POST_CHARACTERS else 0
+class Surroundings:
+    """What a document adds to the priority of each claim in it. `rumours` has its statements' `rumour` scores."""
 
+    def __init__(self, text: str, rumours: Mapping[str, float]) -> None:
+        self._alarms = sum(bool(sign.search(text)) for sign in _SIGNS) if len(text) <= MAX_POST_CHARACTERS else 0
+        self._rumours = rumours
+        self._characters = sum(map(len, rumours))
+        self._rumoured_characters = sum(len(statement) * score for statement, score in rumours.items())
 
-def rumour_signs(rumours: Mapping[str, float]) -> float:
-    """How many signs a document's wording is worth, from each sentence's `rumour` score. Longer ones count for more."""
-    characters = sum(map(len, rumours)) + PLAIN_CHARACTERS
-    return RUMOUR_SIGNS * sum(len(text) * score for text, score in rumours.items()) / characters
+    def priority(self, statement: str, score: float, *, needs_context: bool) -> float:
+        """The priority of a statement to which the model gave `score`."""
+        rumoured_tenths = 10 * max(self._rumoured_share_beside(statement) - USUAL_RUMOURED_SHARE, 0)
+        odds = ALARM_ODDS**self._alarms * RUMOUR_ODDS**rumoured_tenths
+        if _FIGURE.search(statement):
+            odds *= FIGURE_ODDS
+        if needs_context:
+            odds *= CONTEXT_ODDS
+        weighted: float = score * odds
+        return round(weighted / (weighted + 1 - score), 4)
 
-
-def interest_signs(checkworthy: float) -> float:
-    """One sign for a claim that is surely of public interest, and minus one for a claim that surely is not."""
-    return 2 * checkworthy - 1
-
-
-def adjusted(priority: float, alarms: float, *, needs_context: bool) -> float:
-    weighted: float = priority * ALARM_ODDS**alarms * (CONTEXT_ODDS if needs_context else 1)
-    return round(weighted / (weighted + 1 - priority), 4)
+    def _rumoured_share_beside(self, statement: str) -> float:
+        """How much of the other text reads as a rumour's. The statement's own wording is in its score already."""
+        own = len(statement) if statement in self._rumours else 0
+        rumoured = self._rumoured_characters - own * self._rumours.get(statement, 0)
+        return rumoured / (self._characters - own + PLAIN_CHARACTERS)

@@ -22,9 +22,9 @@ _INTERRUPTION = re.compile(
 _OPENS_ASIDE = re.compile(rf"(?:{any_of(PREPOSITIONS)}|[a-z]+ing) ")
 # "Lee attacked the plan, saying that X" and "Lee attacked the plan and said that X".
 _FURTHER = re.compile(
-    rf"(?:,|(?<=statement)|(?<=letter)|(?<=video)|(?<=post)|(?<=tweet)| by) (?P<verb>{PARTICIPLES})\b"
+    rf"(?=[ ,])(?:(?:,|(?<=statement)|(?<=letter)|(?<=video)|(?<=post)|(?<=tweet)| by) (?P<verb>{PARTICIPLES})\b"
     r"|,? (?:and|but) (?:also |then |later )?"
-    r"(?P<past>said|claimed|added|insisted|argued|warned|alleged|maintained|stated|asserted|declared|noted)\b"
+    r"(?P<past>said|claimed|added|insisted|argued|warned|alleged|maintained|stated|asserted|declared|noted)\b)"
 )
 
 

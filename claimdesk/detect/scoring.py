@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from claimdesk.detect.clauses import is_whole_statement
 from claimdesk.errors import ModelMissing
 from claimdesk.inference.model import Model, load_model
 from claimdesk.inference.runtime import Runtime
@@ -21,16 +22,20 @@ CLASSES = ("non_claim", "claim")
 
 # Where a detector keeps its careful model, if it has one.
 CAREFUL_FOLDER = "careful"
-# These limits were chosen on the detection dev sets. A score is a close call within so much of even odds.
-FACTUAL_DOUBT, CHECKWORTHY_DOUBT = 0.25, 0.2
-# Below the first priority a wrong call costs a desk nothing. From the second it would head the queue.
-MIN_DOUBTED_PRIORITY, HIGH_PRIORITY = 0.12, 0.65
-# The quick model passes over bare statements such as "Ann Lee is a vegan", which cost little to read again.
-MAX_BARE_CHARACTERS, MIN_BARE_FACTUAL = 60, 0.02
-# The careful model's share in the logits of a close call.
-CAREFUL_SHARE = 0.7
+# The limits below were chosen on the detection dev sets. Between these, a score is a close call.
+DOUBTED_FACTUAL, DOUBTED_CHECKWORTHY = (0.3, 0.7), (0.35, 0.67)
+# Below these priorities, a wrong call on that score costs a desk nothing.
+FACTUAL_MATTERS, CHECKWORTHY_MATTERS = 0.06, 0.15
+# From this priority a claim may head the queue, so the careful model reads it too.
+HIGH_PRIORITY = 0.58
+# What has no verb, is cut short or gives an order is seldom a claim, and less often worth a check. In logits.
+LOOSE_FACTUAL_PENALTY, LOOSE_PRIORITY_PENALTY = 1.5, 0.7
 
+_FACTUAL, _PRIORITY = LABELS.index("factual"), LABELS.index("priority")
 _TOPICS = list(Topic)
+
+# A row for each sentence, and a column for each label.
+Logits = NDArray[np.float64]
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,35 +75,53 @@ class Scorer:
 
     def _score(self, sentences: Sequence[str]) -> list[Scores]:
         logits = _logits(self._model, sentences)
+        if self._labels == LABELS:
+            return [
+                Scores(factual, checkworthy, priority, _TOPICS[topics.index(max(topics))], rumour)
+                for factual, checkworthy, priority, rumour, *topics in _rounded(self._reread(sentences, logits))
+            ]
         if self._labels == CLASSES:
             logits = np.diff(logits).repeat(2, axis=1)
-        if self._careful and (close := _close_calls(sentences, logits)):
+        return [Scores(factual, worthy, priority=worthy, topic=None) for factual, worthy in _rounded(logits)]
+
+    def _reread(self, sentences: Sequence[str], logits: Logits) -> Logits:
+        """The quick model's logits, corrected by each sentence's form and, in close calls, by the careful model."""
+        penalties = np.zeros_like(logits)
+        loose = np.flatnonzero([not is_whole_statement(sentence) for sentence in sentences])
+        penalties[loose, _FACTUAL], penalties[loose, _PRIORITY] = LOOSE_FACTUAL_PENALTY, LOOSE_PRIORITY_PENALTY
+        if self._careful and (close := _close_calls(logits - penalties)):
             careful = _logits(self._careful, [sentences[row] for row in close])
-            logits[close, : len(CLAIM_LABELS)] += CAREFUL_SHARE * (careful - logits[close, : len(CLAIM_LABELS)])
-        rows = _sigmoid(logits).round(4).tolist()
-        if self._labels != LABELS:
-            return [Scores(factual, checkworthy, priority=checkworthy, topic=None) for factual, checkworthy in rows]
-        return [
-            Scores(factual, checkworthy, priority, _TOPICS[topics.index(max(topics))], rumour)
-            for factual, checkworthy, priority, rumour, *topics in rows
-        ]
+            # It alone says what is a claim. The two err differently on the rest, so their mean is better than either.
+            logits[close] = (logits[close] + careful) / 2
+            logits[close, : len(CLAIM_LABELS)] = careful[:, : len(CLAIM_LABELS)]
+        return logits - penalties
 
 
-def _logits(model: Model, sentences: Sequence[str]) -> NDArray[np.float64]:
+def _logits(model: Model, sentences: Sequence[str]) -> Logits:
     # The model takes a post that opens with "@" for a reply. Here the mention is the subject.
     outputs = model.run(model.vocabulary.each_alone([text.removeprefix("@") for text in sentences]))
     return np.array([logits for logits, *_ in outputs], np.float64)
 
 
-def _sigmoid(logits: NDArray[np.float64]) -> NDArray[np.float64]:
+def _sigmoid(logits: Logits) -> Logits:
     return np.asarray(1 / (1 + np.exp(-logits)))
 
 
-def _close_calls(sentences: Sequence[str], logits: NDArray[np.float64]) -> list[int]:
+def _rounded(logits: Logits) -> list[list[float]]:
+    """Each row's probabilities."""
+    rows: list[list[float]] = _sigmoid(logits).round(4).tolist()
+    return rows
+
+
+def _close_calls(logits: Logits) -> list[int]:
     """The rows on which the quick model is not to be trusted alone."""
     factual, checkworthy, priority, *_ = _sigmoid(logits).T
-    is_close = (abs(factual - 0.5) < FACTUAL_DOUBT) | ((factual >= 0.5) & (abs(checkworthy - 0.5) < CHECKWORTHY_DOUBT))
-    is_short = np.array([len(sentence) <= MAX_BARE_CHARACTERS for sentence in sentences])
-    may_be_bare = is_short & (factual >= MIN_BARE_FACTUAL) & (factual < 0.5)
-    matters = (is_close & (priority >= MIN_DOUBTED_PRIORITY)) | (priority >= HIGH_PRIORITY)
-    return [int(row) for row in np.flatnonzero(may_be_bare | matters)]
+    is_claim = factual >= 0.5
+    doubts_factual = _between(factual, *DOUBTED_FACTUAL) & (priority >= FACTUAL_MATTERS)
+    doubts_checkworthy = is_claim & _between(checkworthy, *DOUBTED_CHECKWORTHY) & (priority >= CHECKWORTHY_MATTERS)
+    may_head_queue = is_claim & (priority >= HIGH_PRIORITY)
+    return [int(row) for row in np.flatnonzero(doubts_factual | doubts_checkworthy | may_head_queue)]
+
+
+def _between(scores: NDArray[np.float64], low: float, high: float) -> NDArray[np.bool_]:
+    return (low < scores) & (scores < high)

@@ -16,7 +16,7 @@ _PLURALS = words("i we they you police people media staff some many and")
 _BEFORE_CITING = r"(?<=\w)(?<!ed)(?<!but)(?<!and)(?= according to (?:[A-Z]|(?:the|an?|new|official|police)\b)[^,]*$)"
 # Where what is said may end. Each named group is a closing quotation mark.
 _PAUSE = re.compile(
-    r"""(?:,(?P<closed>["”’'])?|(?<=[?!])(?P<exclaimed>["”])|(?P<before_comma>["”]|(?<!s)['’]),"""
+    r"""(?=[ ,"”'’])(?:,(?P<closed>["”’'])?|(?<=[?!])(?P<exclaimed>["”])|(?P<before_comma>["”]|(?<!s)['’]),"""
     rf"| [-–—]|{_BEFORE_CITING}) "
 )
 _FOUND = re.compile(FINDING)

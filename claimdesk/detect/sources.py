@@ -21,7 +21,7 @@ FINDING = (
 )
 FALSELY = re.compile(r"\b(?:falsely|wrongly|incorrectly|baselessly|misleadingly|mistakenly|erroneously|inaccurately)\b")
 # After a verb, words that say where, when or how.
-OPENS_ADJUNCT = re.compile(rf" (?:{any_of(PREPOSITIONS)}|{WHEN}|earlier|later|again|[a-z]+ly|reporters)\b")
+OPENS_ADJUNCT = re.compile(rf" (?:{any_of(PREPOSITIONS)}|{WHEN}|earlier|later|once|again|[a-z]+ly|reporters)\b")
 
 _OPENS_LEAD_IN = rf"{any_of(PREPOSITIONS)}|[a-z]+ing (?:to|at|in|on|from|after)|asked|last|earlier|later|yesterday"
 _LEAD_IN = re.compile(rf"(?i:{_OPENS_LEAD_IN})\b[^,]{{0,80}}, |(?i:{WHEN}|in (?:an?|his|her) [a-z]+) (?=[A-Z])")
@@ -30,7 +30,7 @@ _BEFORE_VERB = re.compile(
     r"(?: (?:ha(?:s|ve|d)|also|later|then|once|now|again|still|often|always|long|just|both|all|[a-z]+ly)){1,3}$"
     r"| (?:(?:is|was|has been) (?:quoted|reported|on record) as|keeps?|kept|(?:is|was|can be) (?:heard|on record)"
     r"|(?:went on|goes on|continue[sd]|likes|appear(?:s|ed)|seem(?:s|ed)|trie[sd]|(?:is|was) (?:keen|quick)) to"
-    r"|took to \w+ to|is (?:said|reported) to have)$"
+    r"|(?:took to|used) [\w' ]{1,30} to|is (?:said|reported) to have)$"
 )
 
 

@@ -38,8 +38,8 @@ _THOSE_WHO_SAY = (
     r" (?:says?|claims?|thinks?|believes?|tells? you|told you|saying|claiming|telling you)(?: that)?"
 )
 _HEARD = (
-    r"(?:I(?:['’]ve| have)? (?:just |keep )?|just |(?=heard))(?:heard?|hearing|read|reading|saw|was told|been told)"
-    r"(?: (?:somewhere|online|today|on \w+))?"
+    r"(?:(?:I(?:['’]ve| have)? (?:just |keep )?|just |(?=heard))(?:heard?|hearing|read|reading|saw|was told|been told)"
+    r"(?: (?:somewhere|online|today|on \w+))?|(?:someone|somebody|(?:a|my) \w+) told me)"
 )
 _CARRIERS = r"posts?|messages?|videos?|headlines?|tweets?|memes?|articles?|photos?|images?|graphics?|letters?|notices?"
 _SPREADING = r"(?: (?:[a-z]+ing|going (?:a?round|viral)|online|shared|made|(?:on|in|by|from) [\w ]{1,25}?)){0,2}"

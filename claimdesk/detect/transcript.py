@@ -34,6 +34,7 @@ _SOUNDS = (
 _DIRECTION = re.compile(
     rf" ?[\[(](?:(?:[\w-]+ ){{0,3}}(?:{_SOUNDS})(?: [\w:-]+){{0,3}}\.?|{TIME})[\])]| ?\*(?:{_SOUNDS})\*", re.IGNORECASE
 )
+_MARKED = re.compile(r"[\[(*]")
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 # Platforms' ids and e-mail addresses name nobody.
 _NOT_A_NAME = re.compile(r"^[\W\d_]*$|:|\w@\w|^\[(?:deleted|removed)\]$")
@@ -133,7 +134,7 @@ class Transcript:
                     yield Edit(done - hyphen, line.start, between)
                 else:
                     yield Edit(done, line.start, "\n\n" if last else "")
-                for direction in _DIRECTION.finditer(line.text):
+                for direction in _DIRECTION.finditer(line.text) if _MARKED.search(line.text) else ():
                     yield Edit(line.start + direction.start(), line.start + direction.end(), "")
                 done, last = line.start + len(line.text), line.text
         yield Edit(done, len(self._captions.text), "")

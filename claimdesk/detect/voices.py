@@ -73,7 +73,8 @@ class Voices:
         else:
             claim = self._in_own_voice(claim, turn, number)
         # A speaker may quote words of long ago.
-        said_then = voice.reported and (turn.labelled or _YEAR.search(sentence.text.replace(statement.written, "")))
+        frame = sentence.text.replace(sentence.inner[0].written if sentence.inner else statement.written, "")
+        said_then = (voice.reported or sentence.source) and (turn.labelled or _YEAR.search(frame))
         if self._time and not said_then:
             claim = with_dates(claim, self._time)
         return claim if len(claim) <= MAX_CLAIM_CHARACTERS else statement.text

@@ -20,6 +20,9 @@ from claimdesk.language.words import (
     words,
 )
 
+# No ending that is looked for is longer.
+MAX_ENDING_CHARACTERS = 40
+
 _PARTS_OF_TIME = (
     "week|weekend|month|year|night|morning|evening|summer|winter|spring|autumn|season|quarter|[A-Z][a-z]+day"
 )
@@ -34,29 +37,39 @@ def _word(words: str) -> str:
     return rf"(?:\b(?:{words})\b(?!-)|^(?i:{words})\b(?!(?:['’]s an?| of)?[ -][A-Z0-9]))"
 
 
-_ALWAYS = re.compile(
-    "|".join(
-        [
-            _word("we|our|my|you|your|yesterday|today|tomorrow|tonight"),
-            r"(?<!the )\b(?:us|me)\b(?! [a-z]+ (?:is|are|was|were|has|have)\b)",
-            r"(?:^|(?<![A-Z])\b(?!and I (?:is|was|has)\b)[a-z]+,? )[Ii](?:['’]\w+| [a-z])",
-            rf"(?<!the )(?<!his )(?<!her )(?<!its )\b(?:[Ll]ast|[Nn]ext|[Tt]his) (?:{_PARTS_OF_TIME})\b",
-            r"(?i:\b(?:hours?|days?|weeks?|months?|(?:a|two|three|four|five) years?) ago\b)",
-            r"\bthe other (?:day|night|week)\b",
-            r"^(?i:says)\b",
-            r"^(?:[A-Z][a-z]{3,}ing|Born|In|On|At) [^,]+, (?:he|she)\b",
-            r"^(?!.*, but ).*\b(?:that|this)(?: before| again| too| as well| one)?\W*$",
-            rf"\b{any_of(PREPOSITIONS - {'than', 'as', 'to'})} (?:that|this) {any_of(PREPOSITIONS - {'of', 'in'})}\b",
-            r"^(?i:at first|then|now|maybe|so) it (?:is|was)\b",
-            # It does not say who mentioned it, or in what, or has no subject at all.
-            r"\b(?:is|was|were|been) (?:\w+ )?(?:mentioned|discussed|brought up|talked about|referenced)\W*$",
-            rf"\b(?:is|are|was|were) (?:{any_of(ADVERBS)} )?(?:in|on|at|up|next|there)\W*$",
-            r"^(?:Met|Got|Went|Saw|Had|Took|Spent|Bought|Watched|Visited|Finished) (?:an?|some|the|to|\d+)\b[^,]*$",
-            # A sentence that is cut short, or that carries on from another.
-            rf"--$|\b{any_of(FUNCTION_WORDS)} ?(?:\.\.\.|…)$|^(?i:because|which)\b[^,]*$",
-        ]
-    )
+def _either(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns))
+
+
+# These point outside a claim whatever else it says: at its start, at any of its words, or at its end.
+_LEANING_START = _either(
+    r"(?i:says)\b",
+    r"(?:[A-Z][a-z]{3,}ing|Born|In|On|At) [^,]+, (?:he|she)\b",
+    r"(?i:at first|then|now|maybe|so) it (?:is|was)\b",
+    # It has no subject, or carries on from another sentence.
+    r"(?:Met|Got|Went|Saw|Had|Took|Spent|Bought|Watched|Visited|Finished) (?:an?|some|the|to|\d+)\b[^,]*$",
+    r"(?i:because|which)\b[^,]*$",
 )
+_POINTERS = _either(
+    _word("we|our|my|you|your|yesterday|today|tomorrow|tonight"),
+    r"(?<!the )(?:us|me)\b(?! [a-z]+ (?:is|are|was|were|has|have)\b)",
+    r"(?:^|(?!and I (?:is|was|has)\b)[a-z]+,? )[Ii](?:['’]\w+| [a-z])",
+    rf"(?<!the )(?<!his )(?<!her )(?<!its )(?:[Ll]ast|[Nn]ext|[Tt]his) (?:{_PARTS_OF_TIME})\b",
+    r"(?i:(?:hours?|days?|weeks?|months?|(?:a|two|three|four|five) years?) ago\b)",
+    r"the other (?:day|night|week)\b",
+    rf"{any_of(PREPOSITIONS - {'than', 'as', 'to'})} (?:that|this) {any_of(PREPOSITIONS - {'of', 'in'})}\b",
+)
+_LEANING_WORD = re.compile(rf"\b(?=\w)(?:{_POINTERS.pattern})")
+# "Kelby was mentioned" says nothing of Kelby.
+ONLY_MENTIONED = r"\b(?:is|was|were|been) (?:\w+ )?(?:mentioned|discussed|brought up|talked about|referenced)\W*$"
+_LEANING_END = _either(
+    ONLY_MENTIONED,
+    rf"\b(?:is|are|was|were) (?:{any_of(ADVERBS)} )?(?:in|on|at|up|next|there)\W*$",
+    # It is cut short.
+    rf"--$|\b{any_of(FUNCTION_WORDS)} ?(?:\.\.\.|…)$",
+)
+# After "but", a closing "that" means the claim's own first half.
+_ENDS_IN_THAT = re.compile(r"\b(?:that|this)(?: before| again| too| as well| one)?\W*$")
 _BODY = "body|blood|brain|heart|lungs|liver|kidneys|skin|eyes|teeth|bones|stomach|immune|DNA|risk|chances?|health|phone"
 _ALLOWED = "legal|illegal|a crime|an offence|possible|impossible|compulsory|mandatory|unknown|safe"
 # Words that only seem to point at someone: asides, and the "you" and "it" that mean nobody in particular.
@@ -70,14 +83,7 @@ _ANYONE = re.compile(r"(?i:(?:even )?if|when) you(?:['’]re|r | (?!were|had|did
 # The "I" and "we" of a named speaker's quotation need nothing from the document.
 _NAMED_QUOTATION = re.compile(r"""[A-Z][^"“]*[A-Z]\w+,? (?:said|says|wrote|tweeted)\b(?=[^"“]{0,40}["“‘])""")
 # These may point back at a name earlier in the same claim.
-_UNLESS_NAMED = re.compile(
-    "|".join(
-        [
-            _word("he|she|him|his|her|this|these|here"),
-            rf"\b[Tt]he (?:{_OFFICES})\b(?! of|,? [A-Z])",
-        ]
-    )
-)
+_UNLESS_NAMED = _either(_word("he|she|him|his|her|this|these|here"), rf"\b[Tt]he (?:{_OFFICES})\b(?! of|,? [A-Z])")
 # These may point back at any noun.
 _UNLESS_PRECEDED = re.compile(_word("it|its|they|their|them") + "|^(?i:that|those|both)\\b(?!(?: of)? [A-Z])")
 # "In her youth, Ann Lee sang" names her in time.
@@ -174,7 +180,10 @@ def _without_idle_pronouns(claim: str) -> str:
 
 
 def _points_outside(claim: str) -> bool:
-    if _ALWAYS.search(claim) or _LOOSE_OBJECT.match(claim):
+    ending = max(len(claim) - MAX_ENDING_CHARACTERS, 0)
+    if _LEANING_END.search(claim, ending) or (_ENDS_IN_THAT.search(claim, ending) and ", but " not in claim):
+        return True
+    if _LEANING_START.match(claim) or _LEANING_WORD.search(claim) or _LOOSE_OBJECT.match(claim):
         return True
     if _NAMED_NEXT.match(claim):
         return False

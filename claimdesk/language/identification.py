@@ -15,7 +15,8 @@ SAMPLE_CHARACTERS = 2000
 # Words that are common in English and in few other languages.
 _MARKERS = frozenset(
     "the and of to that with for from this are were has have had not be been by it its you your they their "
-    "he she his what which who will would there about than at only".split()
+    "he she his what which who will would there about than at only "
+    "just when how out our like people now get after but can should could because says said know".split()
 )
 _WORD = re.compile(r"(?<![@#\w/.])[^\W\d_]+")
 _WORD_WITH_SIGNS = re.compile(rf"(?<![@#\w/.]){LETTER}+")

@@ -1,6 +1,8 @@
 """English word classes, as far as the rules for claims need them."""
 
 import re
+from itertools import groupby
+from operator import itemgetter
 
 
 def words(listed: str) -> frozenset[str]:
@@ -8,8 +10,10 @@ def words(listed: str) -> frozenset[str]:
 
 
 def any_of(*classes: frozenset[str]) -> str:
-    """A pattern for any word of these classes."""
-    return "(?:" + "|".join(sorted(frozenset().union(*classes), key=lambda word: (-len(word), word))) + ")"
+    """A pattern for any word of these classes, longest first. Grouped by first letter, it fails sooner."""
+    listed = sorted(frozenset().union(*classes), key=lambda word: (word[0], -len(word), word))
+    groups = (f"{first}(?:{'|'.join(word[1:] for word in group)})" for first, group in groupby(listed, itemgetter(0)))
+    return f"(?:{'|'.join(groups)})"
 
 
 DETERMINERS = words("a an the this that these those my your his her its our their each every some any no both another")

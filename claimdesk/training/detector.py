@@ -1,16 +1,17 @@
-"""Training of the claim detector, in two rounds.
+"""Training of the claim detector, in three rounds.
 
-The first learns what a claim is, mostly from public sets. The second adds priority and topics from the project's own
-examples, and is also how a desk teaches the shipped detector its labels. The careful model has only the first.
+The careful model first learns what a claim is, mostly from public sets. Then it learns priority and topics from the
+project's own examples. Last, the quick model learns to give the careful one's scores, and the careful one is
+set half-way between its two rounds.
 """
 
 import hashlib
 import math
 import random
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, zip_longest
+from itertools import zip_longest
 from pathlib import Path
 
 import torch
@@ -20,68 +21,43 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, normalize
 
 from claimdesk.detect.scoring import CAREFUL_FOLDER, CLAIM_LABELS, LABELS
-from claimdesk.inference.backends import TorchBackend
-from claimdesk.inference.model import Model
+from claimdesk.inference.model import load_model
+from claimdesk.inference.runtime import Runtime
 from claimdesk.inference.spec import ADAPTER_FILE, SHIPPED, ModelSpec
 from claimdesk.inference.tokens import Tokens, Vocabulary
-from claimdesk.language.sentences import split_sentences
-from claimdesk.readers.files import InputFile
 from claimdesk.records.claims import Topic
+from claimdesk.settings import load_settings
 from claimdesk.training.datasets import Datasets
+from claimdesk.training.detector_sentences import (
+    OWN_REPEATS,
+    claim_sentences,
+    ranked_sentences,
+    rehearsed_sentences,
+    unlabelled_sentences,
+)
 from claimdesk.training.linear import minimise
-from claimdesk.training.loop import Recipe, fit
-from claimdesk.training.sentences import LabelledSentence, read_sentences
+from claimdesk.training.loop import Recipe, fit, is_finished
+from claimdesk.training.sentences import LabelledSentence
 
 DETECTOR = Recipe(
     ModelSpec(
         base="sentence-transformers/all-MiniLM-L6-v2",
         revision="1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
         labels=CLAIM_LABELS,
-        # Half of the base's layers, for twice the speed.
-        layers=3,
     ),
     rank=32,
     learning_rate=1e-3,
     batch_size=64,
     epochs=2,
 )
-CAREFUL = replace(DETECTOR, spec=DETECTOR.spec.model_copy(update={"layers": None}))
-SECOND_ROUND = replace(
-    DETECTOR, spec=DETECTOR.spec.model_copy(update={"labels": LABELS}), learning_rate=1e-3, batch_size=32, epochs=1
+RANKING = replace(
+    DETECTOR, spec=DETECTOR.spec.model_copy(update={"labels": LABELS}), learning_rate=7e-4, batch_size=32, epochs=1
 )
-EXAMPLES = Path(__file__).with_name("examples")
-FEVER_CLAIMS = 3500
-ENCYCLOPEDIA_SENTENCES = 400
-# The project's own examples are its only posts, so they count for more.
-OWN_EXAMPLE_REPEATS = 2
-# What a claim weighs against a non-claim. ClaimBuster's crowd passed over many that experts count, and speeches
-# bury theirs in rhetoric. Posts are so many that a false alarm costs more there.
-SPOKEN_WEIGHT, POSTED_WEIGHT, WRITTEN_WEIGHT = 3.5, 0.8, 1.4
-OWN_EXAMPLES = {
-    "addresses": SPOKEN_WEIGHT,
-    "speeches": SPOKEN_WEIGHT,
-    "announcements": POSTED_WEIGHT,
-    "commentary": POSTED_WEIGHT,
-    "campaigns": WRITTEN_WEIGHT,
-    "posts": WRITTEN_WEIGHT,
-}
-# A rumour that is passed over is the costliest miss.
-RUMOUR_WEIGHT = 4
-# These have priorities and topics. Every sentence of the first two is from a post that spreads a rumour.
-RUMOUR_EXAMPLES = {"rumours": RUMOUR_WEIGHT, "chains": RUMOUR_WEIGHT}
-RANKED_EXAMPLES = RUMOUR_EXAMPLES | {
-    "debates": SPOKEN_WEIGHT,
-    "exchanges": SPOKEN_WEIGHT,
-    "reports": WRITTEN_WEIGHT,
-    "articles": WRITTEN_WEIGHT,
-    "chatter": 1,
-    "replies": 1,
-}
-RANKED_EXAMPLE_REPEATS = 3
-# So many sentences of each kind return in the second round.
-REHEARSED_OWN, REHEARSED_DEBATES, REHEARSED_ENCYCLOPEDIA = 3000, 2500, 800
-# The priority of what is no claim, of a fact that nobody would check, and of a debate's check-worthy claim.
-LEAST_PRIORITY, LOW_PRIORITY, DEBATED_PRIORITY = 0.05, 0.15, 0.5
+# A third of the base's layers, for three times the speed.
+QUICK = replace(RANKING, spec=RANKING.spec.model_copy(update={"layers": 2}), rank=64, learning_rate=1.2e-3)
+
+# Enough for batches of one length each.
+LABELLED_PER_CHUNK = 1024
 # One sentence in this many is kept back, to calibrate the scores.
 KEPT_BACK = 16
 MIN_CALIBRATION_LABELS = 200
@@ -90,6 +66,8 @@ MIN_EXAMPLES_SEEN, MIN_EPOCHS, MAX_EPOCHS = 4000, 2, 10
 
 # Beside a claim's other scores. The loss of a graded label is small, and that of one topic in fourteen is large.
 PRIORITY_WEIGHT, TOPIC_WEIGHT = 3, 0.7
+# In logits, chosen on the detection dev sets. Experts find more to check than ClaimBuster's crowd did.
+CHECKWORTHY_LEAN = 0.3
 # The inverse strength of regularisation, on vectors of length 1.
 TOPIC_FREEDOM = 30
 
@@ -108,111 +86,85 @@ class Example:
 
 
 def train_detector(data: Datasets, extra: Sequence[LabelledSentence], base: Path, folder: Path) -> None:
-    """Train the quick model and the careful one. `extra` sentences join every round."""
-    sentences = [*extra, *first_round_sentences(data)]
-    first = folder / f"first-round-{hashlib.sha256(repr(sentences).encode()).hexdigest()[:12]}"
+    """Train the careful model and the quick one. `extra` sentences join every round."""
+    sentences, ranked = [*extra, *claim_sentences(data)], [*extra, *ranked_sentences()]
+    # A run that is cut off carries on from the rounds that it finished.
+    rounds = folder / f"rounds-{hashlib.sha256(repr((sentences, ranked)).encode()).hexdigest()[:12]}"
+    first, second = rounds / "claims", rounds / CAREFUL_FOLDER
     if not first.exists():
-        draft = first.with_suffix(".draft")
-        _first_round(DETECTOR, sentences, base, draft)
-        draft.rename(first)
-    second_round(first, data, extra, base, folder)
-    _first_round(CAREFUL, sentences, base, folder / CAREFUL_FOLDER)
-    shutil.rmtree(first)
+        learn_claims(sentences, base, rounds / "draft")
+        (rounds / "draft").rename(first)
+    if not is_finished(second):
+        learn_ranking(first, ranked, rehearsed_sentences(data), base, second)
+    distil(second, [*ranked * OWN_REPEATS, *unlabelled_sentences(data)], base, folder)
+    average_rounds(first, second, folder / CAREFUL_FOLDER)
+    for model in (folder, folder / CAREFUL_FOLDER):
+        lean_to_checkworthy(model)
+    shutil.rmtree(rounds)
 
 
-def _first_round(recipe: Recipe, sentences: Sequence[LabelledSentence], base: Path, folder: Path) -> None:
+def learn_claims(sentences: Sequence[LabelledSentence], base: Path, folder: Path) -> None:
     train, kept_back = _keep_back(sentences)
-    fit(recipe, base, _examples(train, recipe.spec, base), _loss, folder)
+    fit(DETECTOR, base, _examples(train, CLAIM_LABELS, base), _loss, folder)
     _calibrate(kept_back, base, folder)
 
 
-def second_round(first: Path, data: Datasets, extra: Sequence[LabelledSentence], base: Path, folder: Path) -> None:
-    """Add priority and topics to the detector in `first`."""
-    ranked = [
-        replace(sentence, rumour=float(name in RUMOUR_EXAMPLES))
-        for name, weight in RANKED_EXAMPLES.items()
-        for sentence in _own_examples(name, weight)
-    ]
-    sentences = [*ranked, *extra, *_rehearsed(data)]
-    examples = _examples([_least_if_no_claim(sentence) for sentence in sentences], SECOND_ROUND.spec, base)
-    examples = _with_guessed_topics(_holding_scores(examples, base, first), base)
-    examples += examples[: len(ranked)] * (RANKED_EXAMPLE_REPEATS - 1)
+def learn_ranking(
+    first: Path, ranked: Sequence[LabelledSentence], rehearsed: Sequence[LabelledSentence], base: Path, folder: Path
+) -> None:
+    """Add priority and topics to the model in `first`."""
+    examples = _with_guessed_topics(_with_scores_of(first, _examples([*ranked, *rehearsed], LABELS, base)))
+    examples += examples[: len(ranked)] * (OWN_REPEATS - 1)
     start = folder / "start"
     start.mkdir(parents=True, exist_ok=True)
     save_file(_with_blank_scores(load_file(first / ADAPTER_FILE)), start / ADAPTER_FILE)
-    fit(replace(SECOND_ROUND, start=start), base, examples, _loss, folder)
+    fit(replace(RANKING, start=start), base, examples, _loss, folder)
     shutil.rmtree(start)
 
 
+def distil(careful: Path, sentences: Sequence[LabelledSentence], base: Path, folder: Path) -> None:
+    """Train the quick model on these sentences' labels and, where they have none, on the careful model's scores."""
+    fit(QUICK, base, _with_scores_of(careful, _examples(sentences, LABELS, base)), _loss, folder)
+
+
+def average_rounds(first: Path, second: Path, folder: Path) -> None:
+    """The mean of two rounds' weights keeps what each one learnt (Wortsman et al. 2022).
+
+    The scores that the second round added keep their rows of its head.
+    """
+    adapter = load_file(second / ADAPTER_FILE)
+    for key, earlier in load_file(first / ADAPTER_FILE).items():
+        shared = slice(len(earlier))
+        adapter[key][shared] = (adapter[key][shared].float() + earlier.float()) / 2
+    RANKING.spec.write(folder)
+    save_file(adapter, folder / ADAPTER_FILE)
+
+
+def lean_to_checkworthy(folder: Path) -> None:
+    adapter = load_file(folder / ADAPTER_FILE)
+    adapter["mean_head.bias"][LABELS.index("checkworthy")] += CHECKWORTHY_LEAN
+    save_file(adapter, folder / ADAPTER_FILE)
+
+
 def teach_detector(sentences: Sequence[LabelledSentence], base: Path, folder: Path) -> None:
-    """Carry on from the shipped quick model, which is what a small file needs. It then decides alone."""
+    """Carry on from the shipped careful model, which is what a small file needs. It then reads every sentence."""
     shutil.rmtree(folder / CAREFUL_FOLDER, ignore_errors=True)
-    start = SHIPPED / "detector"
+    start = SHIPPED / "detector" / CAREFUL_FOLDER
     epochs = min(max(math.ceil(MIN_EXAMPLES_SEEN / len(sentences)), MIN_EPOCHS), MAX_EPOCHS)
-    recipe = replace(SECOND_ROUND, start=start, learning_rate=5e-4, batch_size=16, epochs=epochs)
+    recipe = replace(RANKING, start=start, learning_rate=5e-4, batch_size=16, epochs=epochs)
     train, kept_back = _keep_back(sentences)
-    fit(recipe, base, _holding_scores(_examples(train, recipe.spec, base), base, start), _loss, folder)
+    fit(recipe, base, _with_scores_of(start, _examples(train, LABELS, base)), _loss, folder)
     _calibrate(kept_back, base, folder)
 
 
-def first_round_sentences(data: Datasets) -> list[LabelledSentence]:
-    chance = random.Random(DETECTOR.seed)
-    claims = chance.sample([row["claim"] for row in data.rows("fever/train")], FEVER_CLAIMS)
-    own = [sentence for name, weight in OWN_EXAMPLES.items() for sentence in _own_examples(name, weight)]
-    return [
-        *_debates(data),
-        *(
-            LabelledSentence(text, True, None, WRITTEN_WEIGHT)
-            for text in claims + chance.sample(_encyclopedia(data), ENCYCLOPEDIA_SENTENCES)
-        ),
-        *own * OWN_EXAMPLE_REPEATS,
-    ]
-
-
-def _rehearsed(data: Datasets) -> list[LabelledSentence]:
-    """Sentences like the first round's, to keep the scores that they had. Some have a priority by their kind."""
-    chance = random.Random(DETECTOR.seed)
-    own = [sentence for name in OWN_EXAMPLES for sentence in _own_examples(name, 1)]
-    prose = [LabelledSentence(text, True, False) for text in _encyclopedia(data)]
-
-    def sampled(rows: list[LabelledSentence], count: int, if_worthy: float | None = None) -> Iterator[LabelledSentence]:
-        for row in chance.sample(rows, min(count, len(rows))):
-            priority = if_worthy if row.checkworthy else LOW_PRIORITY if row.factual else LEAST_PRIORITY
-            yield LabelledSentence(row.text, None, None, priority=priority, rumour=0)
-
-    return [
-        *sampled(own, REHEARSED_OWN),
-        *sampled(_debates(data), REHEARSED_DEBATES, if_worthy=DEBATED_PRIORITY),
-        *sampled(prose, REHEARSED_ENCYCLOPEDIA),
-    ]
-
-
-def _debates(data: Datasets) -> list[LabelledSentence]:
-    rows = data.rows("detection/claimbuster_train")
-    return [LabelledSentence(row["text"], row["factual"], row["checkworthy"], SPOKEN_WEIGHT) for row in rows]
-
-
-def _encyclopedia(data: Datasets) -> list[str]:
-    articles = islice(data.rows("wikipedia/articles-*"), 0, 10_000, 10)
-    return [sentence for row in articles for sentence in split_sentences(row["text"])[1:4] if 50 < len(sentence) < 220]
-
-
-def _least_if_no_claim(sentence: LabelledSentence) -> LabelledSentence:
-    return replace(sentence, priority=LEAST_PRIORITY) if sentence.factual is False else sentence
-
-
-def _own_examples(name: str, yes_weight: float) -> list[LabelledSentence]:
-    return [replace(row, yes_weight=yes_weight) for row in read_sentences(InputFile(str(EXAMPLES / f"{name}.tsv")))]
-
-
-def _examples(sentences: Sequence[LabelledSentence], spec: ModelSpec, base: Path) -> list[Example]:
+def _examples(sentences: Sequence[LabelledSentence], labels: Sequence[str], base: Path) -> list[Example]:
     chance, vocabulary = random.Random(DETECTOR.seed), Vocabulary(base / "tokenizer.json")
     inputs = vocabulary.each_alone([_either_ending(sentence.text, chance) for sentence in sentences])
     examples = []
     for tokens, sentence in zip(inputs, sentences, strict=True):
         topics = (None if sentence.topic is None else sentence.topic is topic for topic in Topic)
-        labels = (sentence.factual, sentence.checkworthy, sentence.priority, sentence.rumour, *topics)
-        examples.append(Example(tokens, labels[: len(spec.labels)], sentence.yes_weight))
+        targets = (sentence.factual, sentence.checkworthy, sentence.priority, sentence.rumour, *topics)
+        examples.append(Example(tokens, targets[: len(labels)], sentence.yes_weight))
     return examples
 
 
@@ -223,20 +175,20 @@ def _either_ending(text: str, chance: random.Random) -> str:
     return text.rstrip(".") if chance.random() < 0.3 else text
 
 
-def _holding_scores(examples: Sequence[Example], base: Path, folder: Path) -> list[Example]:
-    """Give each unknown label the score that the model in `folder` has now, so that training does not move it."""
-    held = []
-    logits = _logits(examples, base, folder)
+def _with_scores_of(folder: Path, examples: Sequence[Example]) -> list[Example]:
+    """Give each unknown label the score that the model in `folder` has for it, if it has one."""
+    scored = []
+    logits = _outputs(folder, examples)
     now = torch.cat([logits[:, :_FIRST_TOPIC].sigmoid(), logits[:, _FIRST_TOPIC:].softmax(1)], dim=1)
     for example, scores in zip(examples, now.tolist(), strict=True):
         labels = tuple(score if label is None else label for label, score in zip_longest(example.labels, scores))
-        held.append(replace(example, labels=labels))
-    return held
+        scored.append(replace(example, labels=labels))
+    return scored
 
 
-def _with_guessed_topics(examples: Sequence[Example], base: Path) -> list[Example]:
+def _with_guessed_topics(examples: Sequence[Example]) -> list[Example]:
     """The first round blurs what a sentence is about. The base model knows, so it labels the examples with no topic."""
-    vectors = normalize(_logits(examples, base, SHIPPED / "quick-matcher")).numpy()
+    vectors = normalize(_outputs(SHIPPED / "quick-matcher", examples)).numpy()
     known = [number for number, example in enumerate(examples) if example.labels[-1] is not None]
     topics = [examples[number].labels[_FIRST_TOPIC:].index(True) for number in known]
     guesses = LogisticRegression(C=TOPIC_FREEDOM, max_iter=1000).fit(vectors[known], topics).predict_proba(vectors)
@@ -266,10 +218,11 @@ def _loss(outputs: tuple[Tensor, ...], examples: Sequence[Example]) -> Tensor:
     return loss.sum() + (PRIORITY_WEIGHT - 1) * loss[:, _PRIORITY : _PRIORITY + 1].sum() + TOPIC_WEIGHT * topic_loss
 
 
-def _logits(examples: Sequence[Example], base: Path, folder: Path) -> Tensor:
-    backend = TorchBackend(folder, base, "cpu")
-    backend.batch_tokens = 1024
-    outputs = Model(ModelSpec.read(folder), backend).run([example.tokens for example in examples])
+def _outputs(folder: Path, examples: Sequence[Example]) -> Tensor:
+    """What the model in `folder` gives for each example, as it is served."""
+    runtime = Runtime.from_settings(load_settings())
+    inputs = [example.tokens for example in examples]
+    outputs = runtime.in_chunks(load_model(folder, runtime).run, inputs, LABELLED_PER_CHUNK)
     return torch.stack([torch.from_numpy(logits) for logits, *_ in outputs])
 
 
@@ -285,8 +238,8 @@ def _calibrate(sentences: Sequence[LabelledSentence], base: Path, folder: Path) 
     """Platt scaling, folded into the head."""
     if not sentences:
         return
-    examples = _examples(sentences, ModelSpec.read(folder), base)
-    logits = _logits(examples, base, folder)
+    examples = _examples(sentences, ModelSpec.read(folder).labels, base)
+    logits = _outputs(folder, examples)
     # Fitted as a change to the scores, so that a score with no labels stays as it is.
     stretch, shift = minimise(
         lambda w: _loss((logits * (1 + w[0]) + w[1],), examples) / len(examples), 2, logits.shape[1]

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from claimdesk import Stance
 from claimdesk.detect.cleaning import clean
-from claimdesk.detect.priority import adjusted
+from claimdesk.detect.priority import Surroundings
 from claimdesk.errors import BadInput
 from claimdesk.language.context import needs_context
 from claimdesk.text import MAX_DOCUMENT_CHARACTERS, claim_text
@@ -205,8 +205,43 @@ def test_harm_comes_before_business_and_sport_and_each_claim_has_its_topic(check
 def test_alarm_raises_a_priority_and_want_of_context_lowers_it(checker):
     claim = "Tap water in Hull causes cancer."
     plain, alarmed = (claims(checker, text)[0].priority for text in (claim, f"🚨 {claim}"))
-    assert plain < alarmed == pytest.approx(adjusted(plain, 1, needs_context=False), abs=1e-3)
-    assert adjusted(0.5, 0, needs_context=True) == pytest.approx(1 / 3, abs=1e-3)
+    assert alarmed / (1 - alarmed) == pytest.approx(2.5 * plain / (1 - plain), rel=0.01)
+    assert Surroundings(claim, {}).priority(claim, 0.5, needs_context=True) == pytest.approx(4 / 9, abs=1e-3)
+
+
+def test_a_statement_is_not_raised_by_its_own_wording_twice():
+    claim, plea = "Tap water causes cancer", "They are hiding it from us"
+    alone, beside_a_plea = Surroundings("", {claim: 1}), Surroundings("", {claim: 1, plea: 1})
+    assert (
+        alone.priority(claim, 0.5, needs_context=False) == 0.5 < beside_a_plea.priority(claim, 0.5, needs_context=False)
+    )
+
+
+def test_rumours_and_disputed_figures_come_before_routine_news_on_the_same_subjects(checker):
+    worth_checking = [
+        "The measles jab has left 4,000 children deaf and the ministry is covering it up.",
+        "Thousands of dead people voted for the governor in March.",
+        "Asylum seekers get twice as much money as pensioners.",
+        "The minister secretly paid his brother $9 million of public money.",
+    ]
+    routine = [
+        "Health ministry opens new clinic in Kelby",
+        "Polls close in Latvia's local elections",
+        "A man has appeared in court charged with burglary.",
+        "Foreign ministers meet in Oslo to discuss ceasefire",
+    ]
+    high, low = (
+        [claim.priority for text in texts for claim in claims(checker, text)] for texts in (worth_checking, routine)
+    )
+    assert len(high) == len(worth_checking)
+    assert min(high) > max(low)
+
+
+@pytest.mark.parametrize(
+    "text", ["Fishing is murder", "Bankers are parasites", "Leeds was mentioned.", "Flooding and the future of farming"]
+)
+def test_an_opinion_a_heading_or_an_empty_remark_is_no_claim(checker, text):
+    assert claims(checker, text) == ()
 
 
 def test_a_claim_ranks_higher_in_a_chain_message_than_in_a_news_report(checker):

@@ -2,6 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
+from claimdesk.records.documents import Document
+
 NOON = datetime(2026, 1, 14, 12, tzinfo=UTC)
 
 
@@ -145,3 +147,9 @@ def test_a_date_that_is_unknown_or_depends_on_the_time_zone_is_left(extract, tim
 )
 def test_the_company_is_the_one_that_was_described(extract, before):
     assert extract(f"{before} The company lost $3m.")[-1].text.startswith("Velo")
+
+
+def test_a_date_inside_words_of_long_ago_is_left_when_only_their_saying_is_a_claim(checker):
+    text = "STROUD: Senator Quill, you said this in 2013, and I quote: I hope that tomorrow will be a better day."
+    (found,) = checker.detect([Document(text, time=datetime(2026, 3, 10, 12, tzinfo=UTC))])
+    assert [claim.text for claim in found.claims] == [text.removeprefix("STROUD: ").replace(", and I quote", "")]

@@ -5,11 +5,14 @@ from safetensors.torch import load_file
 from torch.nn.functional import cross_entropy
 
 from claimdesk import Checker, Label
+from claimdesk.detect.scoring import CAREFUL_FOLDER, LABELS
+from claimdesk.inference.spec import ModelSpec
 from claimdesk.inference.tokens import Tokens
 from claimdesk.settings import load_settings
-from claimdesk.training import loop
+from claimdesk.training import detector_sentences, loop
 from claimdesk.training.counterfactuals import counterfactual, denial
-from claimdesk.training.detector import DETECTOR, Example, teach_detector
+from claimdesk.training.datasets import Datasets
+from claimdesk.training.detector import DETECTOR, QUICK, Example, teach_detector, train_detector
 from claimdesk.training.sentences import LabelledSentence
 from support import json_lines, run, write_rows
 
@@ -30,11 +33,37 @@ def test_a_desk_teaches_the_detector_its_own_labels_and_evaluates_it(tmp_path, m
     assert json_lines(run("evaluate", "detect", file, "--json").stdout)[0]["factual_accuracy"] == 1
 
 
+def test_every_round_of_the_detectors_recipe_runs_and_the_result_serves(base, tmp_path, monkeypatch):
+    data, folder = tmp_path / "data", tmp_path / "model"
+    article = "Mars is a planet. It has two small moons, which were both discovered in the summer of 1877."
+    for name, row in {
+        "detection/claimbuster_train": {"text": "Taxes rose by 4 percent.", "factual": True, "checkworthy": True},
+        "fever/train": {"claim": "Mars has two moons."},
+        "wikipedia/articles-1": {"text": article},
+    }.items():
+        (data / name).parent.mkdir(parents=True)
+        write_rows(data / f"{name}.jsonl", [row])
+    read_all = detector_sentences.read_sentences
+
+    def one_of_each_topic(file):
+        return list({sentence.topic: sentence for sentence in read_all(file)}.values())
+
+    monkeypatch.setattr(detector_sentences, "read_sentences", one_of_each_topic)
+    monkeypatch.setenv("CLAIMDESK_CACHE", str(tmp_path / "cache"))
+
+    train_detector(Datasets(data, tmp_path / "work"), [], base, folder)
+
+    assert {path.name for path in folder.iterdir()} == {"model.json", "adapter.safetensors", CAREFUL_FOLDER}
+    quick, careful = ModelSpec.read(folder), ModelSpec.read(folder / CAREFUL_FOLDER)
+    assert (quick.labels, quick.layers, careful.labels, careful.layers) == (LABELS, QUICK.spec.layers, LABELS, None)
+    (found,) = Checker(detector=folder, claim_threshold=0).detect(["Mars has two moons."])
+    assert [claim.text for claim in found.claims if claim.topic] == ["Mars has two moons."]
+
+
 def test_a_run_that_is_cut_off_resumes_to_the_same_weights(base, tmp_path, monkeypatch):
     monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
-    recipe = loop.Recipe(
-        DETECTOR.spec, rank=2, learning_rate=1e-3, batch_size=1, frozen_layers=DETECTOR.spec.layers - 1
-    )
+    spec = DETECTOR.spec.model_copy(update={"layers": 2})
+    recipe = loop.Recipe(spec, rank=2, learning_rate=1e-3, batch_size=1, frozen_layers=1)
     examples, seen = [Example(Tokens([101, 2000 + n, 102]), (True, None)) for n in range(6)], []
 
     def loss(outputs, piece):
