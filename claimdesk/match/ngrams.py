@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -17,6 +18,8 @@ LETTERS = 4
 RARITY_POWER, LENGTH_POWER = 1.5, 0.65
 # Rarity is reckoned as if each language had this many more texts, so that it means something among a few.
 UNSEEN_TEXTS = 20
+# A post makes its point early. A word counts for 0.7 after this many others, and for less from there on.
+FADING_WORDS = 150
 
 _WORD = re.compile(rf"(?:{LETTER}|\d)+")
 
@@ -24,12 +27,24 @@ _WORD = re.compile(rf"(?:{LETTER}|\d)+")
 def ngrams(text: str) -> dict[str, float]:
     """Each with a weight, by which a long word counts for little more than a short one."""
     weights: dict[str, float] = {}
-    for word in _WORD.findall(fold(unicodedata.normalize("NFKC", text))):
-        count = max(len(word) + 3 - LETTERS, 1)
-        for start in range(count):
-            ngram = f" {word} "[start : start + LETTERS]
-            weights[ngram] = max(weights.get(ngram, 0), 1 / math.sqrt(count))
+    for of_word in _by_word(text):
+        for ngram in of_word:
+            weights[ngram] = max(weights.get(ngram, 0), 1 / math.sqrt(len(of_word)))
     return weights
+
+
+def closest_passage(text: str, claim: str, length: int) -> str:
+    """The run of so many words of the text that has most of the claim. Each run overlaps the next by half."""
+    words, wanted = text.split(), ngrams(claim)
+    starts = range(0, max(len(words) - length // 2, 1), length // 2)
+    passages = (" ".join(words[start : start + length]) for start in starts)
+    return max(passages, key=lambda passage: sum(wanted.get(ngram, 0) for ngram in ngrams(passage)))
+
+
+def _by_word(text: str) -> Iterator[list[str]]:
+    for word in _WORD.findall(fold(unicodedata.normalize("NFKC", text))):
+        padded = f" {word} "
+        yield [padded[start : start + LETTERS] for start in range(max(len(padded) + 1 - LETTERS, 1))]
 
 
 class NgramIndex:
@@ -48,8 +63,12 @@ class NgramIndex:
 
     def overlaps(self, text: str) -> NDArray[np.float32]:
         """How much of each row the text has. It is about 1 for a few rare words."""
-        columns = [self._columns[ngram] for ngram in ngrams(text) if ngram in self._columns]
-        return np.asarray(self._postings[np.array(columns, np.intp)].sum(0), np.float32)
+        weights: dict[int, float] = {}
+        for place, of_word in enumerate(_by_word(text)):
+            for ngram in filter(self._columns.__contains__, of_word):
+                weights.setdefault(self._columns[ngram], 1 / math.sqrt(1 + place / FADING_WORDS))
+        postings = self._postings[np.fromiter(weights, np.intp)]
+        return np.asarray(np.fromiter(weights.values(), np.float32) @ postings, np.float32)
 
     @cached_property
     def _postings(self) -> csr_array:
