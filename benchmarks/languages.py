@@ -22,7 +22,7 @@ def report(measure: str, rows: list[dict], values: list[float]) -> None:
     by_language = defaultdict(list)
     for row, value in zip(rows, values, strict=True):
         by_language[row["language"]].append(value)
-    each = " ".join(f"{code} {fmean(some):.2f}" for code, some in sorted(by_language.items()))
+    each = " ".join(f"{code} {fmean(some):.3f}" for code, some in sorted(by_language.items()))
     print(f"{measure:<28}{fmean(values):.3f}  {each}", flush=True)
 
 

@@ -31,7 +31,7 @@ from outside import Outside, on_loopback
 
 DELAY_SECONDS = 0.3
 PAGES_PER_CLAIM = 6
-# Each claim is about the article of that name. The first also waits for the research worker to start.
+# Each claim is about the article of that name. The first is pasted as soon as the desk has started.
 PASTED = [
     ("35b158918c67", "The Doobie Brothers will tour with Michael McDonald in 2020."),
     ("374ac9a59a85", "Emirates Airline finalized a deal to purchase 90 Boeing 787-9 Dreamliner jets."),
@@ -89,7 +89,6 @@ def wait(articles: Path) -> None:
         with subprocess.Popen([*CLAIMDESK, "up", "--port", "0"], stdout=subprocess.PIPE, text=True) as system:
             try:
                 with signed_in(system.stdout.readline().split()[-1]) as client:
-                    timed_paste(client, "It opened there in 1932.")  # loads the models, and is not researched
                     seconds = []
                     for number, (name, claim) in enumerate(PASTED):
                         others = pages[number * (PAGES_PER_CLAIM - 1) :][: PAGES_PER_CLAIM - 1]

@@ -1,9 +1,11 @@
 """Fact-checks in any of a desk's languages. N-grams and vectors find some, and a reranker reads the close ones."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
+from urllib.parse import unquote
 
 import numpy as np
 
@@ -14,8 +16,8 @@ from claimdesk.inference.tokens import Tokens
 from claimdesk.language.identification import language_of
 from claimdesk.language.locales import locale
 from claimdesk.match.differences import figures_clash
-from claimdesk.match.embedding import Vectors, calmed, cosines_with, highest
-from claimdesk.match.ngrams import NgramIndex
+from claimdesk.match.embedding import MAX_CHARACTERS, Vectors, calmed, cosines_with, highest
+from claimdesk.match.ngrams import NgramIndex, closest_passage
 from claimdesk.records.evidence import Sentence
 from claimdesk.records.languages import ENGLISH
 from claimdesk.records.matches import Relation
@@ -32,14 +34,20 @@ class Bar(NamedTuple):
 
 CANDIDATES, FOREIGN_CANDIDATES, MAX_READ = 5, 2, 4
 # A score is the root of the shared n-grams' weight, and so much for the cosine, one language, and the reranker's logit.
-COSINE, SAME_LANGUAGE, RELEVANCE = 0.6, 0.2, 0.04
+COSINE, SAME_LANGUAGE, RELEVANCE = 0.5, 0.2, 0.03
 NEAR_BEST = 0.25
 # Across languages no shared words vouch for a match, so it needs more.
 SHOWN, SHOWN_ACROSS = Bar(cosine=0.5, relevance=1), Bar(cosine=0.65, relevance=4)
 MAX_CLAIM_TOKENS, MAX_TEXT_TOKENS = 64, 128
+# About as many as those tokens hold.
+PASSAGE_WORDS = 70
 # Two claims are the same if each supports the other this clearly. One that is far longer says more.
 CLEAR, MAX_LENGTH_RATIO = 0.8, 2.5
 TEXTS_PER_CHUNK = 8
+
+_LINK = re.compile(r"https?://\S+")
+# Four words or more with hyphens between them, as an article's address has its headline.
+_HEADLINE = re.compile(r"(?<![^\W\d_])[^\W\d_]+(?:[-_][^\W_]+){3,}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +87,7 @@ class MultilingualIndex:
         self._vectors = np.empty((0, WIDTH), np.float32)
 
     def worded(self, text: str, language: str | None = None) -> Worded:
-        return Worded(calmed(text), language or language_of(text, self._expected))
+        return Worded(calmed(_LINK.sub(_headline_of, text)), language or language_of(text, self._expected))
 
     def put(self, rows: Sequence[int], wordings: Sequence[Worded]) -> None:
         """Each row is a known one, or the next."""
@@ -134,11 +142,12 @@ class MultilingualIndex:
         if not found:
             return []
         vocabulary, claims = self._reranker.vocabulary, [self._wordings[one.row].text for one in found]
-        ids, end = vocabulary.encode([text, *claims]), vocabulary.separator
+        passages = [closest_passage(text, claim, PASSAGE_WORDS) for claim in claims]
+        ids, end = vocabulary.encode([*passages, *claims]), vocabulary.separator
         # XLM-RoBERTa has two separators between a query and its passage.
         pairs = [
-            Tokens([vocabulary.start, *ids[claim][:MAX_CLAIM_TOKENS], end, end, *ids[text][:MAX_TEXT_TOKENS], end])
-            for claim in claims
+            Tokens([vocabulary.start, *ids[claim][:MAX_CLAIM_TOKENS], end, end, *ids[passage][:MAX_TEXT_TOKENS], end])
+            for claim, passage in zip(claims, passages, strict=True)
         ]
         return [float(logits[0]) for logits, *_ in self._reranker.run(pairs)]
 
@@ -149,6 +158,12 @@ class MultilingualIndex:
     @cached_property
     def _judge(self) -> Model:
         return load_model(MULTILINGUAL / "judge", self._runtime)
+
+
+def _headline_of(link: re.Match[str]) -> str:
+    """A post that shares an article may say nothing of it in its own words."""
+    address = unquote(link[0].partition("?")[0][:MAX_CHARACTERS])
+    return re.sub("[-_]", " ", max(_HEADLINE.findall(address), key=len, default=""))
 
 
 def _with_english_figures(worded: Worded) -> str:

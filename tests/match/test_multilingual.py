@@ -5,7 +5,8 @@ import pytest
 from claimdesk.inference.encoder import Encoder
 from claimdesk.match.embedding import DeskEmbedder, Embedder
 from claimdesk.match.factchecks import FactCheckIndex
-from claimdesk.match.ngrams import NgramIndex
+from claimdesk.match.multilingual import MultilingualIndex
+from claimdesk.match.ngrams import NgramIndex, closest_passage
 from claimdesk.records.documents import FactCheck
 from claimdesk.records.matches import Relation
 
@@ -52,6 +53,21 @@ def test_a_denial_or_another_figure_is_not_the_same_claim(shown, text):
 @pytest.mark.parametrize("text", ["El Gobierno subió el precio de la gasolina.", "Die Kinder haben heute schulfrei."])
 def test_a_claim_on_another_matter_shows_nothing(shown, text):
     assert shown(text) == []
+
+
+def test_a_post_that_only_shares_an_article_is_matched_by_the_headline_in_its_link(checker):
+    index = MultilingualIndex(checker.runtime, ("en", "es", "de"))
+    index.put(range(len(CLAIMS)), list(map(index.worded, CLAIMS)))
+    post = index.worded("Noch Fragen? https://blog.example/2026/masernimpfung-macht-kinder-autistisch/?ref=a-b-c-d")
+    ((best, *_),) = index.find([post], Encoder(checker.runtime).embed(["Noch Fragen?"]), order_all=False)
+    assert (post.text, best.row) == ("Noch Fragen? masernimpfung macht kinder autistisch", 3)
+
+
+def test_the_passage_of_a_long_post_is_the_one_with_the_claim():
+    post = f"{'Bitte teilt das alle. ' * 30}Die Masernimpfung macht Kinder krank. {'Danke euch allen. ' * 30}"
+    passage = closest_passage(post, CLAIMS[3], 20)
+    assert ("Masernimpfung macht Kinder" in passage, len(passage.split())) == (True, 20)
+    assert closest_passage("Kurz und gut.", CLAIMS[3], 20) == "Kurz und gut."
 
 
 def test_a_replaced_text_is_found_by_its_new_words_only():

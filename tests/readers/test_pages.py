@@ -75,6 +75,14 @@ def test_parquet_and_its_lead(tmp_path, heading):
     assert lead.sentences == ("It is a town.", "It is small.")
 
 
+def test_a_parquet_row_with_a_date_beyond_the_calendar_is_rejected_alone(tmp_path):
+    dates = pyarrow.array([20_000, 2_000_000_000, 20_001], pyarrow.date32())
+    table = pyarrow.table({"title": ["A", "B", "C"], "text": ["It is a town."] * 3, "date": dates})
+    pyarrow.parquet.write_table(table, tmp_path / "a.parquet")
+    first, rejected, last = pages(tmp_path / "a.parquet")
+    assert (first.title, rejected.line, last.title) == ("A", 2, "C")
+
+
 def test_a_cirrus_dump_gives_articles_with_links_and_redirects(tmp_path):
     article = {"namespace": 0, "wiki": "simplewiki", "page_id": 7, "title": "Quill Bay", "text": "A bay. It is deep."}
     redirects = [{"namespace": 0, "title": "Q Bay"}, {"namespace": 4, "title": "QB"}]
