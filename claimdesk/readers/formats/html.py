@@ -10,13 +10,14 @@ from claimdesk.errors import BadInput
 from claimdesk.readers.rows import Row
 
 with warnings.catch_warnings(action="ignore"):  # that its downloader, which is not used, has no SOCKS
-    from trafilatura import bare_extraction
+    from trafilatura import bare_extraction, extract_metadata, load_html
     from trafilatura.settings import Document
     from trafilatura.utils import decode_file
 
 MAX_PAGE_BYTES = 20_000_000
 MAX_UNCLOSED_KINDS = 10
 
+_NO_TEXT = "The page has no main text. If a script fills it in, save it from a browser."
 _PICTURE_DATA = re.compile(r"(?<=;base64,)[\w+/=]+", re.ASCII)
 _ENDS_NO_LINE = frozenset("a b big em font i nobr o:p s small span strong sub sup tt u".split())
 
@@ -25,16 +26,16 @@ def read(page: bytes, encoding: str | None = None, fetched_from: str | None = No
     """A fetched article is known by its address."""
     if len(page) > MAX_PAGE_BYTES:
         raise BadInput(f"The page is larger than the limit of {MAX_PAGE_BYTES // 1_000_000} MB.")
-    article = bare_extraction(
-        markup_of(page, encoding),
-        with_metadata=True,
-        include_comments=False,
-        # The extensive search takes any year in the page, such as that of its copyright line.
-        date_extraction_params={"original_date": True, "extensive_search": False},
-    )
+    tree = load_html(markup_of(page, encoding))
+    if tree is None:
+        raise BadInput(_NO_TEXT)
+    # Asked for with the text, this would also load a model to tell the page's language.
+    # The extensive search for a date takes any year in the page, such as that of its copyright line.
+    about = extract_metadata(tree, date_config={"original_date": True, "extensive_search": False})
+    article = bare_extraction(tree, include_comments=False)
     if not isinstance(article, Document) or not article.text:
-        raise BadInput("The page has no main text. If a script fills it in, save it from a browser.")
-    fields = {name: getattr(article, name) for name in ("title", "text", "url", "author", "date")}
+        raise BadInput(_NO_TEXT)
+    fields = {"text": article.text} | {name: getattr(about, name) for name in ("title", "url", "author", "date")}
     return Row(None, fields | {"url": fetched_from}, "web", fetched_from) if fetched_from else Row(None, fields)
 
 
