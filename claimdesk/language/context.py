@@ -45,6 +45,7 @@ def _either(*patterns: str) -> re.Pattern[str]:
 _LEANING_START = _either(
     r"(?i:says)\b",
     r"(?:[A-Z][a-z]{3,}ing|Born|In|On|At) [^,]+, (?:he|she)\b",
+    rf"(?i:{any_of(PREPOSITIONS)}) those (?!who\b|of\b)[a-z]+(?: [a-z]+)?,",
     r"(?i:at first|then|now|maybe|so) it (?:is|was)\b",
     # It has no subject, or carries on from another sentence.
     r"(?:Met|Got|Went|Saw|Had|Took|Spent|Bought|Watched|Visited|Finished) (?:an?|some|the|to|\d+)\b[^,]*$",

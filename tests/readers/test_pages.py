@@ -138,6 +138,10 @@ def test_a_sentence_that_lost_a_value_is_left_out(markup, sentences):
     assert wikitext.sentences(markup)[0] == sentences
 
 
+def test_an_entity_that_is_no_character_does_not_end_a_dump():
+    assert wikitext.sentences("Quill &#xD800; is a bay.")[0] == ["Quill \ufffd is a bay."]
+
+
 def test_a_real_dump_leaves_no_markup():
     found = pages(real_input("mediawiki/enwiki-table-markup.xml.bz2"))
     text = json.dumps([page.sentences for page in found])

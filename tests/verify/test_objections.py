@@ -49,6 +49,9 @@ def reason(claim, text, *, title="", dated=NEW, label=Label.SUPPORTED):
         "Claim: Orla Mills dumped waste in the lake.",
         "Orla Mills is due to dump waste in the lake.",
         '"Orla Mills dumped waste in the lake.',
+        "Jo Bell has denied reports that Orla Mills dumped waste in the lake.",
+        "The owners played down recent suggestions Orla Mills dumped waste in the lake.",
+        "Orla Mills denies dumping waste in the lake.",
     ],
 )
 def test_what_a_page_only_reports_supposes_or_asks_supports_nothing(text):

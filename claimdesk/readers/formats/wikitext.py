@@ -9,6 +9,7 @@ import mwparserfromhell
 from mwparserfromhell import nodes
 
 from claimdesk.language.sentences import split_sentences
+from claimdesk.text import storable
 
 # The parser reads on to the end of the page for each mark that is never closed.
 MAX_UNCLOSED_MARKS = 200
@@ -104,7 +105,7 @@ def _node(node: nodes.Node) -> str:
         case nodes.Text():
             return str(node.value)
         case nodes.HTMLEntity():
-            return str(node.normalize())
+            return storable(node.normalize())
         case nodes.Heading():
             return f"\n{_SECTION}\n"
         case nodes.Wikilink():
