@@ -18,6 +18,8 @@ _DETAILS = rf"(?P<details>{_NOTE}?{_ROLE}{_NOTE}{{0,2}})"
 # Otter and Teams write a name and a time, with no colon, on a line of their own.
 _CLOSING = rf"(?:(?: {{1,4}}(?:[-–] )?(?P<time>{TIME}))?(?:(?:\*\*)? ?:(?:\*\*)?(?: +|$)|(?(time)$|(?!))))"
 _LABEL = re.compile(rf"{_OPENING}{_NAME}[)\]]?{_DETAILS}{_CLOSING}")
+# Zoom's saved chat.
+_CHAT_LABEL = re.compile(rf"From +{_NAME}(?P<details>{_NOTE}?) +[Tt]o +[A-Z][^:\n]{{1,60}}: *")
 _CAPITALS = r"[A-ZÀ-Þ][A-ZÀ-Þ'’-]*(?: [A-ZÀ-Þ][A-ZÀ-Þ'’-]+){0,3}"
 # Datelines, headings and lists take these forms too.
 _DOUBTFUL_LABELS = [
@@ -75,11 +77,13 @@ class Label:
 
 
 def label_of(line: str) -> Label | None:
-    forms = [_LABEL, *_DOUBTFUL_LABELS] if ":" in line else _DOUBTFUL_LABELS
+    forms = [_CHAT_LABEL, _LABEL, *_DOUBTFUL_LABELS] if ":" in line else _DOUBTFUL_LABELS
     if not (found := next(filter(None, (form.match(line) for form in forms)), None)):
         return None
     details = found["details"] + (found.groupdict().get("time") or "")
-    label = Label(found["name"], details, found.end(), line[found.end() :], doubtful=found.re is not _LABEL)
+    label = Label(found["name"], details, found.end(), line[found.end() :], doubtful=found.re in _DOUBTFUL_LABELS)
+    if found.re is _CHAT_LABEL and not ("Everyone" in found[0] or is_person(label.name)):
+        return None
     parts = label.name.lower().split()
     if label.on_screen or _NOBODY.fullmatch(label.name) or is_role(label.name):
         return label

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from claimdesk.detect.claimants import Cast
-from claimdesk.language.names import is_organisation, is_place, names_in, without_titles
+from claimdesk.language.names import is_country, is_organisation, is_person, is_place, names_in, without_titles
 from claimdesk.language.words import is_verb
 
 # How many sentences back a name may be.
@@ -43,6 +43,9 @@ _DESCRIPTION = re.compile(
     rf"^(?:[\w-]+ (?:[a-z-]+ ){{0,2}}(?:{_KINDS}|group|giant|maker)|(?i:{_KINDS})) (?=[A-Z])"
     rf"|(?<=\w), {_A_KIND},(?= )|(?<= is) {_A_KIND}\b"
 )
+_AS_A_COMPANY = re.compile(r" (?:is|was) (?:headquartered|founded|listed|incorporated)\b| (?:employs|manufactures) ")
+_THE_COUNTRY = re.compile(r"[Tt]he (?:country|nation)(?=['’]s | ([a-z]+))")
+_ANOTHER_COUNTRY = re.compile(r"\b(?:neighbou?r|countr|nation|all(?:y|ies)|state|island|colon|rival|partner|enem)")
 _SITED = re.compile(r"\b(?:based|headquartered|founded|plants?|factory|factories|stores?|offices?|mines?) in $")
 
 
@@ -59,8 +62,9 @@ def with_antecedent(claim: str, earlier: Sequence[Earlier], cast: Cast) -> str:
     """The claim with a name in place of its leading pronoun or "the company", if there is one that it must mean."""
     if not earlier:
         return claim
-    if (company := _THE_COMPANY.match(claim)) and (not company[1] or is_verb(company[1]) or company[1] == "also"):
-        return _named(claim, company.end(), only_company(earlier))
+    for phrase, only in ((_THE_COMPANY, only_company), (_THE_COUNTRY, _only_country)):
+        if (found := phrase.match(claim)) and (not found[1] or is_verb(found[1]) or found[1] == "also"):
+            return _named(claim, found.end(), only(earlier))
     if not (pronoun := _LEADING.match(claim)):
         return claim
     word = pronoun[0].lower()
@@ -118,10 +122,21 @@ def only_company(earlier: Sequence[Earlier]) -> str | None:
             return None
         name = names[0][1]
         after = text[len(name) :].rstrip(".").split()
-        is_company = described or is_organisation(name) or "its" in after
+        is_based = after[:2] == ["is", "based"] and not is_person(name)
+        acts_as_one = "its" in after or is_based or _AS_A_COMPANY.match(text, len(name))
+        is_company = described or is_organisation(name) or acts_as_one
         is_public_body = name.endswith(("Court", "Government", "Police", "Council", "Commission", "Authority"))
         return name if is_company and not is_public_body and after and is_verb(after[0]) else None
     return None
+
+
+def _only_country(earlier: Sequence[Earlier]) -> str | None:
+    """The subject of the last sentence, if that names nothing else."""
+    text = earlier[-1].text
+    names = list(names_in(text))
+    if len(names) != 1 or names[0][0] != 0 or _ANOTHER_COUNTRY.search(text):
+        return None
+    return names[0][1] if is_country(names[0][1]) else None
 
 
 def _is_where(name: str, before: str) -> bool:
@@ -143,6 +158,9 @@ def _only_person(sentences: Sequence[str], pronoun: str, cast: Cast) -> str | No
     names = [(start, name) for start, name in names_in(text) if not text[:start].endswith((" in ", " at ", " near "))]
     if not names:
         return None
+    # An organisation after the subject is no second person: "Ada Quill entered Parliament".
+    if names[0][0] == 0:
+        names = [(start, name) for start, name in names if not start or not is_organisation(name.split()[-1])]
     start, name = max(names, key=lambda pair: len(pair[1]))
     # What the person is called after "is" or "was" is no second person.
     described = re.compile(rf"(?:{re.escape(name)}|(?i:\b{pronoun})){_IS}an? (?:[\w-]+ ){{0,2}}[\w-]+")

@@ -156,7 +156,10 @@ def _lines(text: str) -> list[_Line]:
         elif (stamp := _TIMESTAMP.match(words, skipped)) and (follows_timestamp or _is_timestamp(stamp)):
             skipped, time = stamp.end(), stamp["time"] or stamp["bare"]
         words = words[skipped:]
-        lines.append(_Line(start + skipped, words, after_blank, bool(marks), time, label_of(words)))
+        # In broadcast captions, which are in capitals, ">>" marks a new speaker.
+        new_speaker = bool(marks) and text.startswith(">> ", start) and words.isupper()
+        quoted = bool(marks) and not new_speaker
+        lines.append(_Line(start + skipped, words, after_blank or new_speaker, quoted, time, label_of(words)))
         done = last
     return lines
 

@@ -112,6 +112,10 @@ def is_place(name: str) -> bool:
     return name.lower().rstrip(".") in _places()
 
 
+def is_country(name: str) -> bool:
+    return name.lower() in _countries()
+
+
 def is_person(name: str) -> bool:
     """Whether the name alone shows that it is a person's: it has a title, or two or three words of no other kind."""
     bare = without_titles(name)
@@ -126,10 +130,17 @@ def is_person(name: str) -> bool:
 
 
 @cache
+def _countries() -> frozenset[str]:
+    import pycountry
+
+    names = (getattr(country, "common_name", country.name) for country in pycountry.countries)
+    return frozenset(name.partition(",")[0].lower() for name in names)
+
+
+@cache
 def _places() -> frozenset[str]:
     """Countries, the states of the US, and a few other places that news names without saying where they are."""
     import pycountry
 
-    countries = [getattr(country, "common_name", country.name) for country in pycountry.countries]
     states = [state.name for state in pycountry.subdivisions if state.country_code == "US"]
-    return frozenset(name.partition(",")[0].lower() for name in [*countries, *states, *_OTHER_PLACES.split()])
+    return _countries() | {name.partition(",")[0].lower() for name in [*states, *_OTHER_PLACES.split()]}

@@ -206,6 +206,7 @@ def test_a_chosen_passage_has_its_speaker_and_cue_and_no_label():
         "lee: Hull has six parks.\nash: York has two.",
         "LEE\nHull has six parks.\n\nASH\nYork has two.\n\nLEE\nThanks.",
         "LEE: Hull has six parks. ASH: York has two.",
+        "09:01:12 From Ann Lee to Everyone: Hull has six parks.\n09:02:40 From Bo Ash to Ann Lee: York has two.",
         "[12/03/2026, 10:15:02] Ann Lee: Hull has six parks.\n[12/03/2026, 10:16:40] Bo Ash: York has two.",
     ],
 )
@@ -239,6 +240,20 @@ def test_a_dateline_or_a_heading_is_no_speaker(extract, text):
 )
 def test_parties_clock_times_and_sounds_stay_out_of_the_claim(extract, text):
     assert [(claim.text, claim.claimant) for claim in extract(text)] == [("Idaho has 44 counties.", "Ann Lee")]
+
+
+def test_two_arrows_in_broadcast_captions_begin_a_turn_and_quote_nobody(extract):
+    claims = extract(">> KENYA HAS\n47 COUNTIES\n>> UGANDA HAS NO COAST.")
+    assert [(c.text, c.stance) for c in claims] == [
+        ("KENYA HAS 47 COUNTIES", "asserts"),
+        ("UGANDA HAS NO COAST.", "asserts"),
+    ]
+
+
+@pytest.mark.parametrize("lead", ["A friend sent me this", "Going around on WhatsApp"])
+def test_a_forwarded_message_is_quoted(extract, lead):
+    (claim,) = extract(f'{lead}: "Kenya has 47 counties."')
+    assert (claim.text.rstrip("."), claim.stance) == ("Kenya has 47 counties", "quotes")
 
 
 def test_short_captions_with_their_times_beside_them_are_joined(extract):
