@@ -85,8 +85,8 @@ _FORMS = {
     ],
     Stance.QUOTES: [
         rf"(?:the |viral )?(?:claim|rumou?r) ?: {_WHAT}",
-        rf"[\w' ]{{0,40}}?(?:(?:forwarded|sent|shared|got|received|saw)(?: me| us)? this|going a?round|circulating)"
-        rf"[\w ]{{0,30}}: (?P<what>[\"“].*)",
+        r"[\w' ]{0,40}?(?:(?:forwarded|sent|shared|got|received|saw)(?: me| us)? this|going a?round|circulating)"
+        r"[\w ]{0,30}: (?P<what>[\"“].*)",
         rf"(?:rumou?r has it|word is|{_HEARD}|{_IT_IS} (?:claimed|said|rumou?red|alleged)) that {_WHAT}",
     ],
     Stance.ASSERTS: [

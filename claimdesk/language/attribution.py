@@ -9,7 +9,7 @@ _ALLEGES = (
     r"|assert(?:s|ed|ing)|believ(?:e[sd]?|ing)|argu(?:e[sd]?|ing)|contend(?:s|ed)?|suspect(?:s|ed)? (?:that|of)|thinks?"
     r"|speculat\w+|purport\w*|rumou?r(?:s|ed)?|myth|hoax|conspiracy theor\w+|tweet(?:s|ed)"
     r"|(?:maintain(?:s|ed)?|fear(?:s|ed)?|boast(?:s|ed)|warn(?:s|ed|ing)?|den(?:y|ies|ied)|posted|wrote) that"
-    r"|(?:den(?:y|ies|ied|ying)|dismiss\w*|reject\w*|play\w* down|refut\w+) (?:\w+ ){0,2}?(?:reports?|suggestions?|talk)"
+    r"|(?:den(?:y|ies|ied|ying)|dismiss\w*|reject\w*|play\w* down) (?:\w+ ){0,2}?(?:reports?|suggestions?|talk)"
     r"|den(?:y|ies|ied) (?:\w+ing|it|he|she|they)"
 )
 _SAYS = (
