@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from claimdesk.detect.clauses import is_clause
 from claimdesk.detect.reports import Report, further_report, report_in, unquoted
 from claimdesk.detect.stances import AFTERTHOUGHT, RUMOUR, Taken, stance_before_clause, stance_in
+from claimdesk.language.clauses import is_clause
 from claimdesk.language.sentences import Span
 from claimdesk.language.words import ADVERBS, AUXILIARIES, PREPOSITIONS, is_past, words
 from claimdesk.records.claims import Stance

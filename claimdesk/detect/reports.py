@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from claimdesk.detect.clauses import is_clause, named_subject
 from claimdesk.detect.saying import ONLY_SAYING, PARTICIPLES
 from claimdesk.detect.source_first import clause_after, with_source_first
 from claimdesk.detect.source_last import source_and_verb, with_source_last
 from claimdesk.detect.sources import without_lead_in
+from claimdesk.language.clauses import is_clause, named_subject
 from claimdesk.language.names import is_person
 from claimdesk.language.sentences import Span
 from claimdesk.language.words import PREPOSITIONS, any_of

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from claimdesk.detect.clauses import is_whole_statement
 from claimdesk.errors import ModelMissing
 from claimdesk.inference.model import Model, load_model
 from claimdesk.inference.runtime import Runtime
 from claimdesk.inference.spec import SHIPPED
+from claimdesk.language.clauses import is_whole_statement
 from claimdesk.records.claims import Topic
 
 SENTENCES_PER_CHUNK = 48

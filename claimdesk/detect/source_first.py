@@ -2,14 +2,6 @@
 
 import re
 
-from claimdesk.detect.clauses import (
-    has_past_verb,
-    is_clause,
-    is_noun_phrase,
-    named_subject,
-    opens_clause,
-    opens_subject,
-)
 from claimdesk.detect.saying import (
     ASSERTIONS,
     DENYING,
@@ -22,6 +14,14 @@ from claimdesk.detect.saying import (
     VERB_OF_SAYING,
 )
 from claimdesk.detect.sources import CITING, FALSELY, FINDING, OPENS_ADJUNCT, WHEN, Attributed, source_of
+from claimdesk.language.clauses import (
+    has_past_verb,
+    is_clause,
+    is_noun_phrase,
+    named_subject,
+    opens_clause,
+    opens_subject,
+)
 from claimdesk.language.names import is_organisation, is_person, names_in
 from claimdesk.language.words import AUXILIARIES, PREPOSITIONS, any_of, is_verb, words
 from claimdesk.records.claims import Stance

@@ -2,9 +2,9 @@
 
 import re
 
-from claimdesk.detect.clauses import is_clause, is_noun_phrase
 from claimdesk.detect.saying import DENYING, DOUBTING, PHRASES, SAYING, TELLING, VERB_OF_SAYING
 from claimdesk.detect.sources import CITING, FALSELY, FINDING, OPENS_ADJUNCT, WHEN, Attributed, source_of
+from claimdesk.language.clauses import is_clause, is_noun_phrase
 from claimdesk.language.names import is_person
 from claimdesk.language.words import is_past, words
 from claimdesk.records.claims import Stance

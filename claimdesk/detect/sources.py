@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from claimdesk.detect.claimants import PUBLICATIONS
-from claimdesk.detect.clauses import is_noun_phrase
+from claimdesk.language.clauses import is_noun_phrase
 from claimdesk.language.names import is_person
 from claimdesk.language.sentences import Span
 from claimdesk.language.words import PREPOSITIONS, WEEKDAYS, any_of

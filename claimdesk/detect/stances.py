@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from claimdesk.detect.clauses import is_clause
 from claimdesk.detect.saying import ASSERTIONS, PARTICIPLES
+from claimdesk.language.clauses import is_clause
 from claimdesk.language.sentences import Span
 from claimdesk.language.words import CONJUNCTIONS, PREPOSITIONS
 from claimdesk.records.claims import Stance

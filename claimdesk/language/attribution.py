@@ -39,7 +39,11 @@ _PRECEDING = re.compile(
     re.IGNORECASE,
 )
 _ACCORDING = re.compile(r"\baccording to (?P<who>[^,.;]+)", re.IGNORECASE)
-_CONDITION = re.compile(r"^\W*if\b|^\W*(?:the )?(?:claim|myth|rumou?r)\w* ?:", re.IGNORECASE)
+_CONDITION = re.compile(
+    r"^\W*(?:if|had (?:the|it|he|she|they)|under (?:\S+ ){1,3}?(?:propos\w+|plans?|draft))\b"
+    r"|^\W*(?:the )?(?:claim|myth|rumou?r)\w* ?:",
+    re.IGNORECASE,
+)
 _ONE_SIDED = re.compile(r"\b(?:[Ii]n|[Bb]y) (?:his|her|their|[A-Z]\w+['’]s) (?:telling|account|view|opinion|version)\b")
 # A straight mark opens a quotation only before its first word. Others close one, or are left from an export.
 _QUOTED = re.compile(r'“[^”]*”?|(?<![^\s(\[:—])"(?=[^\s"])[^"]*"(?!" ?[A-Z])|^"(?=\S)[^"]*$')
@@ -57,6 +61,15 @@ _FINDS_FALSE = re.compile(
     r"\b(?:false(?:ly)?|fake|untrue|not true|wrong(?:ly)?|incorrect(?:ly)?|myth|hoax|debunk\w+|misleading|baseless"
     r"|fabricated|doctored|satir\w+|unfounded|discredited|retracted|contrary to|no basis|bogus|misquot\w+"
     r"|no (?:\w+ )?(?:evidence|record|proof))\b",
+    re.IGNORECASE,
+)
+_INTRODUCES_A_CLAIM = re.compile(r"\W*(?:the )?(?:claim|myth|rumou?r)\W*|.*\b(?:claim|post|message)\w*(?: \w+)?:", re.I)
+_UNTRUE = r"(?:false|untrue|not true|a (?:lie|myth|hoax))(?! that| to)"
+_SAY_SO = r"the (?:claim|message|rumou?r|allegation)|what (?:\w+ ){1,4}?(?:says?|claims?)"
+_TAKES_BACK = re.compile(
+    r"(?:(?:but|or|at least,?) )*(?:so (?:\w+ ){0,4}?(?:says?|claims?|goes|runs|believe)\b"
+    rf"|(?:that|this|it)(?:, at least,| claim)? ?(?:is|was|['’]s) (?:\w+ )?(?:{_UNTRUE}|{_SAY_SO})"
+    r"|(?:that|this|it) (?:is|was)n['’]t true(?! that)|(?:(?:verdict|rating): )?(?:false|fake|not true|not so)\W*$)",
     re.IGNORECASE,
 )
 
@@ -90,6 +103,11 @@ def _unquoted(sentence: str) -> str:
     return _ASKED.sub(" ", _QUOTED.sub(kept, sentence))
 
 
+def is_held_up_for_checking(before: str, after: str) -> bool:
+    """Whether its neighbours show that a bare statement is not the page's own: "… Or so a post claims"."""
+    return bool(_INTRODUCES_A_CLAIM.fullmatch(before) or _TAKES_BACK.match(after))
+
+
 def is_about_words(claim: str) -> bool:
     """Whether a claim is itself about what was said, planned or may be. A report of that can settle it."""
     return bool(_REPORTS.search(claim))
@@ -102,3 +120,7 @@ def is_negative(text: str) -> bool:
 def finds_false(sentence: str) -> bool:
     """Whether a sentence calls something false in its own voice, as a debunk does."""
     return bool(_FINDS_FALSE.search(sentence) and _FINDS_FALSE.search(_unquoted(sentence)))
+
+
+def denies(text: str) -> bool:
+    return is_negative(text) or finds_false(text)

@@ -207,6 +207,8 @@ def _before(claim: str, found: re.Match[str]) -> list[str]:
 def _is_unplaced(claim: str) -> bool:
     """Whether it tells of a particular event or figure, and names nothing. "Smoking causes cancer" needs no name."""
     found = WORD.findall(claim.lower() if claim.isupper() else claim)
+    if _opens_with_a_particular(found):
+        return True
     if not found or _names_something(found):
         return False
     found = [word.lower() for word in found]
@@ -231,6 +233,11 @@ def _is_unplaced(claim: str) -> bool:
     if _COUNT.match(claim):
         return True
     return happened and (has_figure or subject[0] not in DETERMINERS | PREPOSITIONS | CONJUNCTIONS)
+
+
+def _opens_with_a_particular(found: list[str]) -> bool:
+    """ "The band has toured Japan" does not say which band, whatever else it names."""
+    return len(found) > 2 and found[0] == "The" and found[1] in _PARTICULARS and _is_finite(found[2], found[1])
 
 
 def _is_bare_plural(phrase: list[str]) -> bool:

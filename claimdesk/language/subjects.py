@@ -5,6 +5,7 @@ import re
 from difflib import SequenceMatcher
 from functools import cached_property
 
+from claimdesk.language.clauses import is_clause
 from claimdesk.language.terms import terms
 
 # A name's terms, in order.
@@ -57,6 +58,11 @@ def subject_names(claim: str) -> list[Name]:
     opening = _COMMON_OPENING.match(subject)
     chain = _CHAIN.search(subject, opening.end() if opening else 0)
     return names(chain[0]) if chain and _capitals_tell(claim) else []
+
+
+def has_a_verb(claim: str) -> bool:
+    """False for a caption or a scrap, such as "A quiet day in Leeds"."""
+    return is_clause(claim) or bool(_VERB.search(claim) or _LIKELY_VERB.search(claim))
 
 
 def later_names(claim: str) -> list[Name]:

@@ -12,9 +12,11 @@ from claimdesk.records.evidence import Bearing, Sentence
 from claimdesk.records.verdicts import Label
 from claimdesk.training.cases import BEARING, LabelledCase
 from claimdesk.training.datasets import Datasets
+from claimdesk.training.quoted_cases import QUOTED_THEMES, quoted_passages
 
 WRITTEN = Path(__file__).with_name("examples") / "verdicts"
-THEMES = tuple(sorted(file.stem for file in WRITTEN.glob("*.jsonl")))
+WRITTEN_THEMES = tuple(sorted(file.stem for file in WRITTEN.glob("*.jsonl")))
+THEMES = (*WRITTEN_THEMES, *QUOTED_THEMES)
 # One page in this many is kept back from training, for calibration.
 KEPT_BACK = 10
 # Longer snippets cost more than they teach.
@@ -35,8 +37,9 @@ class RealCases:
             return (crc32(key.encode()) % KEPT_BACK == 0) is kept_back
 
         snippets = (c for c in _given(data, "given/snippets_train") if len(c.first.text) <= MAX_SNIPPET_CHARACTERS)
+        quoted = [case for key, cases in quoted_passages(data, themes) if share(key) for case in cases]
         return cls(
-            written=[case for case in _written(themes) if share(case.first.text)],
+            written=[case for case in _written(themes) if share(case.first.text)] + quoted,
             revisions=[case for case in _given(data, "given/revisions_train") if share(case.first.title)],
             snippets=[case for case in snippets if share(case.claim)],
         )
@@ -56,7 +59,7 @@ class RealCases:
 
 def _written(themes: Collection[str]) -> Iterator[LabelledCase]:
     """A line is a page's `title` and `sentences`, with `claims`. Each names the sentences it is decided `by`."""
-    for theme in themes:
+    for theme in (theme for theme in themes if theme in WRITTEN_THEMES):
         for page in map(orjson.loads, (WRITTEN / f"{theme}.jsonl").read_bytes().splitlines()):
             for claim in page["claims"]:
                 label = Label(claim["label"])

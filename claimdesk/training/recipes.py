@@ -17,6 +17,7 @@ from claimdesk.training.cases import LabelledCase
 from claimdesk.training.datasets import Datasets
 from claimdesk.training.detector import DETECTOR
 from claimdesk.training.loop import Recipe, is_finished
+from claimdesk.training.quoted_cases import QUOTED_THEMES
 from claimdesk.training.real_cases import RealCases
 from claimdesk.training.related import related_terms
 from claimdesk.training.shortlist import fit_shortlist
@@ -46,6 +47,8 @@ class NliModel:
 
 
 _REAL_TEXT = ("debunks", "news", "politics", "science")
+# Chance finds are few, and are what a live stream is made of, so they are seen twice.
+_QUOTED = (*QUOTED_THEMES, "finds")
 NLI_MODELS = (
     NliModel(name=TINY, part="ranker", rounds=(Round(recipe=nli.TINY_RECIPE, fever=45_000),)),
     NliModel(
@@ -65,6 +68,13 @@ NLI_MODELS = (
                 fever=1400,
                 revisions=300,
                 themes=("details", "encyclopedia"),
+            ),
+            Round(
+                recipe=replace(nli.SMALL_RECIPE, learning_rate=3e-4, seed=7),
+                fever=7000,
+                revisions=6000,
+                snippets=300,
+                themes=(*_QUOTED, "debunks", "encyclopedia"),
             ),
         ),
     ),

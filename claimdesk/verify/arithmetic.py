@@ -10,7 +10,7 @@ from claimdesk.language.comparison import Fit
 from claimdesk.language.quantities import quantities
 from claimdesk.records.verdicts import Label, Reason
 from claimdesk.verify.cases import AGAINST, CONTEXT, FOR, NO_BEARING, Case, Conflict, Judge, Judgement, Probabilities
-from claimdesk.verify.figures import Calculation, calculate, lacks_a_figure
+from claimdesk.verify.figures import Calculation, calculate, lacks_a_figure, repeated
 from claimdesk.verify.objections import Scope
 
 # Figures are looked for in this many of the best sentences, and at most so many calculations are put to the judge.
@@ -63,6 +63,8 @@ def _attempts(case: Case, judgement: Judgement) -> Iterator[_Attempt]:
     calculations = ((used, calculate(claim, " ".join(s.text for s in case.sentences(used)))) for used in groups)
     attempts = [_Attempt(used, calculation) for used, calculation in calculations if calculation]
     scope = Scope(case.claim)
+    if attempts and not change and all(attempt.calculation.fit is Fit.DIFFERS for attempt in attempts):
+        attempts += _repeating(case, best, scope)
 
     def precedence(attempt: _Attempt) -> tuple[bool, bool]:
         """A page's own figure comes before a reported one, and one that agrees is heard before one that does not."""
@@ -70,6 +72,15 @@ def _attempts(case: Case, judgement: Judgement) -> Iterator[_Attempt]:
         return bool(reported), attempt.calculation.fit is not Fit.AGREES
 
     yield from sorted(attempts, key=precedence)[:MAX_CALCULATIONS]
+
+
+def _repeating(case: Case, best: Sequence[int], scope: Scope) -> list[_Attempt]:
+    """A sentence with the claim's very figures needs no sum, but must be heard beside one that has others."""
+    for index in best:
+        sentence = case.candidates[index].sentence
+        if (calculation := repeated(case.claim.text, sentence.text)) and not scope.objection(sentence, Label.SUPPORTED):
+            return [_Attempt((index,), calculation)]
+    return []
 
 
 def _settled(case: Case, judgement: Judgement, answered: Sequence[tuple[_Attempt, Judgement]]) -> Judgement:

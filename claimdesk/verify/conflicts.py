@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from claimdesk.inference.model import Model
-from claimdesk.language.attribution import finds_false, is_negative
+from claimdesk.language.attribution import denies
 from claimdesk.language.terms import terms, unqualified
 from claimdesk.records.evidence import Candidate, Sentence
 from claimdesk.records.verdicts import Label, Reason
@@ -98,8 +98,8 @@ def _rivals(case: Case, judgement: Judgement) -> list[int]:
     if judgement.utility.max() < MIN_UTILITY:
         return []
     leader = case.candidates[judgement.deciding(_leaning(judgement))]
-    predicate = set(terms(case.claim.text)).difference(terms(leader.sentence.title), *subject_of(case.claim.text).names)
-
+    subject = subject_of(case.claim.text)
+    predicate = set(terms(case.claim.text)).difference(terms(leader.sentence.title), *subject.names)
     leading = predicate.intersection(terms(leader.sentence.text))
     others = (index for index in judgement.ranked() if _may_disagree(case.candidates[index], leader))
     shared = {index: predicate.intersection(terms(case.candidates[index].sentence.text)) for index in others}
@@ -111,16 +111,13 @@ def _rivals(case: Case, judgement: Judgement) -> list[int]:
         if len(rivals) == MAX_RIVALS or len(shared[index]) < max(MIN_SHARED * len(leading), 1):
             break
         rival = case.candidates[index]
-        differs = is_odd or shared[index] != leading or _denies(rival) != _denies(leader)
-        is_new_page = not any(rival.same_page(case.candidates[other]) for other in rivals)
+        differs = is_odd or shared[index] != leading or denies(rival.sentence.text) != denies(leader.sentence.text)
         # Beside a page that has the subject's whole name, one with only a part of it is about someone else.
-        if differs and is_new_page and (_naming(case, rival) or not _naming(case, leader)):
+        disputes = differs and (_naming(case, rival) or not _naming(case, leader))
+        is_new_page = not any(rival.same_page(case.candidates[other]) for other in rivals)
+        if is_new_page and (disputes or subject.has_its_credit_taken_in(rival.sentence)):
             rivals.append(index)
     return rivals
-
-
-def _denies(candidate: Candidate) -> bool:
-    return is_negative(candidate.sentence.text) or finds_false(candidate.sentence.text)
 
 
 def _may_disagree(other: Candidate, leader: Candidate) -> bool:

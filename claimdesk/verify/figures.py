@@ -52,6 +52,14 @@ def calculate(claim: str, evidence: str) -> Calculation | None:
     return Calculation(restated, result, " ".join(lines))
 
 
+def repeated(claim: str, evidence: str) -> Calculation | None:
+    """Where the evidence has each of the claim's figures, written alike."""
+    pairs = list(_aligned(claim, evidence))
+    if not pairs or len(pairs) < len(quantities(claim)) or any(one.text != other.text for one, other in pairs):
+        return None
+    return Calculation(claim, Fit.AGREES, " ".join(_level(*pair)[1] for pair in pairs))
+
+
 def lacks_a_figure(claim: str, evidence: str) -> bool:
     """Whether the claim has a large or measured amount that nothing in the evidence agrees with."""
     figures = quantities(evidence)

@@ -2,8 +2,18 @@
 
 import re
 from difflib import SequenceMatcher
+from itertools import combinations
 
-from claimdesk.language.attribution import finds_false, is_about_words, is_negative, own_words
+from claimdesk.language.attribution import (
+    denies,
+    finds_false,
+    is_about_words,
+    is_held_up_for_checking,
+    is_negative,
+    own_words,
+)
+from claimdesk.language.periods import YEAR
+from claimdesk.language.subjects import has_a_verb
 from claimdesk.language.terms import terms
 from claimdesk.records.claims import Claim
 from claimdesk.records.evidence import Sentence
@@ -14,12 +24,15 @@ from claimdesk.verify.timing import Timing
 # Of the claim's words that a sentence has, at least this share must be in its own voice.
 MIN_OWN_SHARE = 0.7
 MAX_MISSING_SHARE = 0.35
+# A headline with a denial and this share of the claim's words denies that claim.
+MIN_DENIED_SHARE = 0.6
 # A sentence with this share of a long claim's words, in its order, was copied from it.
 MIN_COPIED_TERMS, MIN_COPIED_SHARE = 7, 0.75
 
 _RATE = re.compile(
     r"\d\S*(?: \w+){,2}? (?:per|a|each|every) (day|week|month|year)\b(?! (?:after|before|ago|later|earlier))"
 )
+_AGE = re.compile(r"[a-z], (\d+),|\b(?:aged?|age of|(?:die[ds]|dead) at) (\d+)\b|\b(\d+)[- ]years?[- ]old")
 _WORDS_FOR_PERIOD = {
     "day": "day|daily|24 hours",
     "week": "week",
@@ -48,7 +61,8 @@ class Scope:
             return Reason.WEAK_EVIDENCE
         if not refutes and self._has_a_rate_missing_from(sentence):
             return Reason.WEAK_EVIDENCE
-        return Reason.ONLY_ALLEGED if self._is_only_reported_in(sentence) else None
+        is_debunked = not refutes and self._is_denied_by(sentence.title)
+        return Reason.ONLY_ALLEGED if is_debunked or self._is_only_reported_in(sentence) else None
 
     def is_copied_in(self, sentence: Sentence) -> bool:
         """A search for someone's words finds the speech or the post that they came from."""
@@ -66,6 +80,8 @@ class Scope:
     def _is_too_slight_to_refute(self, sentence: Sentence) -> bool:
         if not any(word.islower() for word in sentence.text.split()):
             return True  # a bare date or a heading
+        if not has_a_verb(self._text) or self._has_an_age_that_fits(sentence):
+            return True
         if self.subject.names or self.subject.later_names:
             return False
         # Nothing but its words tie the sentence to a claim that names nobody.
@@ -73,14 +89,29 @@ class Scope:
         missing = wanted.difference(terms(f"{sentence.title} {sentence.text}"))
         return len(missing) > max(MAX_MISSING_SHARE * len(wanted), 1)
 
+    def _has_an_age_that_fits(self, sentence: Sentence) -> bool:
+        """Models cannot work out an age from years, and take one that they do not see for a wrong one."""
+        ages = {int(age) for found in _AGE.findall(self._text) for age in found if age}
+        years = sorted(map(int, re.findall(YEAR, sentence.text)))
+        return any(not ages.isdisjoint((last - first - 1, last - first)) for first, last in combinations(years, 2))
+
     def _has_a_rate_missing_from(self, sentence: Sentence) -> bool:
         """A payment of £500 is not £500 a week."""
         said = f"{sentence.title} {sentence.before} {sentence.text}".lower()
         return not all(re.search(_WORDS_FOR_PERIOD[period], said) for period in _RATE.findall(self._text))
 
+    def _is_denied_by(self, title: str) -> bool:
+        """A fact-check often opens with the rumour in its own words."""
+        if not denies(title) or denies(self._text) or is_about_words(self._text):
+            return False
+        wanted = set(terms(self._text))
+        return len(wanted.intersection(terms(title))) >= MIN_DENIED_SHARE * len(wanted)
+
     def _is_only_reported_in(self, sentence: Sentence) -> bool:
         if is_about_words(self._text):
             return False
+        if is_held_up_for_checking(sentence.before, sentence.after):
+            return True
         shared = set(terms(self._text)).intersection(terms(sentence.text))
         # Whoever is spoken of is usually named outside the reported words.
         own = set(terms(own_words(sentence.text)))

@@ -20,6 +20,7 @@ _SOLE_ROLE = re.compile(
     r"|governor|king|queen|ceo|chief executive|currency|(?:\w+est|most \w+) \w+) (?:of|in) (?:the )?(?-i:[A-Z]).*)",
     re.IGNORECASE,
 )
+_CREDIT = re.compile(r"\b([a-z]+(?:ed|en|lt)) (?:in \d+ )?by\b")
 
 
 class Tie(IntEnum):
@@ -52,7 +53,7 @@ class Subject:
         naming = Naming(sentence.title, sentence.before, sentence.text)
         if self.names:
             named = all(map(naming.has, self.names)) and not self.has_a_sibling_in(sentence)
-            return named or self._has_its_role_in(sentence)
+            return named or self._has_its_role_in(sentence) or self.has_its_credit_taken_in(sentence)
         opens_with_title = self._opens_with(unqualified(sentence.title))
         return opens_with_title or not self.later_names or any(map(naming.has, self.later_names))
 
@@ -66,6 +67,14 @@ class Subject:
             text.has_only_a_sibling_of(name) or (title.has_only_a_sibling_of(name) and not text.has_whole(name))
             for name in self.names
         )
+
+    def has_its_credit_taken_in(self, sentence: Sentence) -> bool:
+        """ "The Tarn Bridge was designed by Bo Ash" bears on Ann Lee's claim to it, though it does not name her."""
+        deed = set(self._terms).difference(*self.names)
+        credited = {term for verb in _CREDIT.findall(sentence.text) for term in terms(verb)}
+        if not self.later_names or deed.isdisjoint(credited) or self.is_named_whole_in(sentence):
+            return False
+        return deed.issubset(terms(f"{sentence.title} {sentence.text}"))
 
     def is_named_whole_in(self, sentence: Sentence) -> bool:
         return all(map(Naming(sentence.title, sentence.text).has_whole, self.names))
@@ -87,7 +96,7 @@ class Subject:
             return Tie.FIRM
         if in_claim and (in_title or not self.names) and _is_a_proper_name(title, sentence, page, opens=in_title):
             return Tie.FIRM
-        if in_title or in_claim or self._opens_with(title):
+        if in_title or in_claim or self._opens_with(title) or self._is_reported_on_in(sentence):
             return Tie.LOOSE
         if coverage >= OWN_WORDS_COVERAGE and len(self._terms) >= MIN_OWN_WORDS:
             return Tie.LOOSE
@@ -124,6 +133,11 @@ class Subject:
         """ "A monk lives alone" is about what the page "Monk" is about."""
         wanted = terms(title)
         return bool(wanted) and self._terms[: len(wanted)] == wanted
+
+    def _is_reported_on_in(self, sentence: Sentence) -> bool:
+        """Whether both it and its headline have a name of several words from later in the claim."""
+        full = (set(name) for name in self.later_names if len(name) > 1)
+        return any(name.issubset(terms(sentence.title)) and name.issubset(terms(sentence.text)) for name in full)
 
     def _is_capitalised_in(self, sentence: Sentence) -> bool:
         """A claim's first word has a capital anyway, so the page must show that it is a name."""

@@ -113,6 +113,8 @@ def test_who_says_a_claim_and_how_is_kept_apart_from_it(checker, text, stance, c
         ("When resting his leg, Bo Ash once conceded nine runs.", False),
         ("The rate of gout has gone up in a number of countries.", False),
         ("The lungs are spongy.", False),
+        ("The singer has toured Japan and sold a million albums worldwide.", True),
+        ("The singer Ada Quill has toured Japan.", False),
         ("From those early tests, Quill Labs chose Kenya.", True),
         ("For those who vote, Kenya is a democracy.", False),
         ("Garlic lowers your blood pressure.", False),

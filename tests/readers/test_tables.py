@@ -235,6 +235,11 @@ def test_billions_in_a_cell_are_not_taken_for_a_flag(read, cell):
     assert (rejected.line, table.values.tolist()) == (4, [[4, 5]])
 
 
+def test_a_long_row_of_stars_in_a_cell_is_refused_and_does_not_hang(read):
+    rejected, table = read(f"Country,Year,Exports\nKenya,2009,4**\nKenya,2010,5\nKenya,2011,6{'*' * 55}!\n")
+    assert (rejected.line, table.values.tolist()) == (4, [[4, 5]])
+
+
 def test_a_nul_in_a_place_or_a_code_is_not_stored(read):
     (wide,) = read("Year,Kenya,Ghana,Port\0Ellery\n2010,1,2,3\n", measure="Homicides")
     (coded,) = read(WORLD_BANK.replace("SP.DYN", "SP\0DYN"))

@@ -5,8 +5,10 @@ import shutil
 
 import numpy as np
 
-from claimdesk import Checker, Label
+from claimdesk import Bearing, Checker, Label, Sentence
 from claimdesk.inference.spec import SHIPPED
+from claimdesk.training import quoted_cases
+from claimdesk.training.cases import LabelledCase
 from claimdesk.training.datasets import Datasets
 from claimdesk.training.linear import logistic
 from claimdesk.training.real_cases import RealCases
@@ -26,7 +28,8 @@ def public_sets(folder):
         ]
     given = [claim for claim in claims if claim["evidence"]]
     sets = {"fever/tune": claims, "fever/pages": pages, "given/revisions_train": given, "given/snippets_train": given}
-    for name, rows in (sets | {"wikipedia/articles-0": [{"title": "Port", "text": "A port has ships."}]}).items():
+    sets |= {"fever/train_pages": pages, "wikipedia/articles-0": [{"title": "Port", "text": "A port has ships."}]}
+    for name, rows in sets.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         write_rows(folder / f"{name}.jsonl", rows)
     return folder
@@ -48,6 +51,23 @@ def test_no_page_that_is_kept_back_is_trained_on(tmp_path):
     kept_back, trained = (RealCases.read(data, kept_back=kept).written for kept in (True, False))
     assert 0.05 < len(kept_back) / len(trained) < 0.2
     assert {case.first for case in kept_back}.isdisjoint(case.first for case in trained)
+
+
+def test_quoted_cases_take_their_sentences_from_the_public_sets(tmp_path, monkeypatch):
+    ships, oak = Sentence("Port", "A port has ships."), Sentence("Town Oak", "Town Oak is a port.")
+    present, absent = map(quoted_cases.fingerprint, (ships, Sentence("Port", "A port has cranes.")))
+    written = {"claim": "Ports have no vessels.", "label": "REFUTED", "by": [0]}
+    found = {"quote": quoted_cases.fingerprint(oak), "label": "UNSURE", "by": []}
+    write_rows(
+        tmp_path / "finds.jsonl",
+        [{"quotes": [present], "claims": [written, found]}, {"quotes": [absent], "claims": [written]}],
+    )
+    monkeypatch.setattr(quoted_cases, "QUOTED", tmp_path)
+    ((_, cases),) = quoted_cases.quoted_passages(Datasets(public_sets(tmp_path / "data"), tmp_path), ["finds"])
+    assert cases == [
+        LabelledCase("Ports have no vessels.", Label.REFUTED, ((ships, Bearing.AGAINST),)),
+        LabelledCase(oak.text, Label.UNSURE, ((ships, Bearing.CONTEXT),)),
+    ]
 
 
 def test_a_fit_gives_the_share_of_times_that_an_answer_was_right():

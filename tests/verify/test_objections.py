@@ -25,8 +25,8 @@ class Credulous:
         return [Judgement.by_sentence([self.row]) for _ in cases]
 
 
-def reason(claim, text, *, title="", dated=NEW, label=Label.SUPPORTED):
-    parts = Credulous(Sentence(title, text, date=dated), label)
+def reason(claim, text, *, title="", dated=NEW, label=Label.SUPPORTED, **neighbours):
+    parts = Credulous(Sentence(title, text, date=dated, **neighbours), label)
     (verdict,) = Checker(retriever=parts, judge=parts).verify([Claim(claim, TODAY)])
     assert [item.text for item in verdict.evidence] == [text]
     return verdict.reason
@@ -52,6 +52,8 @@ def reason(claim, text, *, title="", dated=NEW, label=Label.SUPPORTED):
         "Jo Bell has denied reports that Orla Mills dumped waste in the lake.",
         "The owners played down recent suggestions Orla Mills dumped waste in the lake.",
         "Orla Mills denies dumping waste in the lake.",
+        "Under the council's draft plans, Orla Mills dumps waste in the lake.",
+        "Had the permit been granted, Orla Mills would have dumped waste in the lake.",
     ],
 )
 def test_what_a_page_only_reports_supposes_or_asks_supports_nothing(text):
@@ -74,6 +76,39 @@ def test_what_a_page_only_reports_supposes_or_asks_supports_nothing(text):
 )
 def test_a_pages_own_voice_and_the_record_decide(text):
     assert reason("Orla Mills dumped waste in the lake.", text) is None
+
+
+@pytest.mark.parametrize(
+    ("around", "expected"),
+    [
+        ({"title": "No, Orla Mills did not dump waste in the lake"}, Reason.ONLY_ALLEGED),
+        ({"before": "The claim"}, Reason.ONLY_ALLEGED),
+        ({"before": "One post reads:"}, Reason.ONLY_ALLEGED),
+        ({"after": "Or so a viral post claims."}, Reason.ONLY_ALLEGED),
+        ({"after": "At least, that's what a video says."}, Reason.ONLY_ALLEGED),
+        ({"after": "But it isn't true."}, Reason.ONLY_ALLEGED),
+        ({"after": "Verdict: false"}, Reason.ONLY_ALLEGED),
+        ({"title": "No fine for mill"}, None),
+        ({"after": "So the council closed it."}, None),
+        ({"after": "It is false that it was fined."}, None),
+    ],
+)
+def test_a_rumour_that_a_fact_check_states_bare_supports_nothing(around, expected):
+    claim = "Orla Mills dumped waste in the lake."
+    assert reason(claim, claim, **around) is expected
+
+
+@pytest.mark.parametrize(
+    ("claim", "expected"),
+    [
+        ("Ana Ruiz, 82, is dead.", Reason.WEAK_EVIDENCE),
+        ("Ana Ruiz died aged 81.", Reason.WEAK_EVIDENCE),
+        ("Ana Ruiz died at the age of 60.", None),
+        ("Ana Ruiz on a quiet day in 1990", Reason.WEAK_EVIDENCE),
+    ],
+)
+def test_an_age_that_the_dates_bear_out_and_a_caption_are_not_refuted(claim, expected):
+    assert reason(claim, "Ana Ruiz (1930 – 2012) was a painter.", label=Label.REFUTED) is expected
 
 
 def test_a_report_settles_what_was_said_and_a_debunk_refutes():

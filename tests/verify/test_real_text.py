@@ -8,6 +8,10 @@ PAGES = [
     Page("Orla Tunnel", "The Orla Tunnel is 8,047 metres long. It is used by 19,420 lorries a week. It cost €1.3bn."),
     Page("Schools in Lundby", "Lundby had 4,000 pupils in 2012 and 5,000 in 2022. Lundby hired Ana Ruiz in 2015."),
     Page("Ferries of Lundby", "Harbour line: 9 crew.\nIsland line: 14 crew."),
+    Page("Storm hits Kelby Quay", "The 2021 Kelby Quay storm sank 140 boats. Ida Moor built the Kelby Quay sea wall."),
+    Page("A harbour recovers", "In all, 260 boats sank in the 2021 Kelby Quay storm."),
+    Page("Sea defences", "Crowds walk on the Kelby Quay sea wall, built by the mason Tom Ruiz."),
+    Page("Alder Fair draws a crowd", "Some 41,800 people attended the 2023 Alder Fair."),
     Page("Dara Quinn", "Dara Quinn defeated Eli Moss in the 2018 final."),
 ]
 
@@ -49,6 +53,17 @@ def test_a_near_miss_and_another_currency_settle_nothing(folder, claim):
 @pytest.mark.parametrize("claim", ["The ferries of Lundby have 23 crew in total.", "Lundby had 300 teachers in 2022."])
 def test_a_figure_for_a_part_or_for_something_else_refutes_nothing(folder, claim):
     assert Checker(folder).verify([claim])[0].label is Label.UNSURE
+
+
+@pytest.mark.parametrize(
+    "claim", ["The 2021 Kelby Quay storm sank 260 boats.", "Ida Moor built the Kelby Quay sea wall."]
+)
+def test_pages_that_give_another_figure_or_credit_another_person_are_in_conflict(folder, claim):
+    assert Checker(folder).verify([claim])[0].reason is Reason.CONFLICTING_EVIDENCE
+
+
+def test_a_report_is_tied_to_a_claim_by_a_name_in_its_headline(folder):
+    assert Checker(folder).verify(["Over 40,000 people went to the 2023 Alder Fair."])[0].label is Label.SUPPORTED
 
 
 @pytest.mark.parametrize("engine", ["fast", "balanced", "accurate"])

@@ -25,7 +25,7 @@ _FIGURE = re.compile(
     r"(?![^$£€]*[$£€].* b)(?P<open>\()?(?P<minus>[-−–])?\+?(?P<currency>[$£€]?) ?(?P<minus_after>-)?"
     r"(?P<digits>[.,]?\d[\d.,'’ ]*?)(?P<exponent>[eE][-+]?\d{1,3})? ?(?P<after>[%$£€]?)(?(open)\))"
     # Flags and the marks of notes, as in "5.2 p", "5.2*" and "5.2[3]". A billion is no flag: "5.2 bn", "$5.2 b".
-    r"(?: (?!bn)[bcdefnprsuz]{1,3}| ?\([a-z]\)| ?[*†]+| ?\[\w{1,8}\])*"
+    r"(?: (?!bn)[bcdefnprsuz]{1,3}| ?\([a-z]\)| ?[*†]++| ?\[\w{1,8}\])*"
 )
 _MISSING = re.compile(
     r"[.…:–—~*?x-]*(?: [a-z]{1,2})?|n[./]?a\.?|nan|#n/a|null|none|no data|\[\w{1,3}\]|[<>].*", re.IGNORECASE
