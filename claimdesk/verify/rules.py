@@ -18,7 +18,7 @@ NOT_JUDGEABLE = (Reason.NEEDS_CONTEXT, Reason.UNSUPPORTED_LANGUAGE)
 RELATED_COVERAGE = 0.5
 # One with this much, that still settles nothing, may only be repeating the claim.
 REPEATS_COVERAGE = 0.8
-ALSO_DECIDING = 0.4
+ALSO_DECIDING = 0.5
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
