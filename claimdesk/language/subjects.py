@@ -62,7 +62,8 @@ def subject_names(claim: str) -> list[Name]:
 
 def has_a_verb(claim: str) -> bool:
     """False for a caption or a scrap, such as "A quiet day in Leeds"."""
-    return is_clause(claim) or bool(_VERB.search(claim) or _LIKELY_VERB.search(claim))
+    without_month = claim.replace(" May", "")  # which would pass for "may"
+    return is_clause(without_month) or bool(_VERB.search(claim) or _LIKELY_VERB.search(claim))
 
 
 def later_names(claim: str) -> list[Name]:

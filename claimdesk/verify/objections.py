@@ -13,6 +13,7 @@ from claimdesk.language.attribution import (
     own_words,
 )
 from claimdesk.language.periods import YEAR
+from claimdesk.language.quantities import quantities
 from claimdesk.language.subjects import has_a_verb
 from claimdesk.language.terms import terms
 from claimdesk.records.claims import Claim
@@ -26,6 +27,8 @@ MIN_OWN_SHARE = 0.7
 MAX_MISSING_SHARE = 0.35
 # A headline with a denial and this share of the claim's words denies that claim.
 MIN_DENIED_SHARE = 0.6
+# A longer text may have a verb that the word lists miss.
+MAX_ITEM_WORDS = 6
 # A sentence with this share of a long claim's words, in its order, was copied from it.
 MIN_COPIED_TERMS, MIN_COPIED_SHARE = 7, 0.75
 
@@ -78,8 +81,8 @@ class Scope:
         return copied and all(term in terms(stated) for term in claimed if term.isdigit())
 
     def _is_too_slight_to_refute(self, sentence: Sentence) -> bool:
-        if not any(word.islower() for word in sentence.text.split()):
-            return True  # a bare date or a heading
+        if _states_nothing(sentence.text):
+            return True
         if not has_a_verb(self._text) or self._has_an_age_that_fits(sentence):
             return True
         if self.subject.names or self.subject.later_names:
@@ -118,3 +121,10 @@ class Scope:
         if predicate := shared.difference(*self.subject.names):
             return len(predicate & own) < MIN_OWN_SHARE * len(predicate)
         return bool(shared) and shared.isdisjoint(own)
+
+
+def _states_nothing(text: str) -> bool:
+    """A bare date, a heading or an item of a list. A fact box's "Main port: Lima" and "9 crew" do state something."""
+    if not any(word.islower() for word in text.split()):
+        return True
+    return len(text.split()) <= MAX_ITEM_WORDS and not (has_a_verb(text) or ":" in text or quantities(text))

@@ -111,6 +111,11 @@ def test_an_age_that_the_dates_bear_out_and_a_caption_are_not_refuted(claim, exp
     assert reason(claim, "Ana Ruiz (1930 – 2012) was a painter.", label=Label.REFUTED) is expected
 
 
+@pytest.mark.parametrize(("text", "expected"), [("Kelby on May 3", Reason.WEAK_EVIDENCE), ("Host town: Kelby", None)])
+def test_an_item_of_a_list_refutes_nothing_and_a_fact_box_does(text, expected):
+    assert reason("The Orla Fair was held in Lundby.", text, title="Orla Fair", label=Label.REFUTED) is expected
+
+
 def test_a_report_settles_what_was_said_and_a_debunk_refutes():
     assert reason("Jo Bell said that Orla Mills is a polluter.", "Jo Bell said that Orla Mills pollutes.") is None
     assert (
