@@ -240,6 +240,11 @@ def test_a_long_row_of_stars_in_a_cell_is_refused_and_does_not_hang(read):
     assert (rejected.line, table.values.tolist()) == (4, [[4, 5]])
 
 
+def test_a_long_row_of_daggers_in_a_place_does_not_hang(read):
+    (table,) = read(f"Country,Year,Exports\nKenya **,2009,4\nKenya,2010,5\nChad{'†' * 55}!,2010,6\n")
+    assert table.values[0].tolist() == [4, 5]
+
+
 def test_a_nul_in_a_place_or_a_code_is_not_stored(read):
     (wide,) = read("Year,Kenya,Ghana,Port\0Ellery\n2010,1,2,3\n", measure="Homicides")
     (coded,) = read(WORLD_BANK.replace("SP.DYN", "SP\0DYN"))

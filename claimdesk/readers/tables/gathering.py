@@ -24,7 +24,7 @@ MAX_NAME_CHARACTERS = 300
 MAX_POWER_OF_TEN = 15
 
 _NO_PLACE = re.compile(r"(?:grand |sub-?)?total|all|others?|average|mean|unknown", re.IGNORECASE)
-_NOTE_MARK = re.compile(r"\s*(?:\[\w{1,8}\]|[*†]+)+$")
+_NOTE_MARK = re.compile(r" ?(?:\[\w{1,8}\]|[*†]){1,8}$")
 
 
 class Key(NamedTuple):

@@ -25,7 +25,7 @@ _UNIT_AT_THE_END = re.compile(
     r"(?:^|,? )(?:as (?:an? )?)?((?:%|per \d|percentage of ).*|in (?:thousands|millions|billions)|pct|percent)$",
     re.IGNORECASE,
 )
-_NOTE_MARK = re.compile(r"\[\w{1,3}\]|\*+$|(?:(?<=[a-z]{3})|(?<=GDP))\d$")
+_NOTE_MARK = re.compile(r"\[\w{1,3}\]|\*{1,8}$|(?:(?<=[a-z]{3})|(?<=GDP))\d$")
 _SAYS_NOTHING = re.compile(
     r"(?:obs_)?values?|figures?|amount|data|total|count|number|estimate|rate|percent(?:age)?|t|all|both(?:_sexes)?|"
     r"(?:sheet|table|tabelle|book|export|download|file|stats|statistics|results?|untitled|long|wide)_?\d*|"
