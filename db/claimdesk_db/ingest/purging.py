@@ -57,7 +57,9 @@ def _idle_documents(connection: Connection, revision_ids: Collection[int], befor
     """The keys of these revisions' documents, but for those that are edited since, queued or assigned."""
     other, original = revision.alias(), claim.alias()
     renewed = exists().where(other.c.document_key == revision.c.document_key, other.c.received_at >= before)
-    queued = exists().where(job.c.stage == Stage.DETECTION, job.c.subject == revision.c.id, job.c.due.is_not(None))
+    # Asked apart, or Postgres would read a drained queue's dead rows for each revision.
+    jobs = select(job.c.subject).where(job.c.stage == Stage.DETECTION, one_of(job.c.subject, revision_ids))
+    unqueued = set(revision_ids).difference(connection.scalars(jobs.where(job.c.due.is_not(None))))
     own_story = (story_claim.c.claim_id == claim.c.id) & (story.c.id == story_claim.c.story_id)
     is_done = exists().where(own_story, story.c.state == State.PUBLISHED).correlate(claim)
     taken = original.c.assignee_id.is_not(None) & (original.c.state == State.OPEN) & ~is_done
@@ -67,8 +69,8 @@ def _idle_documents(connection: Connection, revision_ids: Collection[int], befor
         original.c.id.in_([claim.c.id, claim.c.repeat_of]),
         taken,
     )
-    keys = select(revision.c.document_key).where(one_of(revision.c.id, revision_ids))
-    return set(connection.scalars(keys.where(~renewed, ~queued, ~assigned)))
+    keys = select(revision.c.document_key).where(one_of(revision.c.id, unqueued))
+    return set(connection.scalars(keys.where(~renewed, ~assigned)))
 
 
 def _uncited(connection: Connection, keys: Collection[str]) -> dict[str, list[int]]:
