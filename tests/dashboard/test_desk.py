@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime
 import pytest
 
 from claimdesk.records.documents import Document, FactCheck
+from claimdesk.records.matches import Space
 from claimdesk.records.verdicts import Label, Reason
 from claimdesk_db.ingest import factchecks, matches
 from claimdesk_db.stories import summaries
@@ -128,7 +129,7 @@ def test_an_action_on_a_claim_that_has_been_erased_is_a_404(client, action):
 def test_an_earlier_rating_stands_only_beside_the_same_claim_or_its_opposite(client, database, claim, relation, shown):
     with database.transaction() as connection:
         factchecks.add(connection, [FactCheck("The Moon is made of rock.", rating="Myth", publisher="A desk")], [b""])
-        matches.store(connection, {1: matches.Found(b"", {1: (1.2, relation)})}, factchecks_version=1)
+        matches.store(connection, {1: matches.Found({Space.QUICK: b""}, {1: (1.2, relation)})}, factchecks_version=1)
         summaries.refresh(connection, [1])
     page = Tab(client, "/claims/1").text()
     assert f"{shown} A desk" in page
@@ -139,7 +140,7 @@ def test_matches_from_before_an_upgrade_show_no_rating_until_they_are_read_again
     assert (22, "related") in query(upgraded, "SELECT claim_id, relation FROM match")
     assert count(upgraded, "job WHERE stage = 'matching' AND subject = 22") == 1
     with upgraded.transaction() as connection:
-        assert [claim.id for claim in matches.unmatched(connection, [22], factchecks_version=1)] == [22]
+        assert [claim.id for claim in matches.unmatched(connection, [22], 1, Space.QUICK)] == [22]
 
 
 def test_the_claim_shows_its_time_and_each_sentence_its_date(client, database):

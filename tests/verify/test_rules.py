@@ -16,7 +16,8 @@ PROBABILITIES = st.tuples(*[st.floats(0.001, 1)] * 3).map(
 def verdict_of(probabilities, bearings):
     numbers = range(len(bearings))
     case = Case(
-        Claim("Port Tay is a town."), tuple(Candidate(Sentence("Port Tay", f"s{n}"), 1 / (n + 1), 0.6) for n in numbers)
+        Claim("Port Tay is a town."),
+        tuple(Candidate(Sentence("Port Tay", f"It is s{n}"), 1 / (n + 1), 0.6) for n in numbers),
     )
     judgement = Judgement(np.array(probabilities), np.array(bearings), Judgement.unread(case).scores, tuple(numbers))
     return decide(case, judgement, Thresholds())
