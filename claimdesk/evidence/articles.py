@@ -4,7 +4,7 @@ import datetime
 from dataclasses import dataclass, replace
 
 from claimdesk.errors import BadInput
-from claimdesk.language.attribution import finds_false, is_negative
+from claimdesk.language.attribution import denies
 from claimdesk.language.sentences import split_sentences
 from claimdesk.language.terms import terms
 from claimdesk.net.addresses import site_of, without_password
@@ -36,7 +36,7 @@ class Article:
         def displays(sentence: str) -> bool:
             own = set(terms(sentence))
             repeats = any(claim and claim <= own and len(own - claim) <= MAX_LABEL_TERMS for claim in reviewed)
-            return repeats and not finds_false(sentence) and not is_negative(sentence)
+            return repeats and not denies(sentence)
 
         text = without_marks(storable(page.text[:MAX_ARTICLE_CHARACTERS]))
         title = storable(page.title[:MAX_TITLE_CHARACTERS])

@@ -70,9 +70,11 @@ class Subject:
 
     def has_its_credit_taken_in(self, sentence: Sentence) -> bool:
         """ "The Tarn Bridge was designed by Bo Ash" bears on Ann Lee's claim to it, though it does not name her."""
+        if not self.later_names:
+            return False
         deed = set(self._terms).difference(*self.names)
         credited = {term for verb in _CREDIT.findall(sentence.text) for term in terms(verb)}
-        if not self.later_names or deed.isdisjoint(credited) or self.is_named_whole_in(sentence):
+        if deed.isdisjoint(credited) or self.is_named_whole_in(sentence):
             return False
         return deed.issubset(terms(f"{sentence.title} {sentence.text}"))
 
