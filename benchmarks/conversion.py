@@ -32,13 +32,13 @@ def convert(folder: Path, *, stock_attention: bool = False, quantiser: str | Non
         for part in network.modules():
             for replaced in {"forward", "get_rel_pos"} & vars(part).keys():
                 delattr(part, replaced)
-    trace(network, file)
+    model = trace(network, file)
+    if quantiser == "own":
+        quantize(model)
+    onnx.save(model, file)
     shutil.copy(base / "tokenizer.json", folder)
     if quantiser == "stock":
         quantize_dynamic(file, file, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True)
-    elif quantiser == "own":
-        quantize(model := onnx.load(file))
-        onnx.save(model, file)
 
 
 def run(**how: object) -> tuple[np.ndarray, float]:

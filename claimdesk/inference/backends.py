@@ -13,6 +13,9 @@ from claimdesk.inference.tokens import INPUT_NAMES, Tokens, Vocabulary, pad
 
 Logits = NDArray[np.float32]
 
+# The fused operator takes six times as long as the three that it replaces.
+SLOWER_FUSIONS = ["SkipLayerNormFusion"]
+
 
 class Backend(Protocol):
     batch_tokens: int
@@ -35,7 +38,9 @@ class OnnxBackend:
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # it keeps a plan for every shape of input
         options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(converted / "model.onnx", options, ["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(
+            converted / "model.onnx", options, ["CPUExecutionProvider"], disabled_optimizers=SLOWER_FUSIONS
+        )
         self._inputs = {node.name for node in self._session.get_inputs()}
         self._tables = {
             name: np.load(converted.with_name(f"{name}.npy"), mmap_mode="r") for name in self._inputs - set(INPUT_NAMES)

@@ -16,6 +16,7 @@ from transformers.models.deberta_v2.modeling_deberta_v2 import (
     make_log_bucket_position,
 )
 
+from claimdesk.inference.attention import FusedAttention
 from claimdesk.inference.tokens import MAX_TOKENS
 
 
@@ -44,45 +45,49 @@ def _is_v3(layer: DisentangledSelfAttention) -> bool:
     return layer.share_att_key and set(layer.pos_att_type) == {"c2p", "p2c"} and layer.position_buckets > 0
 
 
+def _scale(layer: Any) -> float:
+    """Three scores are summed for each pair of tokens."""
+    return float((3 * layer.attention_head_size) ** -0.5)
+
+
 def _project(layer: Any, embeddings: Tensor) -> tuple[Tensor, Tensor]:
-    """Keys from the furthest distance ahead to the furthest behind, and queries the other way."""
+    """Scaled keys from the furthest distance ahead to the furthest behind, and queries the other way."""
     shape = (-1, layer.num_attention_heads, layer.attention_head_size)
-    keys, queries = layer.key_proj(embeddings), layer.query_proj(embeddings.flip(0))
+    keys, queries = layer.key_proj(embeddings) * _scale(layer), layer.query_proj(embeddings.flip(0)) * _scale(layer)
     # No pair is at the last distance, and without it the width suits the GPU's matrix units.
-    return keys[:-1].view(shape).permute(1, 2, 0), queries[:-1].view(shape).permute(1, 2, 0)
+    return keys[:-1].view(shape).transpose(0, 1), queries[:-1].view(shape).transpose(0, 1)
 
 
-def _by_pair(tokens: Tensor, positions: Tensor) -> Tensor:
-    """Scores each token against 2 * length distances, and lines them up as [..., token, other token]."""
-    batch, heads, length, _size = tokens.shape
+def _by_pair(tokens: Tensor, positions: Tensor, batch: int, length: int) -> Tensor:
+    """Scores each token against 2 * length distances, and lines them up as [batch, head, token, other token]."""
     if tokens.is_cuda:  # one product a head, which spares copying the positions for each row
-        by_head = tokens.transpose(0, 1).flatten(1, 2) @ positions
-        by_distance = by_head.view(heads, batch, length, -1).transpose(0, 1)
+        products = tokens.transpose(0, 1).flatten(1, 2) @ positions.transpose(1, 2)
+        by_distance = products.view(-1, batch, length, 2 * length).transpose(0, 1)
     else:
-        by_distance = tokens @ positions
-    shifted = by_distance.flatten(2)[..., length:]
-    return shifted.reshape(*by_distance.shape[:3], -1)[..., :length]
+        by_distance = tokens @ positions.transpose(1, 2)
+    shifted = by_distance.reshape(batch, -1, 2 * length * length)[..., length:]
+    return shifted.reshape(batch, -1, length, 2 * length - 1)[..., :length]
 
 
 def _attend(
     self: Any, hidden_states: Tensor, attention_mask: Tensor, *_: Any, rel_embeddings: Tensor, **__: Any
 ) -> tuple[Tensor, None]:
-    batch, length, _width = hidden_states.shape
-    query, key, value = (
-        project(hidden_states).view(batch, length, self.num_attention_heads, self.attention_head_size).transpose(1, 2)
-        for project in (self.query_proj, self.key_proj, self.value_proj)
-    )
+    # Every layer has the same mask, so an exported model works these sizes out once.
+    batch, _one, length, _length = attention_mask.shape
+    heads, scale = self.num_attention_heads, _scale(self)
+    projected = [project(hidden_states) for project in (self.query_proj, self.key_proj, self.value_proj)]
+    query, key, value = (states.view(batch, length, heads, -1).transpose(1, 2) for states in projected)
     first, last = MAX_TOKENS - length, MAX_TOKENS + length
     if hasattr(self, "position_keys"):
-        keys, queries = self.position_keys[..., first:last], self.position_queries[..., first:last]
+        keys, queries = self.position_keys[:, first:last], self.position_queries[:, first:last]
     else:
         keys, queries = _project(self, rel_embeddings[self.distance_rows[first : last + 1]])
-    scale = (3 * self.attention_head_size) ** -0.5
-    query = query * scale
     padding = (1 - attention_mask[:, :, :1].to(query.dtype)) * -1e4
-    bias = _by_pair(query, keys) + _by_pair(key, queries * scale).transpose(2, 3) + padding
+    bias = _by_pair(query, keys, batch, length) + _by_pair(key, queries, batch, length).transpose(2, 3) + padding
+    if torch.onnx.is_in_onnx_export():
+        return FusedAttention.apply(*projected, bias, heads, scale), None  # type: ignore[no-untyped-call]
     if query.is_cuda:
-        attended = scaled_dot_product_attention(query, key, value, bias.contiguous(), scale=1)
+        attended = scaled_dot_product_attention(query, key, value, bias.contiguous(), scale=scale)
     else:
-        attended = (query @ key.transpose(2, 3) + bias).softmax(-1) @ value
+        attended = (query * scale @ key.transpose(2, 3) + bias).softmax(-1) @ value
     return attended.transpose(1, 2).flatten(2), None

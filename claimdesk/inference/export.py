@@ -10,12 +10,14 @@ import torch
 from onnx import helper, numpy_helper
 from tokenizers import Tokenizer
 
+from claimdesk.inference.attention import OPSET, fuse_bert
 from claimdesk.inference.network import trained_network
 from claimdesk.inference.quantize import quantize
 from claimdesk.inference.tokens import INPUT_NAMES, Tokens, pad
 
 
-def trace(network: torch.nn.Module, file: Path) -> None:
+def trace(network: torch.nn.Module, file: Path) -> onnx.ModelProto:
+    fuse_bert(network)
     # Rows of two lengths, so that the trace keeps the attention mask.
     example = pad([Tokens([1] * 12, split=4), Tokens([1] * 7, split=4)])
     torch.onnx.export(
@@ -27,6 +29,11 @@ def trace(network: torch.nn.Module, file: Path) -> None:
         opset_version=20,
         dynamo=False,
     )
+    model = onnx.load(file)
+    model.opset_import[
+        0
+    ].version = OPSET  # the tracer knows no later one than 20, and what it writes means the same there
+    return model
 
 
 def set_tables_apart(model: onnx.ModelProto, draft: Path) -> None:
@@ -49,8 +56,7 @@ def export(folder: Path, base: Path, target: Path) -> None:
     draft = target.with_suffix(".draft")
     draft.mkdir(exist_ok=True)
     file = draft / "model.onnx"
-    trace(trained_network(folder, base), file)
-    model = onnx.load(file)
+    model = trace(trained_network(folder, base), file)
     quantize(model)
     set_tables_apart(model, draft)
     onnx.save(model, file)

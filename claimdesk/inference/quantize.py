@@ -15,17 +15,23 @@ WEIGHT_LIMIT = 63
 MIN_WIDTH = 64
 # The table of word embeddings is most of a small model, and of the time that it takes to load.
 MIN_HALVED_ROWS = 10_000
+ZERO = 128
+# GELU gives nothing below minus this, so its largest output is found in one pass.
+GELU_FLOOR = 0.17
 
 
 def quantize(model: onnx.ModelProto) -> None:
     graph = model.graph
     constants = {tensor.name: tensor for tensor in graph.initializer}
     added = {
-        "q/step": np.float32(1 / 127),
-        "q/zero": np.uint8(128),
+        "q/one": np.float32(1),
+        "q/unit": np.float32(1 / 127),
+        "q/zero": np.uint8(ZERO),
         "q/last": np.array([-1]),
         "q/tiny": np.float32(1e-6),
+        "q/gelu_floor": np.float32(GELU_FLOOR),
     }
+    from_gelu = {node.output[0] for node in graph.node if node.op_type == "Gelu"}
     nodes: list[onnx.NodeProto] = []
     quantized: set[str] = set()
     for node in graph.node:
@@ -40,14 +46,14 @@ def quantize(model: onnx.ModelProto) -> None:
         (source, name), (result,) = node.input, node.output
         if source not in quantized:
             quantized.add(source)
-            nodes += _quantize_rows(source)
+            nodes += _quantize_rows(source, weights.dims[0], from_gelu=source in from_gelu)
         values = numpy_helper.to_array(weights)
         scale = np.maximum(np.abs(values).max(0), 1e-8) / WEIGHT_LIMIT
         added |= {f"{name}/q": np.round(values / scale).astype(np.int8), f"{name}/scale": scale}
-        inputs = [f"{source}/q", f"{name}/q", "q/step", f"{name}/scale", "q/zero"]
+        inputs = [f"{source}/q", f"{name}/q", "q/one", f"{name}/scale", "q/zero"]
         nodes += [
             helper.make_node("MatMulIntegerToFloat", inputs, [f"{result}/unit"], domain="com.microsoft"),
-            helper.make_node("Mul", [f"{result}/unit", f"{source}/peak"], [result]),
+            helper.make_node("Mul", [f"{result}/unit", f"{source}/step"], [result]),
         ]
         graph.initializer.remove(weights)
     graph.ClearField("node")
@@ -65,11 +71,19 @@ def _in_half_precision(gather: onnx.NodeProto, table: onnx.TensorProto) -> list[
     ]
 
 
-def _quantize_rows(source: str) -> list[onnx.NodeProto]:
+def _quantize_rows(source: str, width: int, *, from_gelu: bool) -> list[onnx.NodeProto]:
+    """Nodes that give each token's `step`, and its values in steps as `q`."""
+    size, largest, peak, step, shape, zeros, q = (
+        f"{source}/{name}" for name in ("size", "largest", "peak", "step", "shape", "zeros", "q")
+    )
     return [
-        helper.make_node("Abs", [source], [f"{source}/size"]),
-        helper.make_node("ReduceMax", [f"{source}/size", "q/last"], [f"{source}/largest"]),
-        helper.make_node("Add", [f"{source}/largest", "q/tiny"], [f"{source}/peak"]),
-        helper.make_node("Div", [source, f"{source}/peak"], [f"{source}/scaled"]),
-        helper.make_node("QuantizeLinear", [f"{source}/scaled", "q/step", "q/zero"], [f"{source}/q"]),
+        *([] if from_gelu else [helper.make_node("Abs", [source], [size])]),
+        helper.make_node("ReduceMax", [source if from_gelu else size, "q/last"], [largest]),
+        helper.make_node("Max", [largest, "q/gelu_floor" if from_gelu else "q/tiny"], [peak]),
+        helper.make_node("Mul", [peak, "q/unit"], [step]),
+        helper.make_node("Shape", [step], [shape]),
+        helper.make_node(
+            "ConstantOfShape", [shape], [zeros], value=numpy_helper.from_array(np.array([ZERO], np.uint8))
+        ),
+        helper.make_node("QuantizeLinear", [source, step, zeros], [q], axis=-1, block_size=width),
     ]
