@@ -241,6 +241,8 @@ def test_a_workbook_gives_what_its_csv_would(tmp_path):
         ("a.srt", "Only words.", "no captions"),
         ("a.rss", "<html><p>Moved</p></html>", "not an RSS"),
         ("a.rss", '<rss version="2.0"><channel><tit', "damaged"),
+        ("a.rss", '<rss version="2.0"><channel><item></width></item></channel></rss>', "damaged"),
+        ("a.rss", '<rss version="2.0"><channel><item></media:player></item></channel></rss>', "damaged"),
         ("page", "<!DOCTYPE html><p>Hello</p>", "--format html"),
     ],
 )

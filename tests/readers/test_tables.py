@@ -215,6 +215,12 @@ def test_a_page_gives_its_text_and_its_simple_tables(read):
     assert (type(page), cells(tables)) == (Page, {"Homicides": {("Kenya", "2010"): 3000}})
 
 
+def test_a_control_character_in_a_cell_costs_no_figure(read):
+    rows = "<tr><th>Country<th>Year<th>Homicides<tr><td>Kenya<br>\v<td>2010<td>3000<sup>1\v</sup>"
+    found = read(f"<html><body><p>{'The police counted. ' * 9}<table>{rows}</table></html>", "a.html")
+    assert cells(found) == {"Homicides": {("Kenya", "2010"): 3000}}
+
+
 def test_a_cell_that_spans_rows_and_columns_moves_no_figure(read):
     header = "<tr><th>Country<th>Notes<th>Year<th>Homicides"
     rows = "<tr><td rowspan=2 colspan=2>Kenya<td>2010<td>3000<tr><td>2023<td>2000"

@@ -40,7 +40,7 @@ def read(content: bytes, headers: dict[str, str] | None = None) -> Iterator[Row]
         feed = feedparser.parse(
             io.BytesIO(content), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
         )
-    except (ValueError, OverflowError) as error:
+    except (ValueError, OverflowError, LookupError, TypeError, AttributeError) as error:  # as at a stray closing tag
         raise BadInput(f"The feed is damaged ({error}).") from None
     if not feed.get("version"):
         raise BadInput("It is not an RSS, Atom or JSON feed.")

@@ -84,8 +84,6 @@ def of_markup(html: str) -> Iterator[Grid]:
     if root is None:
         return
     etree.strip_elements(root, "script", "style", "nav", "footer", "aside", with_tail=False)
-    for raised in root.iter("sup"):  # or a note's mark would become a digit
-        raised.text = f"[{raised.text.strip('[] ')}]" if raised.text else None
     above: dict[str, str] = {}
     for element in root.iter("title", "table", *_HEADINGS):
         if element.tag != "table":
@@ -123,6 +121,12 @@ def _span(cell: Any, attribute: str) -> int:
 
 
 def _words(element: Any) -> str:
-    for part in element.iter("br", "p"):
-        part.tail = f" {part.tail or ''}"
-    return " ".join("".join(element.itertext()).split())
+    return " ".join(_text(element).split())
+
+
+def _text(element: Any) -> str:
+    text = element.text or ""
+    if text and element.tag == "sup":  # or a note's mark would become a digit
+        text = f"[{text.strip().strip('[] ')}]"
+    text += "".join(_text(child) + (child.tail or "") for child in element)
+    return f"{text} " if element.tag in ("br", "p") else text
