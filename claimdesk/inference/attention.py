@@ -15,7 +15,7 @@ _LIKE_BERT = ("BertSelfAttention", "RobertaSelfAttention", "XLMRobertaSelfAttent
 
 def by_head(states: Tensor, heads: int) -> Tensor:
     """From [batch, token, width] to [batch, head, token, width of a head]."""
-    return states.unflatten(2, (heads, -1)).transpose(1, 2)
+    return torch.unflatten(states, 2, (heads, -1)).transpose(1, 2)
 
 
 class FusedAttention(torch.autograd.Function):

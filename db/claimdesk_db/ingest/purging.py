@@ -11,11 +11,11 @@ from claimdesk_db.bulk import one_of
 from claimdesk_db.database import Database
 from claimdesk_db.desk.triage import State
 from claimdesk_db.ingest import appearance_counts, cited_posts, erasure
+from claimdesk_db.jobs import queues
 from claimdesk_db.jobs.queues import Stage
 from claimdesk_db.planning import plan
 from claimdesk_db.schema.claims import appearance, claim, erased_claim
 from claimdesk_db.schema.documents import document, revision
-from claimdesk_db.schema.jobs import job
 from claimdesk_db.schema.stories import story, story_claim
 from claimdesk_db.stories import placing
 
@@ -58,8 +58,7 @@ def _idle_documents(connection: Connection, revision_ids: Collection[int], befor
     other, original = revision.alias(), claim.alias()
     renewed = exists().where(other.c.document_key == revision.c.document_key, other.c.received_at >= before)
     # Asked apart, or Postgres would read a drained queue's dead rows for each revision.
-    jobs = select(job.c.subject).where(job.c.stage == Stage.DETECTION, one_of(job.c.subject, revision_ids))
-    unqueued = set(revision_ids).difference(connection.scalars(jobs.where(job.c.due.is_not(None))))
+    unqueued = set(revision_ids) - queues.pending(connection, Stage.DETECTION, revision_ids)
     own_story = (story_claim.c.claim_id == claim.c.id) & (story.c.id == story_claim.c.story_id)
     is_done = exists().where(own_story, story.c.state == State.PUBLISHED).correlate(claim)
     taken = original.c.assignee_id.is_not(None) & (original.c.state == State.OPEN) & ~is_done

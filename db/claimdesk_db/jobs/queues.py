@@ -189,6 +189,11 @@ def hold(connection: Connection, stage: Queue, subjects: Iterable[int]) -> None:
     connection.execute(select(job.c.id).where(_locked(_of(stage, subjects))))
 
 
+def pending(connection: Connection, stage: Queue, subjects: Iterable[int]) -> set[int]:
+    """Those of the subjects that have a job that has not failed for good."""
+    return set(connection.scalars(select(job.c.subject).where(_of(stage, subjects), job.c.due.is_not(None))))
+
+
 def has_urgent(connection: Connection, stage: Queue) -> bool:
     urgent = select(job.c.id).where(job.c.stage == stage, job.c.priority >= Priority.PERSON, job.c.due <= func.now())
     return connection.scalar(urgent.limit(1)) is not None
@@ -208,8 +213,8 @@ def last_id(connection: Connection) -> int:
 
 
 def count_pending(connection: Connection, stage: Queue, up_to_id: int) -> int:
-    pending = select(func.count()).where(job.c.stage == stage, job.c.id <= up_to_id, job.c.due.is_not(None))
-    return connection.scalar(pending.where(job.c.priority >= Priority.STREAM)) or 0
+    count = select(func.count()).where(job.c.stage == stage, job.c.id <= up_to_id, job.c.due.is_not(None))
+    return connection.scalar(count.where(job.c.priority >= Priority.STREAM)) or 0
 
 
 def backlog_exceeds(connection: Connection, limit: int) -> bool:
