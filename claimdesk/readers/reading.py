@@ -11,6 +11,8 @@ from itertools import chain
 from typing import Any, Literal, TypeVar
 from zipfile import BadZipFile
 
+from isal import isal_zlib
+
 from claimdesk.errors import BadInput
 from claimdesk.readers import archives
 from claimdesk.readers.files import (
@@ -40,7 +42,7 @@ Unpack = Callable[[dict[str, Any], TextField], Iterable[Row]]
 # Of the blank lines that a file opens with, so many are kept as part of its text.
 MAX_OPENING_LINES = 1000
 
-_DAMAGED = (EOFError, zlib.error, lzma.LZMAError, BadZipFile, ZstdError)
+_DAMAGED = (EOFError, zlib.error, isal_zlib.error, lzma.LZMAError, BadZipFile, ZstdError)
 # What ends the reading of one file, and of no other.
 FAILURES = (BadInput, UnicodeError, OSError, *_DAMAGED)
 

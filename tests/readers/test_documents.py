@@ -3,6 +3,7 @@ import csv
 import gzip
 import io
 import json
+import lzma
 import threading
 from datetime import UTC, datetime
 
@@ -185,6 +186,14 @@ def test_a_file_that_is_cut_short_says_so_after_its_whole_rows(read):
     packed = gzip.compress("".join(f'{{"text": "post {n**3}"}}\n' for n in range(50_000)).encode())
     *rows, last = read("a.jsonl.gz", packed[:-2000])
     assert (rows[0].document.text, "cut short" in last.cause) == ("post 0", True)
+
+
+@pytest.mark.parametrize(("suffix", "compress"), [("gz", gzip.compress), ("bz2", bz2.compress), ("xz", lzma.compress)])
+@pytest.mark.parametrize("place", [10, 40, 5000])
+def test_a_compressed_file_that_is_damaged_inside_is_refused(read, suffix, compress, place):
+    packed = compress("".join(f'{{"text": "post {n**3}"}}\n' for n in range(3000)).encode())
+    *_, last = read(f"a.jsonl.{suffix}", packed[:place] + b"\xff" * 20 + packed[place + 20 :])
+    assert (last.line, last.cause.startswith(("It is damaged", "It cannot be read"))) == (None, True)
 
 
 def test_an_empty_file_is_named(read, caplog):
