@@ -42,21 +42,25 @@ class Quantity:
         return self.start + len(self.text)
 
 
+_GREATER = [f"{word} than" for word in words("more greater higher longer taller older larger bigger")]
+_SMALLER = [f"{word} than" for word in words("less fewer lower shorter younger smaller cheaper")]
 BOUNDS = {
     phrase: bound
     for bound, phrases in {
-        Bound.ABOUT: "about,around,approximately,roughly,some,an estimated,close to,circa,in the region of",
-        Bound.NEARLY: "nearly,almost,just under,just short of,slightly less than,a little under,just below",
-        Bound.JUST_OVER: "just over,slightly more than,a little over,just above",
-        Bound.MORE_THAN: "more than,over,above,well over,well above,greater than,higher than,in excess of,exceeding,"
-        "longer than,taller than,older than,larger than,bigger than",
-        Bound.AT_LEAST: "at least,no fewer than,no less than,not less than,upwards of,a minimum of,no lower than",
-        Bound.LESS_THAN: "less than,fewer than,under,below,well under,well below,lower than,shorter than,younger than,"
-        "smaller than",
-        Bound.AT_MOST: "at most,up to,no more than,not more than,as many as,as much as,a maximum of,no higher than",
+        Bound.ABOUT: "about,around,approximately,roughly,some,an estimated,close to,circa,in the region of,barely",
+        Bound.NEARLY: "nearly,almost,just under,just short of,just shy of,just below,slightly less than,slightly under,"
+        "a little under,a little less than",
+        Bound.JUST_OVER: "just over,just above,slightly more than,slightly over,a little over,a little more than",
+        Bound.MORE_THAN: "over,above,well over,well above,in excess of,exceeding",
+        Bound.AT_LEAST: "at least,upwards of,a minimum of,at or above",
+        Bound.LESS_THAN: "under,below,well under,well below",
+        Bound.AT_MOST: "at most,up to,as many as,as much as,a maximum of,at or below,not over,not above",
     }.items()
     for phrase in phrases.split(",")
 }
+BOUNDS |= dict.fromkeys(_GREATER, Bound.MORE_THAN) | dict.fromkeys(_SMALLER, Bound.LESS_THAN)
+BOUNDS |= {f"{no} {phrase}": Bound.AT_MOST for no in ("no", "not") for phrase in _GREATER}
+BOUNDS |= {f"{no} {phrase}": Bound.AT_LEAST for no in ("no", "not") for phrase in _SMALLER}
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "lakh": 1e5, "million": 1e6, "crore": 1e7, "billion": 1e9}
 _SCALES |= {"trillion": 1e12, "k": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9, "bn": 1e9, "tn": 1e12}
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from claimdesk.language.bounds import with_plain_bounds
 from claimdesk.language.changes import Change, Movement, claimed_change, movements
 from claimdesk.language.comparison import Fit, converted, fit
 from claimdesk.language.quantities import Quantity, quantities
@@ -21,6 +22,10 @@ NEARBY_TERMS = 3
 MAX_COUNTABLE = 12
 
 _WHOLE = re.compile(r"\b(?:in all|total|altogether|overall|combined|between them)\b")
+_BEFORE_A_MARGIN = re.compile(
+    r"\b(?:wins?|won|lost|loses?|beats?|defeat(?:s|ed)?|leads?|trail(?:s|ed)?) [^,;]*\bby $"
+    r"|\b(?:margin|majority|lead) of $"
+)
 _VERBS = {Fit.AGREES: "fits", Fit.CLOSE: "does not settle", Fit.DIFFERS: "does not fit"}
 
 
@@ -39,12 +44,15 @@ def calculate(claim: str, evidence: str) -> Calculation | None:
         changes = (_change(change, movement) for movement in movements(evidence) if change.years <= set(movement.years))
         if best := min(filter(None, changes), key=lambda calculation: calculation.fit, default=None):
             return best
+    claim, evidence = with_plain_bounds(claim), with_plain_bounds(evidence)
     pairs = [(claimed, figure) for claimed, figure in _aligned(claim, evidence) if claimed.text != figure.text]
     if not pairs:
         return None
     restated = claim
     for claimed, figure in reversed(pairs):
         restated = restated[: claimed.start] + figure.text + restated[claimed.end :]
+    if any(_is_a_margin(claimed, claim) != _is_a_margin(figure, evidence) for claimed, figure in pairs):
+        return Calculation(restated, Fit.CLOSE, "One figure is a winning margin, and the other is not.")
     fits, lines = zip(*(_level(claimed, figure) for claimed, figure in pairs), strict=True)
     result = max(fits)
     if _WHOLE.search(claim) and not _WHOLE.search(evidence) and all(f.value < c.value for c, f in pairs):
@@ -54,7 +62,7 @@ def calculate(claim: str, evidence: str) -> Calculation | None:
 
 def repeated(claim: str, evidence: str) -> Calculation | None:
     """Where the evidence has each of the claim's figures, written alike."""
-    pairs = list(_aligned(claim, evidence))
+    pairs = list(_aligned(with_plain_bounds(claim), with_plain_bounds(evidence)))
     if not pairs or len(pairs) < len(quantities(claim)) or any(one.text != other.text for one, other in pairs):
         return None
     return Calculation(claim, Fit.AGREES, " ".join(_level(*pair)[1] for pair in pairs))
@@ -62,10 +70,10 @@ def repeated(claim: str, evidence: str) -> Calculation | None:
 
 def lacks_a_figure(claim: str, evidence: str) -> bool:
     """Whether the claim has a large or measured amount that nothing in the evidence agrees with."""
-    figures = quantities(evidence)
+    figures = quantities(with_plain_bounds(evidence))
     return any(
         not any(_level(claimed, figure)[0] is Fit.AGREES for figure in _comparable(claimed, figures))
-        for claimed in quantities(claim)
+        for claimed in quantities(with_plain_bounds(claim))
         if (claimed.unit or claimed.value > MAX_COUNTABLE) and f"{claimed.value:g}" not in evidence
     )
 
@@ -74,6 +82,10 @@ def _may_measure(measure: str, evidence: str) -> bool:
     """Models take one of a firm's or a town's figures for another, so a word of the measure itself must be there."""
     own = set(terms(measure)).difference(*later_names(measure))
     return not own or not own.isdisjoint(terms(evidence))
+
+
+def _is_a_margin(quantity: Quantity, text: str) -> bool:
+    return bool(_BEFORE_A_MARGIN.search(text, 0, quantity.start))
 
 
 def _level(claimed: Quantity, figure: Quantity) -> tuple[Fit, str]:

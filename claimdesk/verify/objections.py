@@ -36,6 +36,8 @@ _RATE = re.compile(
     r"\d\S*(?: \w+){,2}? (?:per|a|each|every) (day|week|month|year)\b(?! (?:after|before|ago|later|earlier))"
 )
 _AGE = re.compile(r"[a-z], (\d+),|\b(?:aged?|age of|(?:die[ds]|dead) at) (\d+)\b|\b(\d+)[- ]years?[- ]old")
+_CAUSE = re.compile(r"\b(?:caus(?:e[sd]?|ing)|prevent(?:s|ed)?|cure[sd]?|protects?|(?:leads?|led) to|triggers?)\b")
+_CORRELATION = re.compile(r"\b(?:(?:associated|linked) (?:with|to)|(?:association|link) between|correlat\w+)")
 _WORDS_FOR_PERIOD = {
     "day": "day|daily|24 hours",
     "week": "week",
@@ -62,7 +64,7 @@ class Scope:
             return None
         if refutes and self._is_too_slight_to_refute(sentence):
             return Reason.WEAK_EVIDENCE
-        if not refutes and self._has_a_rate_missing_from(sentence):
+        if not refutes and (self._has_a_rate_missing_from(sentence) or self._has_a_cause_missing_from(sentence)):
             return Reason.WEAK_EVIDENCE
         is_debunked = not refutes and self._is_denied_by(sentence.title)
         return Reason.ONLY_ALLEGED if is_debunked or self._is_only_reported_in(sentence) else None
@@ -102,6 +104,11 @@ class Scope:
         """A payment of £500 is not £500 a week."""
         said = f"{sentence.title} {sentence.before} {sentence.text}".lower()
         return not all(re.search(_WORDS_FOR_PERIOD[period], said) for period in _RATE.findall(self._text))
+
+    def _has_a_cause_missing_from(self, sentence: Sentence) -> bool:
+        """That two things go together does not show that one causes the other."""
+        only_correlates = _CORRELATION.search(sentence.text) and not _CAUSE.search(sentence.text)
+        return bool(only_correlates and _CAUSE.search(self._text) and not _CORRELATION.search(self._text))
 
     def _is_denied_by(self, title: str) -> bool:
         """A fact-check often opens with the rumour in its own words."""

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from claimdesk.language.bounds import with_plain_bounds
 from claimdesk.language.changes import claimed_change, movements
 from claimdesk.language.comparison import Fit, converted, fit
 from claimdesk.language.quantities import Bound, quantities
@@ -89,6 +90,28 @@ def test_a_figure_fits_a_claim_by_its_bound_and_its_rounding(claimed, figure, ex
 
 def test_currencies_and_kinds_do_not_convert():
     assert [converted(quantities(text)[0], "pounds") for text in ("$5", "5 kg", "5")] == [None] * 3
+
+
+@pytest.mark.parametrize(
+    ("written", "plain"),
+    [
+        ("Its debt exceeds £4bn.", "Its debt is more than £4bn."),
+        ("Pay surpassed 300 as rent approached 200.", "Pay was more than 300 as rent was nearly 200."),
+        ("Deaths have now topped 900.", "Deaths have now been more than 900."),
+        ("The fee doesn't exceed $50.", "The fee is not more than $50."),
+        ("Turnout crossed the 5,000 mark in May.", "Turnout was more than 5,000 in May."),
+        ("It passed 5 laws and crossed the 40 fields.", "It passed 5 laws and crossed the 40 fields."),
+        ("It will exceed 5%.", "It will be more than 5%."),
+        ("It has 40+ ships and ~300 crew.", "It has at least 40 ships and about 300 crew."),
+        ("It lost 20 fishing boats or more.", "It lost at least 20 fishing boats."),
+        ("It pays 15% or less.", "It pays at most 15%."),
+        ("It is in the top 100.", "It is in the top 100."),
+        ("It won 2+2 games, with over 40+ goals.", "It won 2+2 games, with over 40+ goals."),
+        ("It has 40 ships or more than that.", "It has 40 ships or more than that."),
+    ],
+)
+def test_a_bound_is_put_as_words_before_its_figure(written, plain):
+    assert with_plain_bounds(written) == plain
 
 
 @given(st.integers(3000, 10**12), st.sampled_from(["", "about ", "at least ", "up to "]), st.sampled_from(["", "$"]))

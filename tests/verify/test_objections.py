@@ -215,3 +215,16 @@ def test_a_copy_of_the_claimants_words_is_no_evidence_but_an_answer_to_them_is(t
 )
 def test_a_single_sum_does_not_support_a_rate(text, expected):
     assert reason("Orla Mills gave carers £80 a week.", text) is expected
+
+
+@pytest.mark.parametrize(
+    ("claim", "text", "expected"),
+    [
+        ("Orla Cola causes gout.", "Orla Cola is associated with gout.", Reason.WEAK_EVIDENCE),
+        ("Orla Cola prevents gout.", "There is a link between Orla Cola and less gout.", Reason.WEAK_EVIDENCE),
+        ("Orla Cola causes gout.", "Orla Cola causes gout, which is linked to strokes.", None),
+        ("Orla Cola is linked to gout.", "Orla Cola is associated with gout.", None),
+    ],
+)
+def test_a_correlation_does_not_support_a_cause(claim, text, expected):
+    assert reason(claim, text) is expected

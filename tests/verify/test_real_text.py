@@ -31,6 +31,9 @@ def folder(tmp_path_factory):
         ("The Orla Tunnel is 8,047 yards long.", Label.REFUTED, "is 8,800 yards, which does not fit"),
         ("The Orla Tunnel is used by almost 20,000 lorries a week.", Label.SUPPORTED, "“19,420” fits"),
         ("The Orla Tunnel is used by over 20,000 lorries a week.", Label.REFUTED, "“19,420” does not fit"),
+        ("The cost of the Orla Tunnel did not exceed €2bn.", Label.SUPPORTED, "fits “not more than €2bn”"),
+        ("The Orla Tunnel is used by 15,000+ lorries a week.", Label.SUPPORTED, "fits “at least 15,000”"),
+        ("The Orla Tunnel is no longer than 10 km.", Label.SUPPORTED, "fits “no longer than 10 km”"),
         ("The Orla Tunnel cost €1.3m.", Label.REFUTED, "“€1.3bn” does not fit “€1.3m”"),
         ("The Orla Tunnel cost 1,300 million euros.", Label.SUPPORTED, "“€1.3bn” fits"),
         ("The number of pupils in Lundby rose by a quarter between 2012 and 2022.", Label.SUPPORTED, "a rise of 25%"),
@@ -53,6 +56,17 @@ def test_a_near_miss_and_another_currency_settle_nothing(folder, claim):
 @pytest.mark.parametrize("claim", ["The ferries of Lundby have 23 crew in total.", "Lundby had 300 teachers in 2022."])
 def test_a_figure_for_a_part_or_for_something_else_refutes_nothing(folder, claim):
     assert Checker(folder).verify([claim])[0].label is Label.UNSURE
+
+
+@pytest.mark.parametrize(
+    ("claim", "evidence"),
+    [
+        ("Dara Quinn won the 2018 vote by 900 ballots.", "Dara Quinn won the 2018 vote with 7,400 ballots to 6,500."),
+        ("Kelby's debt has never exceeded €9m.", "Kelby has a debt of €4m."),
+    ],
+)
+def test_a_margin_or_a_denied_figure_is_not_refuted_by_another_figure(checker, claim, evidence):
+    assert checker.verify_given([(claim, [Sentence("Kelby", evidence)])])[0].label is not Label.REFUTED
 
 
 @pytest.mark.parametrize(
