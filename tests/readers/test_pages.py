@@ -83,6 +83,16 @@ def test_a_parquet_row_with_a_date_beyond_the_calendar_is_rejected_alone(tmp_pat
     assert (first.title, rejected.line, last.title) == ("A", 2, "C")
 
 
+def test_a_parquet_page_that_claims_a_gigabyte_is_refused_without_taking_one(tmp_path):
+    file = tmp_path / "a.parquet"
+    pyarrow.parquet.write_table(pyarrow.table({"text": ["It is a town."]}), file, compression="none")
+    whole = file.read_bytes()
+    file.write_bytes(whole[:9] + b"\x80\x80\x80\x80\x08" + whole[10:])  # the first page's size, as Thrift writes 2**30
+    (rejected,) = pages(file)
+    assert str(2**30) in rejected.cause
+    assert pyarrow.default_memory_pool().max_memory() < 2**30
+
+
 def test_a_cirrus_dump_gives_articles_with_links_and_redirects(tmp_path):
     article = {"namespace": 0, "wiki": "simplewiki", "page_id": 7, "title": "Quill Bay", "text": "A bay. It is deep."}
     redirects = [{"namespace": 0, "title": "Q Bay"}, {"namespace": 4, "title": "QB"}]

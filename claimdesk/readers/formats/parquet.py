@@ -1,6 +1,7 @@
 """Parquet, a few rows at a time."""
 
 from collections.abc import Iterator
+from os import SEEK_END
 from typing import Any, BinaryIO
 
 import pyarrow
@@ -11,13 +12,16 @@ from claimdesk.readers.rows import Row, TextField, Unreadable, field_name, named
 
 ROWS_PER_READ = 256
 BUFFER_BYTES = 1 << 20
+# Through a buffer, Arrow sets aside whatever size a damaged page claims to have, up to 2 GB.
+MAX_UNBUFFERED_BYTES = 16 << 20
 # Wikipedia sets carry these beside the text, at several times its size.
 _UNUSED = ("wikitext", "html", "infoboxes")
 
 
 def read(stream: BinaryIO, text_field: TextField) -> Iterator[Row | Unreadable]:
     try:
-        file = ParquetFile(stream, buffer_size=BUFFER_BYTES, pre_buffer=False)
+        is_large = stream.seek(0, SEEK_END) > MAX_UNBUFFERED_BYTES
+        file = ParquetFile(stream, buffer_size=BUFFER_BYTES if is_large else 0, pre_buffer=False)
         names = file.schema_arrow.names
         text = text_field.among([field_name(name) for name in names])
         columns = [name for name in names if name not in _UNUSED or name == text]
