@@ -82,10 +82,14 @@ class Scope:
         copied = sum(block.size for block in blocks if block.size > 1) >= MIN_COPIED_SHARE * len(claimed)
         return copied and all(term in terms(stated) for term in claimed if term.isdigit())
 
+    def has_an_age_that_fits(self, sentence: Sentence) -> bool:
+        """Models cannot work out an age from years, and take one that they do not see for a wrong one."""
+        ages = {int(age) for found in _AGE.findall(self._text) for age in found if age}
+        years = sorted(map(int, re.findall(YEAR, sentence.text)))
+        return any(not ages.isdisjoint((last - first - 1, last - first)) for first, last in combinations(years, 2))
+
     def _is_too_slight_to_refute(self, sentence: Sentence) -> bool:
-        if _states_nothing(sentence.text):
-            return True
-        if not has_a_verb(self._text) or self._has_an_age_that_fits(sentence):
+        if _states_nothing(sentence.text) or not has_a_verb(self._text):
             return True
         if self.subject.names or self.subject.later_names:
             return False
@@ -93,12 +97,6 @@ class Scope:
         wanted = set(terms(self._text))
         missing = wanted.difference(terms(f"{sentence.title} {sentence.text}"))
         return len(missing) > max(MAX_MISSING_SHARE * len(wanted), 1)
-
-    def _has_an_age_that_fits(self, sentence: Sentence) -> bool:
-        """Models cannot work out an age from years, and take one that they do not see for a wrong one."""
-        ages = {int(age) for found in _AGE.findall(self._text) for age in found if age}
-        years = sorted(map(int, re.findall(YEAR, sentence.text)))
-        return any(not ages.isdisjoint((last - first - 1, last - first)) for first, last in combinations(years, 2))
 
     def _has_a_rate_missing_from(self, sentence: Sentence) -> bool:
         """A payment of £500 is not £500 a week."""

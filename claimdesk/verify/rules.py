@@ -75,6 +75,8 @@ def decide(case: Case, judgement: Judgement, thresholds: Thresholds) -> Verdict:
         sides = {conflict.supporting: Bearing.FOR, conflict.refuting: Bearing.AGAINST}
         return verdict(Label.UNSURE, conflict.probability, Reason.CONFLICTING_EVIDENCE, sides)
     if label := decided(judgement, thresholds):
+        if label is Label.REFUTED and any(map(scope.has_an_age_that_fits, case.sentences(judgement.read))):
+            return verdict(Label.UNSURE, thresholds.unread, Reason.WEAK_EVIDENCE, {})
         column = LABELS.index(label)
         objections = {i: scope.objection(case.candidates[i].sentence, label) for i in _deciding(judgement, column)}
         if sound := [index for index, objection in objections.items() if not objection]:

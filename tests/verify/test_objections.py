@@ -1,6 +1,7 @@
 """The rules that hold whatever a judge says. This judge says that every sentence decides its claim."""
 
 from datetime import UTC, date, datetime
+from types import SimpleNamespace
 
 import pytest
 
@@ -109,6 +110,13 @@ def test_a_rumour_that_a_fact_check_states_bare_supports_nothing(around, expecte
 )
 def test_an_age_that_the_dates_bear_out_and_a_caption_are_not_refuted(claim, expected):
     assert reason(claim, "Ana Ruiz (1930 – 2012) was a painter.", label=Label.REFUTED) is expected
+
+
+def test_an_age_is_not_refuted_by_one_sentence_if_another_bears_it_out():
+    found = [Sentence("Ana Ruiz", text) for text in ("Ana Ruiz died in 2012.", "Ana Ruiz (1930 – 2012) painted.")]
+    judge = SimpleNamespace(judge=lambda cases: [Judgement.by_sentence([[0, 1, 0]] * 2) for _ in cases])
+    verdicts = Checker(judge=judge).verify_given((f"Ana Ruiz, {age}, died.", found) for age in (82, 60))
+    assert [verdict.label for verdict in verdicts] == [Label.UNSURE, Label.REFUTED]
 
 
 @pytest.mark.parametrize(("text", "expected"), [("Kelby on May 3", Reason.WEAK_EVIDENCE), ("Host town: Kelby", None)])
