@@ -28,12 +28,27 @@ def trace(network: torch.nn.Module, file: Path) -> onnx.ModelProto:
         dynamic_axes={name: {0: "batch", 1: "length"} for name in INPUT_NAMES},
         opset_version=20,
         dynamo=False,
+        # The tracer would hold four copies of the weights: 8 GB for the largest model.
+        export_params=False,
+        do_constant_folding=False,
     )
     model = onnx.load(file)
-    model.opset_import[
-        0
-    ].version = OPSET  # the tracer knows no later one than 20, and what it writes means the same there
+    _add_weights(model.graph, network.state_dict())
+    # The tracer knows no later one than 20, and what it writes means the same there.
+    model.opset_import[0].version = OPSET
     return model
+
+
+def _add_weights(graph: onnx.GraphProto, weights: dict[str, torch.Tensor]) -> None:
+    """Turns the inputs that stand for weights into constants, each already transposed if it is read so."""
+    for node in [node for node in graph.node if node.op_type == "Transpose" and node.input[0] in weights]:
+        graph.initializer.append(numpy_helper.from_array(weights[node.input[0]].T.numpy(), node.output[0]))
+        graph.node.remove(node)
+    read = {name for node in graph.node for name in node.input}
+    for given in [given for given in graph.input if given.name in weights]:
+        if given.name in read:
+            graph.initializer.append(numpy_helper.from_array(weights[given.name].numpy(), given.name))
+        graph.input.remove(given)
 
 
 def set_tables_apart(model: onnx.ModelProto, draft: Path) -> None:

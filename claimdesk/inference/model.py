@@ -93,4 +93,4 @@ def _convert(folder: Path, base: Path, converted: Path) -> None:
     finished = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
     if finished.returncode:
         cause = finished.stderr.strip().rpartition("\n")[2] or f"exit status {finished.returncode}"
-        raise ModelMissing(f"The model in {base} could not be converted ({cause}). Check that the disk has room.")
+        raise ModelMissing(f"The model in {base} could not be converted ({cause}). Check the free disk and memory.")
