@@ -42,7 +42,8 @@ Unpack = Callable[[dict[str, Any], TextField], Iterable[Row]]
 # Of the blank lines that a file opens with, so many are kept as part of its text.
 MAX_OPENING_LINES = 1000
 
-_DAMAGED = (EOFError, zlib.error, isal_zlib.error, lzma.LZMAError, BadZipFile, ZstdError)
+_IsalError: type[Exception] = isal_zlib.error  # type: ignore[assignment]  # its stub calls the class an instance
+_DAMAGED = (EOFError, zlib.error, _IsalError, lzma.LZMAError, BadZipFile, ZstdError)
 # What ends the reading of one file, and of no other.
 FAILURES = (BadInput, UnicodeError, OSError, *_DAMAGED)
 
