@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from claimdesk.evidence.corpus.search import Corpus
@@ -18,10 +18,11 @@ from claimdesk.records.verdicts import EngineName, Verdict
 from claimdesk.settings import Settings
 from claimdesk.text import claim_text
 from claimdesk.verify.calibration import Linear
-from claimdesk.verify.cases import Judge
+from claimdesk.verify.cases import Judge, Selector
 from claimdesk.verify.engines import (
     CASCADES,
     CLAIMS_PER_CHUNK,
+    Tier,
     for_given_evidence,
     model_version,
     surface_folder,
@@ -40,10 +41,13 @@ Given = tuple[Claim, Sequence[Sentence]]
 
 @dataclass(frozen=True)
 class _Engine:
-    """`search` and `search_given` find candidates, in a corpus and among given sentences."""
+    """`search` and `search_given` find candidates, in a corpus and among given sentences.
+
+    The pipeline for those has a large model, so it is loaded only once it is needed.
+    """
 
     pipeline: Pipeline
-    given_pipeline: Pipeline
+    load_given_pipeline: Callable[[], Pipeline]
     search: Callable[[Corpus], Retriever]
     search_given: Callable[[Claim, Sequence[Sentence]], Sequence[Candidate]]
     claims_per_chunk: int
@@ -84,7 +88,7 @@ class Verifier:
 
     def verify_given(self, cases: Sequence[Given]) -> list[Verdict]:
         """A verdict for each claim, from its own sentences."""
-        engine, pipeline = self._engine, self._engine.given_pipeline
+        engine, pipeline = self._engine, self._engine.load_given_pipeline()
 
         def work(chunk: Sequence[Given]) -> list[Verdict]:
             return self._by_language.verify_given(
@@ -100,14 +104,15 @@ class Verifier:
 
 
 def _cascade(folder: Path, name: EngineName, runtime: Runtime, judge: Judge | None) -> _Engine:
-    calibration, tiers = load_calibration(folder), CASCADES[name]
+    calibration = load_calibration(folder)
     thresholds = Thresholds(unread=calibration.unread)
-    for_found, for_given = (
-        judge or load_judge(folder, some, runtime, thresholds) for some in (tiers, for_given_evidence(tiers))
-    )
+
+    def pipeline(selector: Selector, tiers: Sequence[Tier]) -> Pipeline:
+        return Pipeline(selector, judge or load_judge(folder, tiers, runtime, thresholds), thresholds)
+
     return _Engine(
-        pipeline=Pipeline(load_selector(folder, runtime), for_found, thresholds),
-        given_pipeline=Pipeline(GivenSelector(), for_given, thresholds),
+        pipeline=pipeline(load_selector(folder, runtime), CASCADES[name]),
+        load_given_pipeline=cache(lambda: pipeline(GivenSelector(), for_given_evidence(name))),
         search=partial(CorpusRetriever, shortlister=Shortlister.load(folder)),
         search_given=given_candidates,
         claims_per_chunk=CLAIMS_PER_CHUNK,
@@ -123,7 +128,7 @@ def _surface(folder: Path, judge: Judge | None) -> _Engine:
     search, own = FrameSearch(folder), SurfaceJudge(folder)
     return _Engine(
         pipeline=Pipeline(RetrievedSelector(), judge or own, own.thresholds),
-        given_pipeline=Pipeline(GivenSelector(), judge or own, own.thresholds),
+        load_given_pipeline=lambda: Pipeline(GivenSelector(), judge or own, own.thresholds),
         search=search.retriever,
         search_given=search.among,
         claims_per_chunk=512,  # spaCy holds the interpreter's lock, so more chunks would bring nothing

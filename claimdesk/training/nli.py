@@ -63,16 +63,25 @@ BASE_RECIPE = Recipe(
     frozen_layers=6,
     seed=3,
 )
-# These two are used as their makers published them.
+LARGE_RECIPE = Recipe(
+    ModelSpec(
+        base="MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
+        revision="b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
+        labels=LABELS,
+        token_labels=BEARINGS,
+        base_labels=NLI_LABELS,
+        claim_first=False,
+    ),
+    rank=12,
+    learning_rate=4e-4,
+    batch_size=24,
+    pieces=3,
+    frozen_layers=14,
+    seed=9,
+)
+# It is used as its makers published it.
 RERANKER_SPEC = ModelSpec(
     base=TINY_RECIPE.spec.base, revision=TINY_RECIPE.spec.revision, labels=("relevant",), base_labels=("label_0",)
-)
-LARGE_SPEC = ModelSpec(
-    base="MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
-    revision="b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
-    labels=LABELS,
-    base_labels=NLI_LABELS,
-    claim_first=False,
 )
 
 

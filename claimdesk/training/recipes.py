@@ -83,13 +83,25 @@ NLI_MODELS = (
         part="real",
         rounds=(Round(recipe=nli.BASE_RECIPE, fever=2000, revisions=4500, snippets=450, themes=_REAL_TEXT),),
     ),
+    NliModel(
+        name=LARGE,
+        part="large",
+        rounds=(
+            Round(
+                recipe=nli.LARGE_RECIPE,
+                fever=800,
+                revisions=6000,
+                snippets=240,
+                themes=("debunks", "details", "reports", "summaries", "arguments", "finds"),
+            ),
+        ),
+    ),
 )
 
 
 def train_verifier(data: Datasets, folder: Path, runtime: Runtime, parts: Collection[str], share: float) -> None:
     """`share` scales the number of examples, for a quicker and weaker model."""
     nli.RERANKER_SPEC.write(folder / RERANKER)
-    nli.LARGE_SPEC.write(folder / LARGE)
     if "shortlist" in parts:
         log.info("Fitting the shortlist.")
         related = related_terms(data, DETECTOR.spec.base_folder(runtime.models))

@@ -50,7 +50,7 @@ class CascadeJudge:
 
     def _calibrated(self, tier: Tier, case: Case, judgement: Judgement) -> Judgement:
         own = self.calibration.probabilities(tier.model, case, judgement)
-        if tier.breadth is not Breadth.SHORTLIST:
+        if tier.overlooks and tier.breadth is not Breadth.SHORTLIST:
             own = discounted(own, case, judgement)
         return replace(
             judgement,
@@ -86,7 +86,10 @@ def _to_read(case: Case, judgement: Judgement, breadth: Breadth) -> list[int]:
     if breadth is Breadth.BEST:
         return chosen
     texts = [candidate.sentence.text for candidate in case.candidates]
-    further = [*_completing(case, chosen), *(judgement.ranked() if breadth is Breadth.ALL else ())]
+    if breadth is Breadth.ALL:
+        further = [*_completing(case, chosen, new_terms=1), *judgement.ranked()]
+    else:
+        further = list(_completing(case, chosen, new_terms=MIN_NEW_TERMS))
     for index in dict.fromkeys(further):
         fits = sum(len(texts[i]) for i in (*chosen, index)) <= MAX_READ_CHARACTERS and len(chosen) < MAX_READ
         if fits and index not in chosen:
@@ -94,11 +97,11 @@ def _to_read(case: Case, judgement: Judgement, breadth: Breadth) -> list[int]:
     return sorted(chosen)
 
 
-def _completing(case: Case, chosen: Sequence[int]) -> Iterator[int]:
+def _completing(case: Case, chosen: Sequence[int], new_terms: int) -> Iterator[int]:
     """The candidates that bring most of what the chosen ones lack of the claim."""
     found = [set(terms(f"{c.sentence.title} {c.sentence.text}")) for c in case.candidates]
     missing = set(terms(case.claim.text)).difference(*(found[index] for index in chosen))
-    while len(missing & found[best := max(range(len(found)), key=lambda i: len(missing & found[i]))]) >= MIN_NEW_TERMS:
+    while len(missing & found[best := max(range(len(found)), key=lambda i: len(missing & found[i]))]) >= new_terms:
         missing -= found[best]
         yield best
 

@@ -42,6 +42,7 @@ class Tier:
 
     `weight` is this model's share of the verdict. The rest is that of the tiers before it.
     With `plain_claims_only`, it may support or refute only a short claim, by a sentence with a firm tie to its subject.
+    One that `overlooks` details is trusted less the more it has read.
     """
 
     model: str
@@ -51,6 +52,7 @@ class Tier:
     unsure: float = 0
     weight: float = 1
     plain_claims_only: bool = False
+    overlooks: bool = True
 
     def is_sure(self, labels: Probabilities) -> bool:
         return bool(labels[FOR] >= self.supported or labels[AGAINST] >= self.refuted or labels[CONTEXT] >= self.unsure)
@@ -60,6 +62,10 @@ NEVER = 1.1
 # The tiny model is all but blind to who did what to whom, so it only ever ends a claim as UNSURE.
 _SCREEN = Tier(model=TINY, breadth=Breadth.SHORTLIST, supported=NEVER, refuted=NEVER, unsure=0.85)
 _BASE = Tier(model=BASE, breadth=Breadth.COMPLETE, weight=0.62)
+_BASE_THEN_LARGE = (
+    Tier(model=BASE, breadth=Breadth.COMPLETE, supported=0.9, refuted=0.9, unsure=0.92),
+    Tier(model=LARGE, breadth=Breadth.COMPLETE, weight=0.5, overlooks=False),
+)
 CASCADES: dict[EngineName, tuple[Tier, ...]] = {
     "fast": (
         replace(_SCREEN, unsure=0.6),
@@ -79,19 +85,14 @@ CASCADES: dict[EngineName, tuple[Tier, ...]] = {
         ),
         _BASE,
     ),
-    "accurate": (
-        _SCREEN,
-        Tier(model=BASE, breadth=Breadth.COMPLETE, supported=0.9, refuted=0.9, unsure=0.85),
-        Tier(model=LARGE, breadth=Breadth.COMPLETE, weight=0.4),
-    ),
+    "accurate": (replace(_SCREEN, unsure=0.93), *_BASE_THEN_LARGE),
 }
 
 
-def for_given_evidence(tiers: tuple[Tier, ...]) -> tuple[Tier, ...]:
-    """Someone chose that evidence for its claim, so nothing is screened out, and the better models read all of it."""
-    first, *later = (tier for tier in tiers if tier.model != SMALL)
-    read = [replace(tier, breadth=Breadth.ALL) for tier in later]
-    return replace(first, unsure=NEVER), replace(read[0], weight=1), *read[1:]
+def for_given_evidence(engine: EngineName) -> tuple[Tier, ...]:
+    """Someone chose that evidence for its claim, so nothing is screened out, and the best models read all of it."""
+    readers = [replace(_BASE, weight=1)] if engine == "fast" else _BASE_THEN_LARGE
+    return replace(_SCREEN, unsure=NEVER), *(replace(tier, breadth=Breadth.ALL) for tier in readers)
 
 
 def for_one_sentence(tiers: Sequence[Tier]) -> list[Tier]:
@@ -123,9 +124,8 @@ def model_version(settings: Settings) -> str:
     else:
         folder, trained = verifier_folder(settings), "verifier"
         parts = [folder / name for name in (WEIGHTS_FILE, RELATED_FILE, CALIBRATION_FILE)]
-        parts += [
-            model_folder(folder, name) for name in (RERANKER, *(tier.model for tier in CASCADES[settings.engine]))
-        ]
+        tiers = (*CASCADES[settings.engine], *for_given_evidence(settings.engine))
+        parts += [model_folder(folder, name) for name in sorted({RERANKER, *(tier.model for tier in tiers)})]
     if absent := [part.name for part in parts if not part.exists()]:
         raise ModelMissing(f"{folder} has no {absent[0]}. Name a folder made by: claimdesk train {trained}")
     if others := sorted(set(settings.languages) - {ENGLISH}):

@@ -1,10 +1,13 @@
 """The rules for verdicts, with the real models."""
 
+import shutil
+
 import pytest
 
 from claimdesk import Bearing, Checker, Label, Page, Reason, Sentence, edit_corpus
-from claimdesk.errors import BadInput
+from claimdesk.errors import BadInput, ModelMissing
 from claimdesk.inference.model import Model
+from claimdesk.inference.spec import SHIPPED
 
 TOWN = Page(
     "Quillport",
@@ -102,6 +105,16 @@ def test_no_model_runs_without_evidence_or_on_another_language(folder, monkeypat
     run, read = Model.run, []
     monkeypatch.setattr(Model, "run", lambda self, inputs: read.extend(inputs) or run(self, inputs))
     assert (verify(folder, claim).label, read) == (Label.UNSURE, [])
+
+
+def test_the_large_model_is_loaded_only_for_given_evidence_and_never_by_the_fast_engine(folder, tmp_path):
+    verifier = shutil.copytree(SHIPPED / "verifier", tmp_path / "verifier")
+    (verifier / "nli-large" / "model.json").write_text("damaged")
+    claim, evidence = "Quillport was founded in 1802.", [Sentence("Quillport", "It was founded in 1802.")]
+    balanced, fast = (Checker(folder, engine, verifier=verifier) for engine in ("balanced", "fast"))
+    assert balanced.verify([claim])[0].label is fast.verify_given([(claim, evidence)])[0].label is Label.SUPPORTED
+    with pytest.raises(ModelMissing, match="nli-large"):
+        balanced.verify_given([(claim, evidence)])
 
 
 def test_a_verdict_does_not_depend_on_its_batch(checker):

@@ -36,6 +36,7 @@ class VerifierPart(StrEnum):
     RANKER = "ranker"
     JUDGE = "judge"
     REAL = "real"
+    LARGE = "large"
     CALIBRATION = "calibration"
 
 
