@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from claimdesk import Checker, Page, edit_corpus
+from claimdesk import Checker, Page, Sentence, edit_corpus
 from claimdesk.evidence.corpus.search import Corpus
 
 HERE = Path(__file__).parent
@@ -40,6 +40,12 @@ def test_the_verifier_still_decides(engine):
     (verdict,) = checker.verify([CLAIM])
     assert (verdict.label, verdict.evidence[0].text) == ("SUPPORTED", EVIDENCE)
     assert verdict.model_version != Checker(HERE / "corpus", engine).verify([CLAIM])[0].model_version
+
+
+def test_the_verifier_still_decides_on_given_evidence():
+    claims = [(claim, [Sentence("Mars", EVIDENCE)]) for claim in (CLAIM, "Mars has no moons.")]
+    verdicts = Checker(verifier=HERE / "verifier").verify_given(claims)
+    assert [verdict.label for verdict in verdicts] == ["SUPPORTED", "REFUTED"]
 
 
 def test_surface_still_finds_the_evidence_and_its_frame(pipeline):
