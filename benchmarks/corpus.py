@@ -1,6 +1,6 @@
-"""Indexing and retrieval, on the benchmark corpus and at ten times its size: python benchmarks/corpus.py DATA
+"""Indexing and retrieval, on the benchmark corpus and on two million pages: python benchmarks/corpus.py DATA
 
-The nine further copies keep their common words and get names of their own, as more of an encyclopedia would.
+The further copies keep their common words and get names of their own, as more of an encyclopedia would.
 """
 
 import os
@@ -21,7 +21,7 @@ from claimdesk.inference.spec import SHIPPED
 from claimdesk.training.datasets import Datasets
 
 CLAIMS = 1500
-SUFFIXES = ("", *(f"{letter}o" for letter in "bdfgkmptv"))
+SUFFIXES = ("", *(consonant + vowel for consonant in "bdfgkmptv" for vowel in ("a", "i", "o", "u", "ar", "on")))
 
 _NAME = re.compile(rb"(?<![\\\w])(?!(?:The|This|They|There|His|Her|She|Its)\b)[A-Z][a-z]{2,}\b")
 
@@ -42,10 +42,8 @@ def index(file: Path, folder: Path, pages: int) -> None:
         while process.poll() is None:
             peak = max(peak, process.memory_info().rss)
             time.sleep(0.1)
-    print(
-        f"  corpus add: {pages / (time.perf_counter() - start):,.0f} pages a second, {peak / 1e6:,.0f} MB at most",
-        flush=True,
-    )
+    seconds = time.perf_counter() - start
+    print(f"  corpus add: {pages:,} pages in {seconds:.1f} s, and {peak / 1e6:,.0f} MB at most", flush=True)
 
 
 def retrieve(data: Datasets, folder: Path) -> None:
@@ -69,3 +67,6 @@ if __name__ == "__main__":
             file, folder = Path(scratch, "pages.jsonl"), Path(scratch, "corpus")
             index(file, folder, write_pages(data, file, copies))
             subprocess.run([sys.executable, __file__, sys.argv[1], folder], check=True)
+            addition = Path(scratch, "addition.txt")
+            addition.write_text("Quillport is a harbour town. It was founded in 1802.")
+            index(addition, folder, 1)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from claimdesk.language.attribution import is_negative
 from claimdesk.language.changes import claimed_change
 from claimdesk.language.comparison import Fit
 from claimdesk.language.quantities import quantities
@@ -100,8 +99,7 @@ def _settled(case: Case, judgement: Judgement, answered: Sequence[tuple[_Attempt
     for attempt, answer in answered:
         # Its figures are of something else, so that they differ refutes nothing.
         if leaning == AGAINST and deciding in attempt.used:
-            if attempt.calculation.fit is not Fit.AGREES and is_negative(attempt.calculation.restated):
-                # "It never had 60" holds if it had 48, though "it never had 48" does not.
+            if attempt.calculation.changes_sense:
                 return replace(judgement, probabilities=NO_BEARING, reason=Reason.WEAK_EVIDENCE)
             return judgement.resting_on(attempt.used, answer.probabilities)
         unfounded |= leaning == FOR and deciding in attempt.used and attempt.calculation.fit is not Fit.AGREES

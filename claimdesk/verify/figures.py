@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from claimdesk.language.attribution import is_negative
 from claimdesk.language.bounds import with_plain_bounds
 from claimdesk.language.changes import Change, Movement, claimed_change, movements
 from claimdesk.language.comparison import Fit, converted, fit
@@ -31,11 +32,15 @@ _VERBS = {Fit.AGREES: "fits", Fit.CLOSE: "does not settle", Fit.DIFFERS: "does n
 
 @dataclass(frozen=True, slots=True)
 class Calculation:
-    """It counts only if the evidence supports `restated`. `working` is the sum in one line, for a person."""
+    """It counts only if the evidence supports `restated`. `working` is the sum in one line, for a person.
+
+    Evidence against `restated` is against the claim too, unless the new figures have changed its sense.
+    """
 
     restated: str
     fit: Fit
     working: str
+    changes_sense: bool = False
 
 
 def calculate(claim: str, evidence: str) -> Calculation | None:
@@ -52,12 +57,16 @@ def calculate(claim: str, evidence: str) -> Calculation | None:
     for claimed, figure in reversed(pairs):
         restated = restated[: claimed.start] + figure.text + restated[claimed.end :]
     if any(_is_a_margin(claimed, claim) != _is_a_margin(figure, evidence) for claimed, figure in pairs):
-        return Calculation(restated, Fit.CLOSE, "One figure is a winning margin, and the other is not.")
+        return Calculation(
+            restated, Fit.CLOSE, "One figure is a winning margin, and the other is not.", changes_sense=True
+        )
     fits, lines = zip(*(_level(claimed, figure) for claimed, figure in pairs), strict=True)
     result = max(fits)
     if _WHOLE.search(claim) and not _WHOLE.search(evidence) and all(f.value < c.value for c, f in pairs):
         result = min(result, Fit.CLOSE)  # the figure may be one part of that total
-    return Calculation(restated, result, " ".join(lines))
+    # "It never had 60" holds if it had 48, though "it never had 48" does not.
+    denies_another = result is not Fit.AGREES and is_negative(restated)
+    return Calculation(restated, result, " ".join(lines), changes_sense=denies_another)
 
 
 def repeated(claim: str, evidence: str) -> Calculation | None:
