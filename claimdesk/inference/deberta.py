@@ -19,6 +19,8 @@ from transformers.models.deberta_v2.modeling_deberta_v2 import (
 from claimdesk.inference.attention import FusedAttention
 from claimdesk.inference.tokens import MAX_TOKENS
 
+POSITION_TABLES = ("position_keys", "position_queries")
+
 
 def quicken_deberta(encoder: Any) -> None:
     for layer in encoder.modules():
@@ -37,8 +39,8 @@ def freeze_positions(encoder: Any) -> None:
     for layer in encoder.modules():
         if hasattr(layer, "distance_rows"):
             embeddings = encoder.encoder.get_rel_embedding()[layer.distance_rows]
-            for name, table in zip(("position_keys", "position_queries"), _project(layer, embeddings), strict=True):
-                layer.register_buffer(name, table.detach().contiguous(), persistent=False)
+            for name, table in zip(POSITION_TABLES, _project(layer, embeddings), strict=True):
+                layer.register_buffer(name, table.detach().contiguous())
 
 
 def _is_v3(layer: DisentangledSelfAttention) -> bool:

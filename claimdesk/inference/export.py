@@ -11,6 +11,7 @@ from onnx import helper, numpy_helper
 from tokenizers import Tokenizer
 
 from claimdesk.inference.attention import OPSET, fuse_bert
+from claimdesk.inference.deberta import POSITION_TABLES
 from claimdesk.inference.network import trained_network
 from claimdesk.inference.quantize import quantize
 from claimdesk.inference.tokens import INPUT_NAMES, Tokens, pad
@@ -52,19 +53,24 @@ def _add_weights(graph: onnx.GraphProto, weights: dict[str, torch.Tensor]) -> No
 
 
 def set_tables_apart(model: onnx.ModelProto, draft: Path) -> None:
-    """Make each table of word embeddings an input, kept beside the models in a file that is named for its contents.
+    """Make each table of words or distances an input, kept beside the models in a file that is named for its contents.
 
-    The backend maps that file. So models of one base share it, and the words that never come take no memory.
+    The backend maps that file. So models of one base share it, and the rows that are never read take no memory.
     """
     graph = model.graph
-    for table in [tensor for tensor in graph.initializer if tensor.data_type == onnx.TensorProto.FLOAT16]:
-        name = f"words-{hashlib.sha256(table.raw_data).hexdigest()[:16]}"
-        np.save(draft / "words.npy", numpy_helper.to_array(table))
-        (draft / "words.npy").replace(draft.with_name(f"{name}.npy"))
+    for table in list(filter(_is_a_table, graph.initializer)):
+        name = f"table-{hashlib.sha256(table.raw_data).hexdigest()[:16]}"
+        np.save(draft / "table.npy", numpy_helper.to_array(table))
+        (draft / "table.npy").replace(draft.with_name(f"{name}.npy"))
         for node in graph.node:
             node.input[:] = [name if given == table.name else given for given in node.input]
         graph.input.append(helper.make_tensor_value_info(name, table.data_type, table.dims))
         graph.initializer.remove(table)
+
+
+def _is_a_table(tensor: onnx.TensorProto) -> bool:
+    """The quantiser keeps only the word embeddings in half precision."""
+    return tensor.data_type == onnx.TensorProto.FLOAT16 or tensor.name.endswith(POSITION_TABLES)
 
 
 def export(folder: Path, base: Path, target: Path) -> None:
@@ -74,7 +80,8 @@ def export(folder: Path, base: Path, target: Path) -> None:
     model = trace(trained_network(folder, base), file)
     quantize(model)
     set_tables_apart(model, draft)
-    onnx.save(model, file)
+    # ONNX Runtime maps such a file. Weights inside the graph take twice the time to load, and more memory.
+    onnx.save(model, file, save_as_external_data=True, location="weights.bin")
     # Written anew, so that equal vocabularies make equal files.
     Tokenizer.from_file(str(base / "tokenizer.json")).save(str(draft / "tokenizer.json"), pretty=False)
     draft.rename(target)

@@ -54,13 +54,14 @@ def test_a_refusing_proxy_gives_one_sentence(refusing_proxy, tmp_path, words):
     assert (result.returncode, "403 Forbidden" in said, "any proxy" in said) == (1, True, True)
 
 
-def test_a_truncated_conversion_is_made_again_with_no_connection(refusing_proxy, tmp_path):
+@pytest.mark.parametrize("part", ["*/model.onnx", "*/weights.bin", "*.npy"])
+def test_a_truncated_conversion_is_made_again_with_no_connection(refusing_proxy, tmp_path, part):
     def detect(environment):
         own_cache = {"CLAIMDESK_CACHE": str(tmp_path), "CLAIMDESK_DEVICE": "cpu"}
         return run("detect", "--text", "Mars has two moons.", "--json", env={**environment, **own_cache})
 
     first = detect(os.environ)
-    for file in tmp_path.glob("converted/*/model.onnx"):
+    for file in tmp_path.glob(f"converted/{part}"):
         os.truncate(file, file.stat().st_size // 2)
     second = detect(refusing_proxy)
     assert (second.returncode, second.stdout, "damaged" in second.stderr) == (0, first.stdout, True)
