@@ -37,6 +37,8 @@ from claimdesk.verify.selection import GivenSelector, RetrievedSelector
 from claimdesk.verify.tables.verifier import verify_with_tables
 
 Given = tuple[Claim, Sequence[Sentence]]
+# Given evidence is read by larger models. An interrupt waits for the chunks in hand, so theirs are smaller.
+GIVEN_COST = 4
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,7 @@ class Verifier:
             )
 
         cases = [(self._tidied(claim), sentences) for claim, sentences in cases]
-        verdicts = self._runtime.in_chunks(work, cases, engine.claims_per_chunk)
+        verdicts = self._runtime.in_chunks(work, cases, engine.claims_per_chunk // GIVEN_COST)
         return [_stamped(verdict, self.version, None) for verdict in verdicts]
 
     def _tidied(self, claim: Claim) -> Claim:

@@ -14,6 +14,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 GPU_CHUNK = 8192
+# Large chunks need less padding, and keep one model's weights in the core's cache for longer.
+MAX_CHUNK_GROWTH = 16
 
 
 def usable_cores() -> int:
@@ -42,17 +44,30 @@ class Runtime:
     def in_chunks(
         self, work: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item], size: int
     ) -> list[Result]:
-        """Each thread takes whole chunks through a stage. That scales better than splitting every matrix."""
+        """Each thread takes whole chunks through a stage. That scales better than splitting every matrix.
+
+        Chunks start large and shrink to `size`, so that the threads finish together.
+        """
         if self.device != "cpu":  # a GPU waits for Python, which more threads only slow down
             return [result for chunk in _chunks(items, GPU_CHUNK) for result in work(chunk)]
         if len(items) <= size:
             return work(items) if items else []
-        pool = ThreadPoolExecutor(self.fair_share())
+        threads = self.fair_share()
+        pool = ThreadPoolExecutor(threads)
         try:
-            return [result for chunk in pool.map(work, _chunks(items, size)) for result in chunk]
+            return [result for chunk in pool.map(work, _shrinking_chunks(items, size, threads)) for result in chunk]
         finally:
             pool.shutdown(cancel_futures=True)
 
 
 def _chunks(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
     return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def _shrinking_chunks(items: Sequence[Item], smallest: int, threads: int) -> Iterator[Sequence[Item]]:
+    """Each is half a thread's share of what is left."""
+    start = 0
+    while start < len(items):
+        size = min(max((len(items) - start) // (2 * threads), smallest), MAX_CHUNK_GROWTH * smallest)
+        yield items[start : start + size]
+        start += size
