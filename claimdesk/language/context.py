@@ -30,6 +30,8 @@ _OFFICES = (
     "president|prime minister|minister|chancellor|governor|mayor|senator|government|administration|council|"
     "company|firm|bill|law|country|nation|state|city|club|report|study|victim|suspect"
 )
+# Each is some aspect of another thing.
+_ASPECTS = words("symptoms signs effects causes risks benefits features examples options others highlights treatments")
 
 
 def _word(words: str) -> str:
@@ -50,6 +52,10 @@ _LEANING_START = _either(
     # It has no subject, or carries on from another sentence.
     r"(?:Met|Got|Went|Saw|Had|Took|Spent|Bought|Watched|Visited|Finished) (?:an?|some|the|to|\d+)\b[^,]*$",
     r"(?i:because|which)\b[^,]*$",
+    r"(?:Their|Its) ",
+    # It does not say of what, or for what.
+    rf"(?i:(?:(?:other|common|possible|side) )*{any_of(_ASPECTS)}) (?:(?:can|may|also) )?include\b",
+    r"(?i:there) (?:is|are|was|were) (?:\w+ )?no \w+(?: available| left| yet)*\W*$",
 )
 _POINTERS = _either(
     _word("we|our|my|you|your|yesterday|today|tomorrow|tonight"),
@@ -66,6 +72,8 @@ ONLY_MENTIONED = r"\b(?:is|was|were|been) (?:\w+ )?(?:mentioned|discussed|brough
 _LEANING_END = _either(
     ONLY_MENTIONED,
     rf"\b(?:is|are|was|were) (?:{any_of(ADVERBS)} )?(?:in|on|at|up|next|there)\W*$",
+    # Its verb is left out: "Ann Lee did".
+    r"^(?:[A-Z][\w.'’-]* )+(?:did|does|has|had|will|would|can|could|is|was)(?: not|n['’]t)?(?: too| either)?\W*$",
     # It is cut short.
     rf"--$|\b{any_of(FUNCTION_WORDS)} ?(?:\.\.\.|…)$",
 )
@@ -86,7 +94,12 @@ _NAMED_QUOTATION = re.compile(r"""[A-Z][^"“]*[A-Z]\w+,? (?:said|says|wrote|twe
 # These may point back at a name earlier in the same claim.
 _UNLESS_NAMED = _either(_word("he|she|him|his|her|this|these|here"), rf"\b[Tt]he (?:{_OFFICES})\b(?! of|,? [A-Z])")
 # These may point back at any noun.
-_UNLESS_PRECEDED = re.compile(_word("it|its|they|their|them") + "|^(?i:that|those|both)\\b(?!(?: of)? [A-Z])")
+_UNLESS_PRECEDED = _either(
+    _word("it|its|they|their|them"),
+    r"^(?i:that|those|both)\b(?!(?: of)? [A-Z])",
+    r"\b(?:that|those) (?:is|are|was|were)\b",
+)
+_OF_THE_PLACE = re.compile(r"\b[Tt]he (?:country|nation|state|city)['’]s")
 # "In her youth, Ann Lee sang" names her in time.
 _NAMED_NEXT = re.compile(
     rf"(?:(?i:{any_of(PREPOSITIONS)})|(?:When|While|After|Before) [a-z]+ing\b[^,]*?) (?:his|her|its|their) [^,]+, [A-Z]"
@@ -98,7 +111,7 @@ _LOOSE_OBJECT = re.compile(
 )
 _NOT_CONTENT = words(
     "a an the and but so yet or if when while after before since as in on at by for of now then also however "
-    "meanwhile still well yes no all some most many because that there is was"
+    "meanwhile still well yes no all some most many because that there is was first lot lots much none"
 )
 
 # What is measured of some place or body, and means nothing until that is named.
@@ -151,7 +164,7 @@ _MODIFIERS = words(
 )
 # Their pay and their numbers differ from place to place.
 _WORKERS = words("police officers workers staff doctors nurses teachers farmers pensioners families households pupils")
-_COMMON = FUNCTION_WORDS | NUMBERS | _WORKERS | _MEASURES | _PARTICULARS | _MODIFIERS
+_COMMON = FUNCTION_WORDS | NUMBERS | _WORKERS | _MEASURES | _PARTICULARS | _MODIFIERS | _ASPECTS
 _COMMON |= words(
     """more most many several all nearly almost fewer less people police officials officers ministers workers staff
     voters children women men families students patients doctors nurses teachers analysts hospitals schools businesses
@@ -195,8 +208,12 @@ def _points_outside(claim: str) -> bool:
 
 def _has_antecedent(claim: str, found: re.Match[str]) -> bool:
     earlier = _before(claim, found)
-    names = (word for word in earlier if word[0].isupper() and not (claim.startswith(word) and _is_common(word)))
-    return "who" in earlier or any(names)
+    names = [word for word in earlier if word[0].isupper()]
+    if names and claim.startswith(first := names[0]):
+        # Any first word has a capital: "Remittances are a tenth of the country's income".
+        is_no_place = _OF_THE_PLACE.match(claim, found.start()) and _is_bare_plural([first]) and not is_place(first)
+        names = names[1:] if _is_common(first) or is_no_place else names
+    return "who" in earlier or bool(names)
 
 
 def _before(claim: str, found: re.Match[str]) -> list[str]:
@@ -229,6 +246,8 @@ def _is_unplaced(claim: str) -> bool:
         return True
     if subject[0] == "the" and (not _PARTICULARS.isdisjoint(subject[1:3]) or _is_bare_plural(subject[1:])):
         return True
+    if subject[0] in ("a", "an") and happened and not _PARTICULARS.isdisjoint(subject):
+        return True
     # A share or a count is of some population: "One in five children lives in poverty".
     if _COUNT.match(claim):
         return True
@@ -237,7 +256,13 @@ def _is_unplaced(claim: str) -> bool:
 
 def _opens_with_a_particular(found: list[str]) -> bool:
     """ "The band has toured Japan" does not say which band, whatever else it names."""
-    return len(found) > 2 and found[0] == "The" and found[1] in _PARTICULARS and _is_finite(found[2], found[1])
+    if len(found) < 3 or found[0] != "The":
+        return False
+    noun, verb = found[1:3]
+    adds_to_the_last = (
+        noun.islower() and noun not in _UNIQUE and "also" in found[2:4] and verb in AUXILIARIES | {"also"}
+    )
+    return adds_to_the_last or (noun in _PARTICULARS and _is_finite(verb, noun))
 
 
 def _is_bare_plural(phrase: list[str]) -> bool:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from claimdesk.language.clauses import is_clause
 from claimdesk.language.terms import terms
+from claimdesk.language.words import ADVERBS, AUXILIARIES, IRREGULAR_PASTS, any_of, words
 
 # A name's terms, in order.
 Name = tuple[str, ...]
@@ -17,10 +18,13 @@ MAX_INITIALS = 5
 # In a headline or a shout, more than this share of the words have capitals, which then tell nothing.
 MAX_CAPITALISED = 0.9
 
-_RUN = re.compile(r"(?<![\w'’])[A-ZÀ-Þ][\w'’.&-]*(?:(?: (?:de la|van der|de|del|da|van|von|bin))? [A-ZÀ-Þ][\w'’.&-]*)*")
+_PARTICLE = "(?:de la|van der|de|del|da|van|von|bin)"
+_RUN = re.compile(rf"(?<![\w'’])[A-ZÀ-Þ][\w'’.&-]*(?:(?: {_PARTICLE})? [A-ZÀ-Þ][\w'’.&-]*)*")
 _CHAIN = re.compile(rf"{_RUN.pattern}(?: (?:[a-z]+ )?(?:in|of|at) (?:the )?{_RUN.pattern})*")
 # The first word has a capital anyway, so alone it is a name only where it is the whole subject.
-_COMMON_OPENING = re.compile(r"The |[A-Z][a-z]*,? (?!and [A-Z])(?=[a-z0-9$£€])")
+_COMMON_OPENING = re.compile(rf"The |[A-Z][a-z]*,? (?!(?:and|{_PARTICLE}) [A-Z])(?=[a-z0-9$£€])")
+# In "Kelby never sold", the subject ends before the adverb.
+_CLOSING_ADVERBS = re.compile(rf"(?<= )(?:(?:{any_of(ADVERBS)}|[a-z]+(?:ab|al|ar|ed|nt|te|us|ve)ly) )+$")
 _DATES = frozenset(terms(" ".join([*calendar.month_name, *calendar.day_name])))
 _TITLES = frozenset(
     terms(
@@ -36,9 +40,9 @@ _BEFORE_AN_OFFICE = re.compile(
 _OPENING_PHRASE = re.compile(
     r"(?:(?:After|Before|During|Despite|Due to|Born|Unlike|(?:In|On|By) \d)[^,]*, )(?:[a-z][^,]*, )?"
 )
+_ALSO_NOUNS = words("bet bit bore cost cut hit set shot split spread thought upset")
 _VERB = re.compile(
-    r"\b(?:is|are|was|were|has|have|had|does|do|did|will|can|cannot|could|won|lost|beat|sold|bought|built|made|fell|rose"
-    r"|grew|went|got|took|gave|wrote|spent|paid|led|left|became|began|said|says|ran|met|[a-z]+n['’]t|[a-z]{2,}ed)\b"
+    rf"\b(?:{any_of(AUXILIARIES, IRREGULAR_PASTS - _ALSO_NOUNS)}|says|[a-z]+n['’]t|[a-z]{{2,}}ed)\b"
     r"|(?<=[A-Za-z] )[a-z]{3,}s\b(?! (?:of|in|at|for|from|is|are|was|were|have|has)\b)"
 )
 # Before a preposition such a word is often a noun, as in "Leeds schools in debt", so it is the last to be tried.
@@ -55,6 +59,7 @@ def subject_names(claim: str) -> list[Name]:
     """The first name before the claim's verb, with those that hang on it: "the Bank of Chile in Lima"."""
     clause = claim[phrase.end() :] if (phrase := _OPENING_PHRASE.match(claim)) else claim
     subject = clause[: verb.start()] if (verb := _VERB.search(clause) or _LIKELY_VERB.search(clause)) else clause
+    subject = _CLOSING_ADVERBS.sub("", subject)
     opening = _COMMON_OPENING.match(subject)
     chain = _CHAIN.search(subject, opening.end() if opening else 0)
     return names(chain[0]) if chain and _capitals_tell(claim) else []
@@ -71,8 +76,8 @@ def later_names(claim: str) -> list[Name]:
 
 
 def _capitals_tell(claim: str) -> bool:
-    words = claim.split()
-    return len(words) <= 3 or sum(word[0].isupper() for word in words) <= MAX_CAPITALISED * len(words)
+    written = claim.split()
+    return len(written) <= 3 or sum(word[0].isupper() for word in written) <= MAX_CAPITALISED * len(written)
 
 
 class Naming:
