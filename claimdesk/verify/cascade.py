@@ -49,7 +49,8 @@ class CascadeJudge:
         return judgements
 
     def _calibrated(self, tier: Tier, case: Case, judgement: Judgement) -> Judgement:
-        own = self.calibration.probabilities(tier.model, case, judgement)
+        assert judgement.uncalibrated is not None
+        own = self.calibration.probabilities(tier.model, case, judgement) if tier.calibrated else judgement.uncalibrated
         if tier.overlooks and tier.breadth is not Breadth.SHORTLIST:
             own = discounted(own, case, judgement)
         return replace(

@@ -21,7 +21,7 @@ RERANKER = "reranker"
 TINY, SMALL, BASE, LARGE = "nli-tiny", "nli-small", "nli-base", "nli-large"
 # What each model is called in a folder that release 0.1.0 trained.
 FIRST_NAMES = {RERANKER: "sifter", TINY: "ranker", SMALL: "judge", BASE: "referee", LARGE: "arbiter"}
-# Small chunks keep every thread busy to the end of a batch.
+# The smallest chunk. It keeps every thread busy to the end of a batch.
 CLAIMS_PER_CHUNK = 4
 # The packages whose code decides a verdict.
 _DECIDING_CODE = ("evidence", "language", "verify", "papers/surface")
@@ -43,6 +43,7 @@ class Tier:
     `weight` is this model's share of the verdict. The rest is that of the tiers before it.
     With `plain_claims_only`, it may support or refute only a short claim, by a sentence with a firm tie to its subject.
     One that `overlooks` details is trusted less the more it has read.
+    One that is not `calibrated` is taken at its word.
     """
 
     model: str
@@ -53,6 +54,7 @@ class Tier:
     weight: float = 1
     plain_claims_only: bool = False
     overlooks: bool = True
+    calibrated: bool = True
 
     def is_sure(self, labels: Probabilities) -> bool:
         return bool(labels[FOR] >= self.supported or labels[AGAINST] >= self.refuted or labels[CONTEXT] >= self.unsure)
@@ -72,18 +74,20 @@ CASCADES: dict[EngineName, tuple[Tier, ...]] = {
         Tier(model=SMALL, breadth=Breadth.BEST, supported=0.8, refuted=0.75, unsure=0.4),
         _BASE,
     ),
+    # The three err differently, so each has a real share in the verdict: a quarter, a quarter and a half.
     "balanced": (
-        _SCREEN,
+        replace(_SCREEN, calibrated=False),
         Tier(
             model=SMALL,
             breadth=Breadth.BEST,
             supported=0.7,
             refuted=0.72,
             unsure=0.6,
-            weight=0.8,
+            weight=0.5,
             plain_claims_only=True,
+            calibrated=False,
         ),
-        _BASE,
+        replace(_BASE, weight=0.5, calibrated=False),
     ),
     "accurate": (replace(_SCREEN, unsure=0.93), *_BASE_THEN_LARGE),
 }
