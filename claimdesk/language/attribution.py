@@ -34,7 +34,7 @@ _CLAUSE_END = r"(?=;|,? (?:but|however|yet|although|though|while|whereas)\b|$)"
 _ASIDE = re.compile(r", (?:which|who) [^,]+(?=,)")
 _FOLLOWING = re.compile(rf"\b(?:(?P<says>{_SAYS})|{_ALLEGES}|{_SUPPOSES})\b.*?{_CLAUSE_END}", re.IGNORECASE)
 _PRECEDING = re.compile(
-    r"[,\"”'’] (?!(?:which|who|whom|whose|where|when|and|but|after|before|while)\b)"
+    r"[,\"”'’] (?!(?:which|who|whom|whose|where|when|and|but|after|before|while|(?:al)?though)\b)"
     rf"(?P<who>(?:[^\s,]+ ){{0,8}}?(?:(?P<says>{_SAYS}|wrote|added)|{_ALLEGES})\b(?: [^\s,]+){{0,8}})\W*$",
     re.IGNORECASE,
 )
@@ -55,6 +55,18 @@ _REPORTS = re.compile(
     r"|propos\w+|plan(?:s|ned|ning)?|considering|weighing|talks|hop(?:es|ing)|suggest\w+|test(?:ing|ed)|warn\w+|den(?:y|ie[sd])|admit\w+"
     r"|critici[sz]\w+|declar\w+|affirm\w+|report(?:s|ed)|instruct\w+|order(?:s|ed)|urg(?:es|ed)|vow\w+|spoke|will|would|can|(?:un)?able|if)\b|[\"“]",
     re.IGNORECASE,
+)
+# A headline puts what it does not vouch for in single marks.
+_UNVOUCHED = re.compile(
+    r"^If .* (?:could|might) "
+    r"|\b(?:reportedly|allegedly|(?:is|are|was|were) (?:said|reported|rumou?red|alleged|thought|believed) to)\b"
+    r"|(?<!\S)['‘][a-z]\w* [^'‘’]+['’]\W*$"
+)
+_PRAISE_OR_BLAME = re.compile(
+    r"(?:\b(?:is|are|was|were)|['’](?:s|re)) (?:(?:not|so|just|such|pretty|absolute|total|complete|\w+ly|an?) ){0,3}"
+    r"(?:amazing|awesome|awful|beautiful|boring|brilliant|crazy|disgrace(?:ful)?|disgusting|evil|fantastic|genius|great"
+    r"|hilarious|horrible|idiot|incredible|joke|legend|overrated|pathetic|ridiculous|rubbish|stupid|terrible|wonderful)"
+    r"(?=\W*$|[,;]| and )"
 )
 _NEGATION = re.compile(r"\b(?:not|never|no)\b|n['’]t\b", re.IGNORECASE)
 _FINDS_FALSE = re.compile(
@@ -111,6 +123,16 @@ def is_held_up_for_checking(before: str, after: str) -> bool:
 def is_about_words(claim: str) -> bool:
     """Whether a claim is itself about what was said, planned or may be. A report of that can settle it."""
     return bool(_REPORTS.search(claim))
+
+
+def is_unvouched(claim: str) -> bool:
+    """Whether a claim only passes on a report or a supposition: "She is said to have resigned"."""
+    return bool(_UNVOUCHED.search(claim))
+
+
+def is_opinion(claim: str) -> bool:
+    """Whether it praises or blames, as "The bridge is a disgrace" does."""
+    return bool(_PRAISE_OR_BLAME.search(claim))
 
 
 def is_negative(text: str) -> bool:

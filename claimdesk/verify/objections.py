@@ -10,6 +10,8 @@ from claimdesk.language.attribution import (
     is_about_words,
     is_held_up_for_checking,
     is_negative,
+    is_opinion,
+    is_unvouched,
     own_words,
 )
 from claimdesk.language.periods import YEAR
@@ -62,7 +64,9 @@ class Scope:
             return Reason.OUTDATED_EVIDENCE
         if refutes and finds_false(sentence.text):
             return None
-        if refutes and self._is_too_slight_to_refute(sentence):
+        if is_opinion(self._text):
+            return Reason.WEAK_EVIDENCE
+        if refutes and (is_unvouched(self._text) or self._is_too_slight_to_refute(sentence)):
             return Reason.WEAK_EVIDENCE
         if not refutes and (self._has_a_rate_missing_from(sentence) or self._has_a_cause_missing_from(sentence)):
             return Reason.WEAK_EVIDENCE

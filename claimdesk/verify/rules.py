@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from claimdesk.language.attribution import is_negative
 from claimdesk.language.terms import terms
 from claimdesk.records.evidence import Bearing, Evidence
 from claimdesk.records.verdicts import Label, Reason, Verdict
@@ -80,9 +81,7 @@ def decide(case: Case, judgement: Judgement, thresholds: Thresholds) -> Verdict:
         column = LABELS.index(label)
         objections = {i: scope.objection(case.candidates[i].sentence, label) for i in _deciding(judgement, column)}
         if sound := [index for index, objection in objections.items() if not objection]:
-            if judgement.probabilities[column] < thresholds.bars(label).of(
-                _weighed_tie(case, judgement, sound[0], label)
-            ):
+            if judgement.probabilities[column] < _bar(case, judgement, sound[0], label, thresholds):
                 return verdict(Label.UNSURE, judgement.probabilities[CONTEXT], Reason.WEAK_EVIDENCE, {})
             return verdict(label, judgement.probabilities[column], None, {sound[0]: BEARINGS[column]})
         objection = next(iter(objections.values()))
@@ -100,13 +99,18 @@ def tie(case: Case, judgement: Judgement, index: int) -> Tie:
     return subject_of(case.claim.text).tie(own.sentence, coverage, page)
 
 
-def _weighed_tie(case: Case, judgement: Judgement, index: int, label: Label) -> Tie:
-    """What a page says of a topic rules out little else: its account of vegetarianism refutes no opinion of it."""
+def _bar(case: Case, judgement: Judgement, index: int, label: Label, thresholds: Thresholds) -> float:
+    """The probability that this verdict needs, if it rests on this candidate."""
     found, sentence = tie(case, judgement, index), case.candidates[index].sentence
+    # To support a denial is to refute what it denies.
+    rules_out = label is Label.REFUTED or is_negative(case.claim.text)
+    if found is Tie.FIRM and label is Label.REFUTED and not subject_of(case.claim.text).owns_the_page_of(sentence):
+        return thresholds.refuted.loose
+    if found is Tie.FIRM or not rules_out:
+        return thresholds.bars(label).of(found)
+    # What a page says of a topic rules out little else: its account of vegetarianism refutes no opinion of it.
     said_of_it = set(terms(case.claim.text)).difference(terms(sentence.title))
-    if label is Label.REFUTED and found is Tie.LOOSE and said_of_it.isdisjoint(terms(sentence.text)):
-        return Tie.NONE
-    return found
+    return thresholds.refuted.of(Tie.NONE if said_of_it.isdisjoint(terms(sentence.text)) else found)
 
 
 def _deciding(judgement: Judgement, column: int) -> list[int]:

@@ -104,6 +104,10 @@ class Subject:
             return Tie.LOOSE
         return Tie.LOOSE if coverage >= ONE_WORD_COVERAGE and self._is_capitalised_in(sentence) else Tie.NONE
 
+    def owns_the_page_of(self, sentence: Sentence) -> bool:
+        """Whether the tie is firm by the page alone. A page that only mentions the subject may mean another event."""
+        return self.tie(sentence, coverage=0) is Tie.FIRM
+
     @cached_property
     def _has_a_full_name(self) -> bool:
         return any(len(name) > 1 for name in self.names)

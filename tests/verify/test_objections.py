@@ -236,3 +236,32 @@ def test_a_single_sum_does_not_support_a_rate(text, expected):
 )
 def test_a_correlation_does_not_support_a_cause(claim, text, expected):
     assert reason(claim, text) is expected
+
+
+@pytest.mark.parametrize(
+    ("claim", "expected"),
+    [
+        ("Ann Lee is said to have turned down the prize.", Reason.WEAK_EVIDENCE),
+        ("Ann Lee reportedly turned down the prize.", Reason.WEAK_EVIDENCE),
+        ("Ann Lee ‘turned down the prize’", Reason.WEAK_EVIDENCE),
+        ("If Ann Lee were to lose the prize, Kelby could lose a fair.", Reason.WEAK_EVIDENCE),
+        ("Ann Lee turned down the prize.", None),
+        ("Ann Lee turned down the prize for 'Low Tide'.", None),
+    ],
+)
+def test_what_happened_refutes_no_hearsay_and_no_supposition(claim, expected):
+    assert reason(claim, "Ann Lee accepted the prize.", title="Ann Lee", label=Label.REFUTED) is expected
+
+
+@pytest.mark.parametrize("label", [Label.SUPPORTED, Label.REFUTED])
+@pytest.mark.parametrize(
+    ("claim", "expected"),
+    [
+        ("The Alder Dam is an absolute disgrace.", Reason.WEAK_EVIDENCE),
+        ("The Alder Dam is just amazing!", Reason.WEAK_EVIDENCE),
+        ("The Alder Dam is not old, it's beautiful.", Reason.WEAK_EVIDENCE),
+        ("The Alder Dam is a great distance from Kelby.", None),
+    ],
+)
+def test_praise_and_blame_get_no_verdict(claim, expected, label):
+    assert reason(claim, "The Alder Dam is old, and far from Kelby.", title="Alder Dam", label=label) is expected

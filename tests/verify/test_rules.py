@@ -86,3 +86,17 @@ def test_a_topic_is_told_from_a_name_by_the_rest_of_its_page():
         for some in ((first,), (first, later))
     ]
     assert [verdict.label for verdict in verdicts] == [Label.REFUTED, Label.UNSURE]
+
+
+@pytest.mark.parametrize(
+    ("claim", "label"), [("Fishing is a new trade.", Label.SUPPORTED), ("Fishing is not a new trade.", Label.UNSURE)]
+)
+def test_a_loosely_tied_denial_needs_as_much_as_a_refutation(claim, label):
+    case = Case(Claim(claim), (Candidate(Sentence("Fishing", "As a trade, fishing is old.")),))
+    assert decide(case, Judgement.by_sentence([[0.75, 0, 0.25]]), Thresholds()).label is label
+
+
+@pytest.mark.parametrize(("title", "label"), [("Port Tay", Label.REFUTED), ("Ferries", Label.UNSURE)])
+def test_a_page_that_only_mentions_the_subject_needs_more_to_refute(title, label):
+    case = Case(Claim("Port Tay is a city."), (Candidate(Sentence(title, "Port Tay is a village.")),))
+    assert decide(case, Judgement.by_sentence([[0, 0.7, 0.3]]), Thresholds()).label is label
