@@ -1,5 +1,6 @@
 """ONNX Runtime on a CPU, and torch in half precision on a GPU. Both raise MemoryError when a batch is too large."""
 
+import mmap
 from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
@@ -42,9 +43,7 @@ class OnnxBackend:
             converted / "model.onnx", options, ["CPUExecutionProvider"], disabled_optimizers=SLOWER_FUSIONS
         )
         self._inputs = {node.name for node in self._session.get_inputs()}
-        self._tables = {
-            name: np.load(converted.with_name(f"{name}.npy"), mmap_mode="r") for name in self._inputs - set(INPUT_NAMES)
-        }
+        self._tables = {name: _mapped(converted.with_name(f"{name}.npy")) for name in self._inputs - set(INPUT_NAMES)}
         self.vocabulary = _shared_vocabulary(converted / "tokenizer.json")
 
     def run(self, batches: Iterable[Sequence[Tokens]]) -> list[list[Logits]]:
@@ -55,6 +54,13 @@ class OnnxBackend:
             if "Failed to allocate" in str(error) or "bad_alloc" in str(error):
                 raise MemoryError(str(error)) from None
             raise
+
+
+def _mapped(file: Path) -> object:
+    """A table's rows are read here and there, so reading ahead would only fill the memory."""
+    table = np.load(file, mmap_mode="r")
+    table.base.madvise(mmap.MADV_RANDOM)
+    return table
 
 
 @cache

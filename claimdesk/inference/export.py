@@ -1,6 +1,7 @@
 """Convert a model for the CPU: `python -m claimdesk.inference.export MODEL BASE TARGET`."""
 
 import hashlib
+import os
 import sys
 from pathlib import Path
 
@@ -60,12 +61,22 @@ def set_tables_apart(model: onnx.ModelProto, draft: Path) -> None:
     graph = model.graph
     for table in list(filter(_is_a_table, graph.initializer)):
         name = f"table-{hashlib.sha256(table.raw_data).hexdigest()[:16]}"
-        np.save(draft / "table.npy", numpy_helper.to_array(table))
+        _save_uncached(draft / "table.npy", table)
         (draft / "table.npy").replace(draft.with_name(f"{name}.npy"))
         for node in graph.node:
             node.input[:] = [name if given == table.name else given for given in node.input]
         graph.input.append(helper.make_tensor_value_info(name, table.data_type, table.dims))
         graph.initializer.remove(table)
+
+
+def _save_uncached(file: Path, table: onnx.TensorProto) -> None:
+    """Linux keeps what was just written in large pages, and the first rows that are read would map them all."""
+    with file.open("wb") as output:
+        np.save(output, numpy_helper.to_array(table))
+        output.flush()
+        os.fsync(output)
+        if sys.platform == "linux":
+            os.posix_fadvise(output.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
 
 def _is_a_table(tensor: onnx.TensorProto) -> bool:
