@@ -75,6 +75,7 @@ _LEANING_END = _either(
     # Its verb is left out: "Ann Lee did".
     r"^(?:[A-Z][\w.'’-]* )+(?:did|does|has|had|will|would|can|could|is|was)(?: not|n['’]t)?(?: too| either)?\W*$",
     # It is cut short.
+    r"[a-z] (?:an?|the)$",
     rf"--$|\b{any_of(FUNCTION_WORDS)} ?(?:\.\.\.|…)$",
 )
 # After "but", a closing "that" means the claim's own first half.
