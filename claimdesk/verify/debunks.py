@@ -11,7 +11,7 @@ from claimdesk.verify.subject import subject_of
 
 # A sentence with less of the claim than this debunks something else.
 MIN_COVERAGE = 0.3
-# A plain "not" is far commoner, and so must come with more of it, and on the subject's own page.
+# A plain "not" is far commoner, and so must come with more of it, and from a page on the matter.
 MIN_DENIAL_COVERAGE = 0.4
 ALREADY_REFUTED = 0.8
 MAX_DEBUNKS = 2
@@ -42,7 +42,7 @@ def _debunks(case: Case, judgement: Judgement) -> list[int]:
     unheard = {index: c for index, c in enumerate(case.candidates) if judgement.read != (index,)}
     found = [i for i, c in unheard.items() if c.coverage >= MIN_COVERAGE and finds_false(c.sentence.text)]
     if not is_negative(case.claim.text):
-        own = (i for i in unheard if subject_of(case.claim.text).owns_the_page_of(unheard[i].sentence))
+        own = (i for i in unheard if not subject_of(case.claim.text).is_only_mentioned_in(unheard[i].sentence))
         denying = (i for i in own if i in judgement.read and is_negative(unheard[i].sentence.text))
         found += [i for i in denying if unheard[i].coverage >= MIN_DENIAL_COVERAGE and i not in found]
     return found[:MAX_DEBUNKS]

@@ -104,7 +104,7 @@ def _bar(case: Case, judgement: Judgement, index: int, label: Label, thresholds:
     found, sentence = tie(case, judgement, index), case.candidates[index].sentence
     # To support a denial is to refute what it denies.
     rules_out = label is Label.REFUTED or is_negative(case.claim.text)
-    if found is Tie.FIRM and label is Label.REFUTED and not subject_of(case.claim.text).owns_the_page_of(sentence):
+    if found is Tie.FIRM and label is Label.REFUTED and subject_of(case.claim.text).is_only_mentioned_in(sentence):
         return thresholds.refuted.loose
     if found is Tie.FIRM or not rules_out:
         return thresholds.bars(label).of(found)

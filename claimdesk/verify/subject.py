@@ -4,6 +4,7 @@ import re
 from enum import IntEnum, auto
 from functools import cached_property, lru_cache
 
+from claimdesk.evidence.corpus.passages import PROVIDER as CORPUS
 from claimdesk.evidence.given import PROVIDER as GIVEN
 from claimdesk.language.subjects import Naming, is_a_slip_for, later_names, subject_names
 from claimdesk.language.terms import terms, unqualified, words
@@ -13,6 +14,8 @@ from claimdesk.records.evidence import Sentence
 FULL_NAME_COVERAGE, ONE_WORD_COVERAGE = 0.5, 0.6
 # Nearly all the words of a claim that has this many seldom meet by chance, though none is a name.
 OWN_WORDS_COVERAGE, MIN_OWN_WORDS = 0.8, 4
+# A headline with this many of the claim's words is about what it claims.
+MIN_HEADLINE_TERMS = 3
 
 # Only one can hold these at a time.
 _SOLE_ROLE = re.compile(
@@ -104,9 +107,11 @@ class Subject:
             return Tie.LOOSE
         return Tie.LOOSE if coverage >= ONE_WORD_COVERAGE and self._is_capitalised_in(sentence) else Tie.NONE
 
-    def owns_the_page_of(self, sentence: Sentence) -> bool:
-        """Whether the tie is firm by the page alone. A page that only mentions the subject may mean another event."""
-        return self.tie(sentence, coverage=0) is Tie.FIRM
+    def is_only_mentioned_in(self, sentence: Sentence) -> bool:
+        """Whether it is from a page of the corpus that is neither the subject's own nor about what is claimed."""
+        if sentence.provider != CORPUS or self.tie(sentence, coverage=0) is Tie.FIRM:
+            return False
+        return len(set(self._terms).intersection(terms(sentence.title))) < MIN_HEADLINE_TERMS
 
     @cached_property
     def _has_a_full_name(self) -> bool:

@@ -96,7 +96,12 @@ def test_a_loosely_tied_denial_needs_as_much_as_a_refutation(claim, label):
     assert decide(case, Judgement.by_sentence([[0.75, 0, 0.25]]), Thresholds()).label is label
 
 
-@pytest.mark.parametrize(("title", "label"), [("Port Tay", Label.REFUTED), ("Ferries", Label.UNSURE)])
+@pytest.mark.parametrize(
+    ("title", "label"),
+    [("Port Tay", Label.REFUTED), ("No city status for old port", Label.REFUTED), ("Ferries", Label.UNSURE)],
+)
 def test_a_page_that_only_mentions_the_subject_needs_more_to_refute(title, label):
-    case = Case(Claim("Port Tay is a city."), (Candidate(Sentence(title, "Port Tay is a village.")),))
+    case = Case(
+        Claim("Port Tay has city status."), (Candidate(Sentence(title, "Port Tay is a village.", provider="corpus")),)
+    )
     assert decide(case, Judgement.by_sentence([[0, 0.7, 0.3]]), Thresholds()).label is label
