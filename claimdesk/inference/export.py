@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -86,13 +87,16 @@ def _is_a_table(tensor: onnx.TensorProto) -> bool:
 
 def export(folder: Path, base: Path, target: Path) -> None:
     draft = target.with_suffix(".draft")
-    draft.mkdir(exist_ok=True)
+    shutil.rmtree(draft, ignore_errors=True)  # or the weights would be added to those of a run that was stopped
+    draft.mkdir()
     file = draft / "model.onnx"
     model = trace(trained_network(folder, base), file)
     quantize(model)
     set_tables_apart(model, draft)
     # ONNX Runtime maps such a file. Weights inside the graph take twice the time to load, and more memory.
-    onnx.save(model, file, save_as_external_data=True, location="weights.bin")
+    weights = draft / f"{target.name}.weights"
+    onnx.save(model, file, save_as_external_data=True, location=weights.name)
+    shutil.copymode(file, weights)  # onnx makes it private, and another account may use the cache
     # Written anew, so that equal vocabularies make equal files.
     Tokenizer.from_file(str(base / "tokenizer.json")).save(str(draft / "tokenizer.json"), pretty=False)
     draft.rename(target)

@@ -54,7 +54,7 @@ def test_a_refusing_proxy_gives_one_sentence(refusing_proxy, tmp_path, words):
     assert (result.returncode, "403 Forbidden" in said, "any proxy" in said) == (1, True, True)
 
 
-@pytest.mark.parametrize("part", ["*/model.onnx", "*/weights.bin", "*.npy"])
+@pytest.mark.parametrize("part", ["*/model.onnx", "*/*.weights", "*.npy"])
 def test_a_truncated_conversion_is_made_again_with_no_connection(refusing_proxy, tmp_path, part):
     def detect(environment):
         own_cache = {"CLAIMDESK_CACHE": str(tmp_path), "CLAIMDESK_DEVICE": "cpu"}
@@ -65,3 +65,4 @@ def test_a_truncated_conversion_is_made_again_with_no_connection(refusing_proxy,
         os.truncate(file, file.stat().st_size // 2)
     second = detect(refusing_proxy)
     assert (second.returncode, second.stdout, "damaged" in second.stderr) == (0, first.stdout, True)
+    assert len({file.stat().st_mode for file in tmp_path.glob("converted/*/*")}) == 1
