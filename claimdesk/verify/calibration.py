@@ -45,12 +45,13 @@ class Calibration(BaseModel, frozen=True):
     def scores(self, case: Case, judgement: Judgement) -> Probabilities:
         return self.evidence.probabilities(evidence_features(case, judgement))[:, 1]
 
-    def probabilities(self, model: str, case: Case, judgement: Judgement) -> Probabilities:
-        """A model without an entry is taken at its word. An entry may leave out the last features."""
-        assert judgement.uncalibrated is not None
-        if not (fitted := self.verdicts.get(model)):
-            return judgement.uncalibrated
-        return fitted.probabilities(verdict_features(case, judgement)[: len(fitted.weights[0])])
+
+def calibrated(fitted: Linear | None, case: Case, judgement: Judgement) -> Probabilities:
+    """Without a fit, the last model is taken at its word. A fit may leave out the last features."""
+    assert judgement.uncalibrated is not None
+    if not fitted:
+        return judgement.uncalibrated
+    return fitted.probabilities(verdict_features(case, judgement)[: len(fitted.weights[0])])
 
 
 def discounted(probabilities: Probabilities, case: Case, judgement: Judgement) -> Probabilities:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from claimdesk.inference.model import Model
 from claimdesk.language.terms import terms
-from claimdesk.verify.calibration import Calibration, discounted, missing_terms, pooled
+from claimdesk.verify.calibration import Calibration, calibrated, discounted, missing_terms, pooled
 from claimdesk.verify.cases import CONTEXT, FOR, Case, Judgement
 from claimdesk.verify.engines import Breadth, Tier
 from claimdesk.verify.layout import worth_ranking
@@ -49,8 +49,8 @@ class CascadeJudge:
         return judgements
 
     def _calibrated(self, tier: Tier, case: Case, judgement: Judgement) -> Judgement:
-        assert judgement.uncalibrated is not None
-        own = self.calibration.probabilities(tier.model, case, judgement) if tier.calibrated else judgement.uncalibrated
+        fitted = self.calibration.verdicts.get(tier.model) if tier.calibrated else None
+        own = calibrated(fitted, case, judgement)
         if tier.overlooks and tier.breadth is not Breadth.SHORTLIST:
             own = discounted(own, case, judgement)
         return replace(

@@ -42,9 +42,9 @@ def _debunks(case: Case, judgement: Judgement) -> list[int]:
     unheard = {index: c for index, c in enumerate(case.candidates) if judgement.read != (index,)}
     found = [i for i, c in unheard.items() if c.coverage >= MIN_COVERAGE and finds_false(c.sentence.text)]
     if not is_negative(case.claim.text):
-        own = (i for i in unheard if not subject_of(case.claim.text).is_only_mentioned_in(unheard[i].sentence))
-        denying = (i for i in own if i in judgement.read and is_negative(unheard[i].sentence.text))
-        found += [i for i in denying if unheard[i].coverage >= MIN_DENIAL_COVERAGE and i not in found]
+        denying = (i for i in unheard if i in judgement.read and is_negative(unheard[i].sentence.text))
+        covering = (i for i in denying if unheard[i].coverage >= MIN_DENIAL_COVERAGE and i not in found)
+        found += [i for i in covering if not subject_of(case.claim.text).is_only_mentioned_in(unheard[i].sentence)]
     return found[:MAX_DEBUNKS]
 
 

@@ -102,12 +102,12 @@ def tie(case: Case, judgement: Judgement, index: int) -> Tie:
 def _bar(case: Case, judgement: Judgement, index: int, label: Label, thresholds: Thresholds) -> float:
     """The probability that this verdict needs, if it rests on this candidate."""
     found, sentence = tie(case, judgement, index), case.candidates[index].sentence
+    if found is Tie.FIRM:
+        in_passing = label is Label.REFUTED and subject_of(case.claim.text).is_only_mentioned_in(sentence)
+        return thresholds.bars(label).of(Tie.LOOSE if in_passing else found)
     # To support a denial is to refute what it denies.
-    rules_out = label is Label.REFUTED or is_negative(case.claim.text)
-    if found is Tie.FIRM and label is Label.REFUTED and subject_of(case.claim.text).is_only_mentioned_in(sentence):
-        return thresholds.refuted.loose
-    if found is Tie.FIRM or not rules_out:
-        return thresholds.bars(label).of(found)
+    if label is Label.SUPPORTED and not is_negative(case.claim.text):
+        return thresholds.supported.of(found)
     # What a page says of a topic rules out little else: its account of vegetarianism refutes no opinion of it.
     said_of_it = set(terms(case.claim.text)).difference(terms(sentence.title))
     return thresholds.refuted.of(Tie.NONE if said_of_it.isdisjoint(terms(sentence.text)) else found)
