@@ -94,8 +94,8 @@ class Matcher:
         }
 
 
-def judge(claim: str, other: str) -> Relation:
-    return Relation.SAME
+def judge(pairs: Sequence[tuple[str, str]]) -> list[Relation]:
+    return [Relation.SAME] * len(pairs)
 
 
 class StandInModels(Models):

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from claimdesk.language.locales import locale
 from claimdesk.language.names import is_place
@@ -117,7 +117,6 @@ def cosine(one: Text, other: Text) -> float:
     return cosine_of(one.vectors, other.vectors)
 
 
-@lru_cache(maxsize=2048)  # a worker places each batch twice, the first time as a rehearsal
 def bond(one: Text, other: Text) -> Bond:
     if one.plain == other.plain:
         return Bond.SAME

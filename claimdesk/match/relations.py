@@ -4,9 +4,9 @@ Likeness cannot tell these apart, so a model of natural language inference reads
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 
 from claimdesk.inference.model import Model, load_model
@@ -42,25 +42,35 @@ class RelationJudge:
 
     def relate(self, pairs: Sequence[Pair]) -> list[Relation]:
         plain = [_comparable(*pair) for pair in pairs]
-        return self._runtime.in_chunks(lambda chunk: list(map(self._relation, chunk)), plain, PAIRS_PER_CHUNK)
+        to_read = [pair for pair in plain if not figures_clash(*pair)]
+        found = self._runtime.in_chunks(partial(self._relations, _Reading.say_the_same), to_read, PAIRS_PER_CHUNK)
+        relations = dict(zip(to_read, found, strict=True))
+        return [relations.get(pair, Relation.RELATED) for pair in plain]
 
-    def relate_loosely(self, claim: str, other: str) -> Relation:
+    def relate_loosely(self, pairs: Sequence[Pair]) -> list[Relation]:
         """For stories, where it is enough that either claim follows from the other."""
-        reading = _Reading(self._model, claim, other)
-        if reading.either_follows():
-            return Relation.SAME
-        return Relation.OPPOSITE if any(one.either_follows() for one in reading.turned()) else Relation.RELATED
+        return self._relations(_Reading.either_follows, pairs)
 
-    def _relation(self, pair: Pair) -> Relation:
-        if figures_clash(*pair):
-            return Relation.RELATED
-        reading = _Reading(self._model, *pair)
-        if reading.say_the_same():
-            return Relation.SAME
-        return Relation.OPPOSITE if any(one.say_the_same() for one in reading.turned()) else Relation.RELATED
+    def _relations(self, agree: Callable[["_Reading"], bool], pairs: Sequence[Pair]) -> list[Relation]:
+        readings = [_Reading(self._model, *pair) for pair in pairs]
+        self._read_ahead(readings)
+        turns = [[] if agree(reading) else reading.turned() for reading in readings]
+        self._read_ahead([turn for some in turns for turn in some])
+        return [
+            Relation.SAME if agree(reading) else Relation.OPPOSITE if any(map(agree, some)) else Relation.RELATED
+            for reading, some in zip(readings, turns, strict=True)
+        ]
+
+    def _read_ahead(self, readings: Sequence["_Reading"]) -> None:
+        """A GPU takes as long for one input as for hundreds, so it reads them all, both ways, at once."""
+        if self._runtime.device != "cpu":
+            ways = (way for one in readings for way in (_way(one.claim, one.checked), _way(one.checked, one.claim)))
+            predictions = iter(predict(self._model, list(ways)))
+            for reading in readings:
+                reading.forward, reading.backward = next(predictions).labels, next(predictions).labels
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Reading:
     """What a new claim makes of a checked one, and the reverse. Each way is read only if the answer depends on it."""
 
@@ -70,11 +80,11 @@ class _Reading:
 
     @cached_property
     def forward(self) -> Probabilities:
-        return predict(self.model, [(self.checked, [Sentence("", self.claim)])])[0].labels
+        return predict(self.model, [_way(self.claim, self.checked)])[0].labels
 
     @cached_property
     def backward(self) -> Probabilities:
-        return predict(self.model, [(self.claim, [Sentence("", self.checked)])])[0].labels
+        return predict(self.model, [_way(self.checked, self.claim)])[0].labels
 
     def either_follows(self) -> bool:
         return bool(self.forward[FOR] >= LIKELY or self.backward[FOR] >= LIKELY)
@@ -91,6 +101,10 @@ class _Reading:
         if turns and (self.forward[AGAINST] >= LIKELY or self.backward[AGAINST] >= LIKELY):
             return [_Reading(self.model, *turn) for turn in turns]
         return []
+
+
+def _way(evidence: str, claim: str) -> tuple[str, list[Sentence]]:
+    return claim, [Sentence("", evidence)]
 
 
 def _comparable(claim: str, checked: str) -> Pair:

@@ -4,13 +4,16 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
+import pytest
 
 from claimdesk.inference.encoder import Encoder
 from claimdesk.match.embedding import STORED_WIDTH, Embedder, packed
+from claimdesk.match.relations import RelationJudge
 from claimdesk.records.documents import Deletion, FactCheck
 from claimdesk_db.database import Database
 from claimdesk_db.desk import regrouping, triage
-from claimdesk_db.ingest import erasure, factchecks, purging
+from claimdesk_db.ingest import erasure, factchecks, matches, purging
+from claimdesk_db.stories import placing
 from rumours import (
     DENIAL,
     LOOSELY,
@@ -27,7 +30,7 @@ from rumours import (
     stories,
     story_of,
 )
-from support import count, query, user
+from support import count, eventually, query, user
 
 LIBRARIES = "The city closed 99 libraries in 2011."
 TRANSLATED = "A vacina da COVID causa infertilidade em mulheres."
@@ -79,6 +82,30 @@ def test_two_workers_do_not_begin_one_story_twice(database):
         list(pool.map(lambda store: store(), stores))
     assert stories(database) == sets([RUMOUR, REWORDED], [LIBRARIES])
     assert count(database, "story") == 2
+
+
+def test_a_worker_keeps_up_with_the_others_while_it_waits_for_its_turn(database, monkeypatch):
+    detected(database, REWORDED)
+    store, refusals, try_turn = computed(database, a_worker(database)), [], placing.try_turn
+    arrive(database, RUMOUR)
+    monkeypatch.setattr(placing, "try_turn", lambda connection: try_turn(connection) or refusals.append(1))
+    with ThreadPoolExecutor() as pool, database.transaction() as another_worker:
+        placing.take_turn(another_worker, [])
+        storing = pool.submit(store)
+        eventually(lambda: refusals)
+        monkeypatch.setattr(matches, "vectors_of", lambda _, ids: pytest.fail("It reads in its turn.") if ids else {})
+        assert stories(database) == sets([RUMOUR], [REWORDED])
+    storing.result()
+    assert stories(database) == sets([RUMOUR, REWORDED])
+
+
+def test_the_judge_gets_the_questions_of_a_batch_together_and_once(database, monkeypatch):
+    asked, relate = [], RelationJudge.relate_loosely
+    monkeypatch.setattr(RelationJudge, "relate_loosely", lambda self, pairs: asked.append(pairs) or relate(self, pairs))
+    arrive(database, "Anna Berg defeated Maria Lopez.", "Peru invaded Chile.")
+    asked.clear()
+    arrive(database, "Maria Lopez defeated Anna Berg.", "Chile invaded Peru.")
+    assert list(map(len, asked)) == [2]
 
 
 def test_a_claim_is_found_for_thirty_days_after_it_last_appeared(database):

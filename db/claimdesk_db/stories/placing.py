@@ -76,6 +76,11 @@ def neighbours(connection: Connection, ids: Collection[int]) -> list[Row[Any]]:
     return list(connection.execute(select(*_COMPARED).where(one_of(claim.c.id, ids)))) if ids else []
 
 
+def try_turn(connection: Connection) -> bool:
+    """Begin this worker's turn, unless another is having its own."""
+    return bool(connection.scalar(select(func.pg_try_advisory_xact_lock(_TURN))))
+
+
 def take_turn(connection: Connection, ids: Collection[int]) -> set[int]:
     """Keep other workers from placing until this transaction ends. Return those claims that the machine may move.
 
