@@ -15,5 +15,8 @@ x-gpu: &gpu
             capabilities: [gpu]
 
 services:
+  postgres:
+    # Each worker has up to 16 processes for a GPU, and each of those up to six connections.
+    command: [postgres, -c, max_connections=500]
   detection: *gpu
   verification: *gpu

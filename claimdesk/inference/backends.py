@@ -1,26 +1,39 @@
-"""ONNX Runtime on a CPU, and torch in half precision on a GPU. Both raise MemoryError when a batch is too large."""
+"""ONNX Runtime on a CPU, and torch in half precision on a GPU, in this process or in a model process.
+
+All raise MemoryError when a batch is too large.
+"""
 
 import mmap
+import time
 from collections.abc import Iterable, Sequence
-from functools import cache
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+from multiprocessing.connection import Client, Connection
 from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from claimdesk.errors import ServiceMissing
+from claimdesk.inference.runtime import ServerAddress
 from claimdesk.inference.spec import fingerprint
-from claimdesk.inference.tokens import INPUT_NAMES, Tokens, Vocabulary, pad
+from claimdesk.inference.tokens import INPUT_NAMES, Batch, Tokens, Vocabulary, pad
 
 Logits = NDArray[np.float32]
 
 # The fused operator takes six times as long as the three that it replaces.
 SLOWER_FUSIONS = ["SkipLayerNormFusion"]
+# A model process listens within a second or two of its start.
+CONNECT_SECONDS, CONNECT_PAUSE_SECONDS = 20, 0.1
 
 
 class Backend(Protocol):
     batch_tokens: int
-    vocabulary: Vocabulary
+
+    @property
+    def vocabulary(self) -> Vocabulary: ...
 
     def run(self, batches: Iterable[Sequence[Tokens]]) -> list[list[Logits]]:
         """For each batch, what each head gave."""
@@ -91,11 +104,19 @@ class TorchBackend:
         from claimdesk.inference.network import for_gpu, trained_network
 
         network = trained_network(folder, base)
-        self._network = network if device == "cpu" else for_gpu(network, device)
+        self._on_gpu = device.startswith("cuda")
+        self._network = for_gpu(network, device) if self._on_gpu else network
         self._device = device
-        self.vocabulary = Vocabulary(base / "tokenizer.json")
+        self._base = base
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self._base / "tokenizer.json")
 
     def run(self, batches: Iterable[Sequence[Tokens]]) -> list[list[Logits]]:
+        return self.run_padded(pad(batch, self.width_multiple) for batch in batches)
+
+    def run_padded(self, batches: Iterable[Batch]) -> list[list[Logits]]:
         """Nothing is read back until all is launched, so each batch is padded while the card runs the one before."""
         import torch
 
@@ -103,10 +124,61 @@ class TorchBackend:
         try:
             with torch.inference_mode():
                 for batch in batches:
-                    inputs = torch.from_numpy(pad(batch, self.width_multiple))
-                    if self._device != "cpu":
+                    inputs = torch.from_numpy(batch)
+                    if self._on_gpu:
                         inputs = inputs.pin_memory().to(self._device, non_blocking=True)
                     launched.append([output.float() for output in self._network(*inputs)])
         except torch.OutOfMemoryError as error:
             raise MemoryError(str(error)) from None
         return [[output.cpu().numpy() for output in outputs] for outputs in launched]
+
+
+@dataclass(frozen=True, slots=True)
+class ModelFiles:
+    """`version` tells a model from one that was in the same folder before."""
+
+    folder: Path
+    base: Path
+    version: str
+
+
+class RemoteBackend:
+    """Has a model process run the batches. If that process is gone, it raises ServiceMissing."""
+
+    batch_tokens = TorchBackend.batch_tokens
+
+    def __init__(self, model: ModelFiles, server: ServerAddress) -> None:
+        self._model = model
+        self._server = server
+        self.vocabulary = _shared_vocabulary(model.base / "tokenizer.json")
+        self._ask([[]])  # loads it, so that a failure shows before any job is taken
+
+    def run(self, batches: Iterable[Sequence[Tokens]]) -> list[list[Logits]]:
+        """A batch at a time, so that other processes' small ones get in between."""
+        requests = [[pad(batch, TorchBackend.width_multiple)] for batch in batches]
+        return self._ask(requests) if requests else []
+
+    def _ask(self, requests: Iterable[list[Batch]]) -> list[list[Logits]]:
+        outputs: list[list[Logits]] = []
+        try:
+            with self._connect() as connection:
+                for batches in requests:
+                    connection.send((self._model, batches))
+                    if isinstance(answer := connection.recv(), Exception):
+                        raise answer
+                    outputs += answer
+        except (EOFError, OSError):
+            raise ServiceMissing(
+                f"The model process of {self._server.device} has stopped. Its worker starts it again, and logs why."
+            ) from None
+        return outputs
+
+    def _connect(self) -> Connection:
+        """Anew for each run, so that threads share nothing, and a restart leaves nothing stale."""
+        connect = partial(Client, str(self._server.path), authkey=self._server.key.encode())
+        deadline = time.monotonic() + CONNECT_SECONDS
+        while time.monotonic() < deadline:
+            with suppress(FileNotFoundError, ConnectionRefusedError):
+                return connect()
+            time.sleep(CONNECT_PAUSE_SECONDS)
+        return connect()

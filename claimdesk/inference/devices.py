@@ -3,8 +3,8 @@
 import logging
 import shutil
 import warnings
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from functools import cache
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -28,9 +28,10 @@ def gpu_count() -> int:
     return torch.cuda.device_count()
 
 
-@cache
-def gpu_problem(index: int) -> str | None:
-    """Why this GPU cannot run a model, found by giving it a little work."""
+def device_problem(device: str) -> str | None:
+    """Why this device cannot run a model now, found by giving it a little work."""
+    if not device.startswith("cuda"):
+        return None
     if not has_driver():
         return "there is no NVIDIA driver"
     import torch
@@ -39,29 +40,37 @@ def gpu_problem(index: int) -> str | None:
         return "this torch is the CPU build"
     try:
         with warnings.catch_warnings(action="ignore"):
-            ones = torch.ones(8, 8, dtype=torch.float16, device=f"cuda:{index}")
+            ones = torch.ones(8, 8, dtype=torch.float16, device=device)
             (ones @ ones).sum().item()
     except RuntimeError as error:
         return str(error).partition("\n")[0]
     return None
 
 
-def choose_device(wanted: str, process: int = 0) -> str:
-    """The `process`-th process of a worker takes the `process`-th GPU, unless one is named."""
+def working_gpus(wanted: str) -> Iterator[str]:
+    """The GPU that is named, or else each that works. Only `auto` leaves out one that does not."""
     if wanted == "cpu" or (wanted == "auto" and not has_driver()):
-        return "cpu"
-    index = int(wanted.partition(":")[2] or process % max(gpu_count(), 1))
-    if (problem := gpu_problem(index)) is None:
-        return f"cuda:{index}"
-    if wanted != "auto":
-        raise Unavailable(f"The device {wanted} cannot be used ({problem}). {_NEEDS} Or set CLAIMDESK_DEVICE=cpu.")
-    log.warning("The models run on the CPU, since GPU %d cannot be used (%s). %s", index, problem, _NEEDS)
-    return "cpu"
+        return
+    for device in [wanted] if ":" in wanted else [f"cuda:{index}" for index in range(max(gpu_count(), 1))]:
+        if (problem := device_problem(device)) is None:
+            yield device
+        elif wanted == "auto":
+            log.warning("The models do not run on %s, which cannot be used (%s). %s", device, problem, _NEEDS)
+        else:
+            raise Unavailable(f"The device {device} cannot be used ({problem}). {_NEEDS} Or set CLAIMDESK_DEVICE=cpu.")
 
 
-def choose_device_apart(wanted: str) -> str:
+def choose_device(wanted: str) -> str:
+    return next(working_gpus(wanted), "cpu")
+
+
+def working_gpus_apart(wanted: str) -> list[str]:
     """For a process that only starts others. Trying a GPU itself would hold some of the card's memory for good."""
     if wanted == "cpu" or not has_driver():
-        return choose_device(wanted)
+        return _listed_gpus(wanted)
     with ProcessPoolExecutor(1, get_context("spawn")) as apart:
-        return apart.submit(choose_device, wanted).result()
+        return apart.submit(_listed_gpus, wanted).result()
+
+
+def _listed_gpus(wanted: str) -> list[str]:
+    return list(working_gpus(wanted))

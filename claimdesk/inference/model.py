@@ -13,8 +13,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from claimdesk.errors import ModelMissing
-from claimdesk.inference.backends import Backend, Logits, OnnxBackend, TorchBackend
-from claimdesk.inference.runtime import Runtime
+from claimdesk.inference.backends import Backend, Logits, ModelFiles, OnnxBackend, RemoteBackend, TorchBackend
+from claimdesk.inference.runtime import Runtime, ServerAddress
 from claimdesk.inference.spec import ModelSpec, fingerprint
 from claimdesk.inference.tokens import Tokens, batches_by_length
 
@@ -56,12 +56,16 @@ _loading = threading.Lock()
 def load_model(folder: Path, runtime: Runtime) -> Model:
     """Loads once a process."""
     with _loading:
-        return _load(folder, fingerprint(folder), runtime.device, runtime.cache, runtime.models)
+        return _load(folder, fingerprint(folder), runtime.device, runtime.server, runtime.cache, runtime.models)
 
 
 @cache
-def _load(folder: Path, version: str, device: str, cache_folder: Path, models: Path | None) -> Model:
+def _load(
+    folder: Path, version: str, device: str, server: ServerAddress | None, cache_folder: Path, models: Path | None
+) -> Model:
     spec = ModelSpec.read(folder)
+    if server:
+        return Model(spec, RemoteBackend(ModelFiles(folder, spec.base_folder(models), version), server))
     if device != "cpu":
         return Model(spec, TorchBackend(folder, spec.base_folder(models), device))
     name = hashlib.sha256(f"{CONVERSION} {version}".encode()).hexdigest()[:16]

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
@@ -22,20 +22,33 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+@dataclass(frozen=True, slots=True)
+class ServerAddress:
+    """The socket of a device's model process, and the key that it asks for."""
+
+    device: str
+    path: Path
+    key: str = field(repr=False)
+
+
 @dataclass(frozen=True)
 class Runtime:
-    """`count_sharers` says how many processes, this one included, have work for the same `threads` cores now."""
+    """`count_sharers` says how many processes, this one included, have work for the same `threads` cores now.
+
+    With a `server`, the models run in that process and not in this one.
+    """
 
     device: str
     threads: int
     cache: Path
     models: Path | None
     count_sharers: Callable[[], int] = lambda: 1
+    server: ServerAddress | None = None
 
     @classmethod
-    def from_settings(cls, settings: Settings, process: int = 0) -> "Runtime":
-        device = choose_device(settings.device, process)
-        return cls(device, settings.threads or usable_cores(), settings.cache, settings.models)
+    def from_settings(cls, settings: Settings, server: ServerAddress | None = None) -> "Runtime":
+        device = server.device if server else choose_device(settings.device)
+        return cls(device, settings.threads or usable_cores(), settings.cache, settings.models, server=server)
 
     def fair_share(self) -> int:
         """How many threads to run now."""

@@ -5,7 +5,7 @@ import torch
 
 from claimdesk.errors import Unavailable
 from claimdesk.inference import devices
-from claimdesk.inference.devices import choose_device, choose_device_apart
+from claimdesk.inference.devices import choose_device, working_gpus, working_gpus_apart
 
 TOO_OLD = "CUDA error: no kernel image is available for execution on the device"
 
@@ -24,19 +24,20 @@ def two_cards(monkeypatch):
     monkeypatch.setattr(torch.version, "cuda", "13.0")
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
     monkeypatch.setattr(torch, "ones", on_card)
-    devices.gpu_problem.cache_clear()
-    yield broken
-    devices.gpu_problem.cache_clear()
+    return broken
 
 
-def test_each_process_of_a_worker_takes_its_own_gpu(two_cards):
-    assert [choose_device("auto", process) for process in range(3)] == ["cuda:0", "cuda:1", "cuda:0"]
-    assert (choose_device("cuda:1", 0), choose_device("cpu", 1)) == ("cuda:1", "cpu")
+def test_a_worker_takes_every_gpu_unless_one_is_named(two_cards):
+    assert list(working_gpus("auto")) == list(working_gpus("cuda")) == ["cuda:0", "cuda:1"]
+    assert (list(working_gpus("cuda:1")), list(working_gpus("cpu"))) == (["cuda:1"], [])
+    assert [choose_device(wanted) for wanted in ("auto", "cuda:1", "cpu")] == ["cuda:0", "cuda:1", "cpu"]
 
 
-def test_a_card_that_is_counted_and_cannot_work_leaves_the_cpu_and_the_reason(two_cards, caplog):
+def test_a_card_that_is_counted_and_cannot_work_is_left_out_with_the_reason(two_cards, caplog):
     two_cards.add("cuda:0")
-    assert [choose_device("auto", process) for process in range(2)] == ["cpu", "cuda:1"]
+    assert list(working_gpus("auto")) == ["cuda:1"]
+    two_cards.add("cuda:1")
+    assert choose_device("auto") == "cpu"
     assert f"({TOO_OLD})" in caplog.text
     with pytest.raises(Unavailable, match="no kernel image"):
         choose_device("cuda")
@@ -50,4 +51,4 @@ def test_a_cpu_build_beside_a_card_is_named(two_cards, monkeypatch, caplog):
 def test_a_refusal_in_the_process_apart_reaches_its_parent(monkeypatch):
     monkeypatch.setattr(devices, "has_driver", lambda: True)
     with pytest.raises(Unavailable, match="cuda:99 cannot be used"):
-        choose_device_apart("cuda:99")
+        working_gpus_apart("cuda:99")

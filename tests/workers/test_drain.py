@@ -200,7 +200,7 @@ def test_a_running_worker_picks_up_a_new_corpus_and_verifies_a_repeat_again(data
 
 
 def test_busy_workers_on_one_host_share_its_cores(database):
-    runtime = replace(worker_runtime(load_settings(device="cpu"), database, 0), threads=8)
+    runtime = replace(worker_runtime(load_settings(device="cpu"), database, None), threads=8)
     shares = []
     for busy in (True, False):
         with database.transaction() as connection:
@@ -229,7 +229,7 @@ def test_a_persons_claim_crosses_the_other_stages_of_a_process_during_a_long_bat
             eventually(lambda: count(database, "embedding"))
 
     add(database, "The Earth is flat.")
-    WorkerProcess(load_settings(), list(Stage), 0, before_detection(slow)).drain(Stage.DETECTION)
+    WorkerProcess(load_settings(), list(Stage), None, before_detection(slow)).drain(Stage.DETECTION)
     assert query(database, "SELECT text FROM claim WHERE verdict_id IS NOT NULL") == [("Mars has two moons.",)]
 
 

@@ -9,21 +9,24 @@ from typing import TYPE_CHECKING, Any
 from billiard.process import current_process
 from celery import Celery, current_app, signals
 from celery.concurrency.thread import TaskPool as ThreadPool
+from celery.utils.text import str_to_list
 
 from claimdesk import logs
 from claimdesk.errors import ClaimdeskError, ServiceMissing
-from claimdesk.inference.devices import choose_device_apart, gpu_count
+from claimdesk.inference.devices import working_gpus_apart
 from claimdesk.settings import load_settings
 from claimdesk_db.jobs.queues import QUEUES, NetworkQueue, Stage
 from claimdesk_db.jobs.wakeups import TASK, broker_url
 from claimdesk_db.services import Services
+from claimdesk_workers import gpus
 from claimdesk_workers.drain import MAX_BATCH_SECONDS
 from claimdesk_workers.network import NetworkProcess
 
 if TYPE_CHECKING:
+    from claimdesk.inference.server import ModelServer
     from claimdesk_workers.process import WorkerProcess
 
-# Celery's setting `claimdesk_models` may name another class.
+# Celery's setting `claimdesk_models` may name another class, and `claimdesk_gpus` may list torch's devices.
 REAL_MODELS = "claimdesk_workers.models:Models"
 BROKER_TIMEOUT_SECONDS = 10
 # Celery's own limit is 4 seconds, which a busy host needs just to import the libraries.
@@ -32,10 +35,9 @@ START_SECONDS = 120
 
 def configuration() -> dict[str, Any]:
     try:
-        settings = load_settings()
-        if not (redis_url := Services.find(settings).redis_url):
+        if not (redis_url := Services.find(load_settings()).redis_url):
             raise ServiceMissing("No Redis is running. Start one with `claimdesk up`, or set CLAIMDESK_REDIS_URL.")
-        device, broker = choose_device_apart(settings.device), broker_url(redis_url)
+        broker = broker_url(redis_url)
     except ClaimdeskError as error:
         sys.exit(str(error))
     return {
@@ -51,10 +53,8 @@ def configuration() -> dict[str, Any]:
         "task_acks_late": True,
         "worker_prefetch_multiplier": 1,
         "worker_cancel_long_running_tasks_on_connection_loss": False,
-        # One process a GPU. On a CPU, one process with threads shares a single copy of the models.
-        "worker_concurrency": 1 if device == "cpu" or ":" in settings.device else gpu_count(),
-        # A forked process shares its parent's memory. That is not safe with CUDA, or on macOS.
-        "worker_pool_start_method": "fork" if device == "cpu" and sys.platform == "linux" else "spawn",
+        # A forked process shares its parent's memory. That is not safe on macOS.
+        "worker_pool_start_method": "fork" if sys.platform == "linux" else "spawn",
         "worker_proc_alive_timeout": START_SECONDS,
         "worker_enable_remote_control": False,
     }
@@ -65,6 +65,7 @@ app.add_defaults(configuration)
 
 _process: "WorkerProcess | NetworkProcess | None" = None
 _starting = threading.Lock()
+_servers: "list[ModelServer]" = []
 
 
 def _this_process() -> "WorkerProcess | NetworkProcess":
@@ -82,9 +83,9 @@ def _new_process(names: list[str]) -> "WorkerProcess | NetworkProcess":
 
     from claimdesk_workers.process import WorkerProcess  # no other process has a use for the models' libraries
 
-    index = getattr(current_process(), "index", 0)
+    servers, index = current_app.conf.claimdesk_servers, getattr(current_process(), "index", 0)
     models_class = resolve_name(current_app.conf.get("claimdesk_models", REAL_MODELS))
-    return WorkerProcess(load_settings(), stages, index, models_class)
+    return WorkerProcess(load_settings(), stages, servers[index % len(servers)] if servers else None, models_class)
 
 
 @app.task(name=TASK)
@@ -95,18 +96,37 @@ def drain(stage: str) -> None:
         process.drain(Stage(stage))
 
 
+@signals.celeryd_init.connect
+def _size_pool(conf: Any, options: dict[str, Any], **_: Any) -> None:
+    """On a CPU, one process with threads shares a single copy of the models. `--concurrency` overrides this."""
+    settings = load_settings()
+    runs_models = not set(str_to_list(options.get("queues")) or ()).intersection(NetworkQueue)
+    try:
+        conf.claimdesk_gpus = (conf.get("claimdesk_gpus") or working_gpus_apart(settings.device)) if runs_models else []
+    except ClaimdeskError as error:
+        sys.exit(str(error))
+    conf.worker_concurrency = gpus.pool_size(len(conf.claimdesk_gpus), settings) if conf.claimdesk_gpus else 1
+
+
 @signals.celeryd_after_setup.connect
-def _choose_queues(instance: Any, **_: Any) -> None:
-    queues = instance.app.amqp.queues
+def _set_up(instance: Any, conf: Any, **_: Any) -> None:
+    """The pool's processes get what this adds to the configuration."""
+    conf.claimdesk_queues = _chosen_queues(instance.app.amqp.queues)
+    if conf.claimdesk_gpus:
+        _servers.extend(gpus.start_servers(conf.claimdesk_gpus))
+    conf.claimdesk_servers = [server.address for server in _servers]
+    if instance.pool_cls is ThreadPool:  # which starts no process
+        _start()
+
+
+def _chosen_queues(queues: Any) -> list[str]:
     if unknown := queues.consume_from.keys() - QUEUES.keys():
         sys.exit(f"There is no queue {unknown.pop()}. There are: {', '.join(QUEUES)}.")
     if len(queues.consume_from) > 1 and (apart := queues.consume_from.keys() & set(NetworkQueue)):
         sys.exit(f"The queue {apart.pop()} waits on the network, so it needs a worker of its own.")
     if Stage.VERIFICATION in queues.consume_from and not load_settings().separate_matching:
         queues.select_add(Stage.MATCHING.value)
-    instance.app.conf.claimdesk_queues = list(queues.consume_from)  # the pool's processes get this configuration
-    if instance.pool_cls is ThreadPool:  # which starts no process
-        _start()
+    return list(queues.consume_from)
 
 
 @signals.after_setup_logger.connect
@@ -121,7 +141,13 @@ def _start(**_: Any) -> None:
 
 
 @signals.worker_process_shutdown.connect
-@signals.worker_shutdown.connect
 def _stop(**_: Any) -> None:
     if _process:
         _process.stop()
+
+
+@signals.worker_shutdown.connect
+def _shut_down(**_: Any) -> None:
+    _stop()
+    for server in _servers:
+        server.stop()

@@ -12,9 +12,6 @@ from claimdesk_db.database import Database
 from claimdesk_workers.matching import Matcher
 from claimdesk_workers.placing import Placer
 
-# A GPU needs larger batches to be kept busy.
-GPU_BUDGET_FACTOR = 8
-
 
 class Models:
     """Nothing is loaded until a stage asks for it."""
@@ -23,8 +20,9 @@ class Models:
         self.settings = settings
         self.runtime = runtime
 
-    def budget(self, on_cpu: int) -> int:
-        return on_cpu if self.runtime.device == "cpu" else on_cpu * GPU_BUDGET_FACTOR
+    def budget(self, on_cpu: int, on_gpu: int) -> int:
+        """A GPU needs larger batches to be kept busy."""
+        return on_cpu if self.runtime.device == "cpu" else on_gpu
 
     def detector(self) -> Detector:
         return Detector(self.settings, self.runtime)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from claimdesk.errors import ServiceMissing
-from claimdesk.inference.runtime import Runtime
+from claimdesk.inference.runtime import Runtime, ServerAddress
 from claimdesk.settings import Settings
 from claimdesk_db.database import Database
 from claimdesk_db.jobs import workers
@@ -25,25 +25,27 @@ from claimdesk_workers.timers import every
 log = logging.getLogger(__name__)
 
 
-def worker_runtime(settings: Settings, database: Database, index: int) -> Runtime:
+def worker_runtime(settings: Settings, database: Database, server: ServerAddress | None) -> Runtime:
     """Unless the settings give it threads of its own, it shares the cores with its host's other busy workers."""
 
     def count_busy() -> int:
         with database.transaction() as connection:
             return max(workers.count_busy(connection, own_cores()), 1)
 
-    runtime = Runtime.from_settings(settings, index)
+    runtime = Runtime.from_settings(settings.model_copy(update={"device": "cpu"}), server)
     return runtime if settings.threads else replace(runtime, count_sharers=count_busy)
 
 
 class WorkerProcess:
-    """`index` is its number among its worker's processes."""
+    """With no `server` to run its models, it runs them on the CPU."""
 
-    def __init__(self, settings: Settings, stages: Sequence[Stage], index: int, models_class: type[Models]) -> None:
+    def __init__(
+        self, settings: Settings, stages: Sequence[Stage], server: ServerAddress | None, models_class: type[Models]
+    ) -> None:
         services = Services.find(settings)
         self._database = Database(services.database_url)
         self._waker = Waker(services.redis_url)
-        runtime = worker_runtime(settings, self._database, index)
+        runtime = worker_runtime(settings, self._database, server)
         models = models_class(settings, runtime)
         self._heartbeat = Heartbeat(stages, settings, runtime.device)
         self._drains = {

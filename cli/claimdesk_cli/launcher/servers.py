@@ -16,6 +16,8 @@ from urllib.parse import quote
 import psycopg
 
 from claimdesk.errors import ServiceMissing
+from claimdesk.inference.devices import has_driver
+from claimdesk.inference.runtime import usable_cores
 from claimdesk_cli.launcher.children import Child, Children, stop_orphans
 from claimdesk_cli.launcher.home import full_disk
 from claimdesk_cli.launcher.programs import Account, find_postgres, find_redis, run_as
@@ -23,6 +25,8 @@ from claimdesk_cli.launcher.programs import Account, find_postgres, find_redis, 
 ROLE = "claimdesk"
 LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
 POSTGRES_SETTINGS = {"listen_addresses": "", "port": 5432, "shared_buffers": "256MB", "jit": "off"}
+# Beyond Postgres's usual 100. On a GPU, each stage's worker has a process for each core, with up to six connections.
+USUAL_CONNECTIONS, CONNECTIONS_PER_CORE = 100, 18
 
 # A socket's path must be short, and goes into URLs and lists.
 _FITS_A_SOCKET = re.compile(r"[\w/.-]{,85}", re.ASCII)
@@ -51,7 +55,8 @@ class Servers:
             _create(data, programs, account)
         sockets = self._socket_folder("postgres", account)
         (path, socket_path), options = self._cleanup.enter_context(_reachable([data, sockets], account))
-        settings = POSTGRES_SETTINGS | {"unix_socket_directories": socket_path}
+        connections = USUAL_CONNECTIONS + (CONNECTIONS_PER_CORE * usable_cores() if has_driver() else 0)
+        settings = POSTGRES_SETTINGS | {"unix_socket_directories": socket_path, "max_connections": connections}
         command = [str(programs / "postgres"), "-D", path, *(f"--{name}={value}" for name, value in settings.items())]
         url = f"postgresql://{ROLE}@/postgres?host={quote(str(sockets))}&port=5432"
         # SIGINT is its fast shutdown. SIGTERM would wait for every client to leave.

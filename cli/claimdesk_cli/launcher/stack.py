@@ -13,7 +13,7 @@ from functools import partial
 from http.client import HTTPConnection
 from typing import Any, NoReturn
 
-from claimdesk.inference.devices import choose_device_apart
+from claimdesk.inference.devices import working_gpus_apart
 from claimdesk.settings import Settings
 from claimdesk_cli.launcher.children import Child, Children
 from claimdesk_cli.launcher.on_demand import OnDemand
@@ -56,7 +56,7 @@ def address_of(listener: socket.socket) -> str:
 def running_stack(settings: Settings, listen: Callable[[], socket.socket]) -> Iterator[Stack]:
     """In a home that this process holds. A stop signal ends the block, and the program with status 0."""
     if settings.device != "auto":
-        choose_device_apart(settings.device)  # fails here, in one sentence, and not in each worker
+        working_gpus_apart(settings.device)  # fails here, in one sentence, and not in each worker
     _stop_on_signals()
     with own_servers(settings.home) as (servers, children), listen() as listener:
         try:

@@ -19,7 +19,7 @@ class DetectionWork:
     retries = QUICK_RETRIES
 
     def __init__(self, models: Models, database: Database) -> None:
-        self.budget = models.budget(on_cpu=384)
+        self.budget = models.budget(on_cpu=384, on_gpu=3072)
         self._models = models
         self._database = database
         self._may_find_skipped = True
