@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from claimdesk.language.names import TITLES, is_person, is_place, without_titles
+from claimdesk.language.names import PARTICLE, TITLES, is_person, is_place, without_titles
 from claimdesk.language.words import FUNCTION_WORDS, words
 
 TIME = r"(?:\d\d?:)?\d\d?:[0-5]\d(?:[.,]\d{1,3})?"
 _WORD = r"[^\W\d_a-zß-ÿ][\w.'’-]{0,30}"
-_NAME = rf"(?P<name>{_WORD}(?: (?:{_WORD}|#?\d\d?(?!\d|:\d)|de|da|van|von|bin|al|of)){{0,5}})"
+_NAME = rf"(?P<name>{_WORD}(?: (?:{_WORD}|#?\d\d?(?!\d|:\d)|{PARTICLE}|of)){{0,5}})"
 _NOTE = r"(?: ?[(\[][^()\[\]\n]{1,60}[)\]])"
 _ROLE = r"(?:, (?:\([A-Z]\) )?[^:,()\n]{1,60}){0,3}"
 _OPENING = r"(?:(?:>>|[-–—]) ?)?(?:\*\*)?[(\[]?"

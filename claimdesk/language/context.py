@@ -53,6 +53,8 @@ _LEANING_START = _either(
     r"(?:Met|Got|Went|Saw|Had|Took|Spent|Bought|Watched|Visited|Finished) (?:an?|some|the|to|\d+)\b[^,]*$",
     r"(?i:because|which)\b[^,]*$",
     r"(?:Their|Its) ",
+    # Its verb is left out: "Ann Lee did".
+    r"(?:[A-Z][\w.'’-]* )+(?:did|does|has|had|will|would|can|could|is|was)(?: not|n['’]t)?(?: too| either)?\W*$",
     # It does not say of what, or for what.
     rf"(?i:(?:(?:other|common|possible|side) )*{any_of(_ASPECTS)}) (?:(?:can|may|also) )?include\b",
     r"(?i:there) (?:is|are|was|were) (?:\w+ )?no \w+(?: available| left| yet)*\W*$",
@@ -72,8 +74,6 @@ ONLY_MENTIONED = r"\b(?:is|was|were|been) (?:\w+ )?(?:mentioned|discussed|brough
 _LEANING_END = _either(
     ONLY_MENTIONED,
     rf"\b(?:is|are|was|were) (?:{any_of(ADVERBS)} )?(?:in|on|at|up|next|there)\W*$",
-    # Its verb is left out: "Ann Lee did".
-    r"^(?:[A-Z][\w.'’-]* )+(?:did|does|has|had|will|would|can|could|is|was)(?: not|n['’]t)?(?: too| either)?\W*$",
     # It is cut short.
     r"[a-z] (?:an?|the)$",
     rf"--$|\b{any_of(FUNCTION_WORDS)} ?(?:\.\.\.|…)$",

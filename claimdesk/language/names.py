@@ -7,12 +7,12 @@ from functools import cache
 
 from claimdesk.language.words import FUNCTION_WORDS, MONTHS, NUMBERS, WEEKDAYS, words
 
+# The small words inside a person's name.
+PARTICLE = "(?:de la|van der|von der|de|del|der|da|van|von|bin|al)"
 _CAPITALISED = r"(?:(?:al|el)-)?[A-ZÀ-ÖØ-ÞĀ-Ž](?:[\w&-]|['’](?!s\b)|\.(?=\w))*"
 _SHORT_TITLE = r"(?:Mrs?|Ms|Dr|Prof|Sen|Rep|Gov|Gen|Pres|Rev|Lt|Col|Sgt|St|[A-Z])\."
 _PART = rf"(?:{_SHORT_TITLE}(?= )|{_CAPITALISED})"
-_NAME = re.compile(
-    rf"(?<![\w'’.-])(?:@\w+|{_PART}(?: (?:(?:of|of the|for|de|da|del|van|von|der|bin|&) )?{_PART}){{0,7}})"
-)
+_NAME = re.compile(rf"(?<![\w'’.-])(?:@\w+|{_PART}(?: (?:(?:of|of the|for|{PARTICLE}|&) )?{_PART}){{0,7}})")
 
 GENDERED_TITLES = dict.fromkeys(words("mr sir lord king prince pope"), "he") | dict.fromkeys(
     words("mrs ms miss dame lady baroness queen princess"), "she"

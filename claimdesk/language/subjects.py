@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from functools import cached_property
 
 from claimdesk.language.clauses import is_clause
+from claimdesk.language.names import PARTICLE
 from claimdesk.language.terms import terms
 from claimdesk.language.words import ADVERBS, AUXILIARIES, IRREGULAR_PASTS, any_of, words
 
@@ -18,11 +19,10 @@ MAX_INITIALS = 5
 # In a headline or a shout, more than this share of the words have capitals, which then tell nothing.
 MAX_CAPITALISED = 0.9
 
-_PARTICLE = "(?:de la|van der|de|del|da|van|von|bin)"
-_RUN = re.compile(rf"(?<![\w'’])[A-ZÀ-Þ][\w'’.&-]*(?:(?: {_PARTICLE})? [A-ZÀ-Þ][\w'’.&-]*)*")
+_RUN = re.compile(rf"(?<![\w'’])[A-ZÀ-Þ][\w'’.&-]*(?:(?: {PARTICLE})? [A-ZÀ-Þ][\w'’.&-]*)*")
 _CHAIN = re.compile(rf"{_RUN.pattern}(?: (?:[a-z]+ )?(?:in|of|at) (?:the )?{_RUN.pattern})*")
 # The first word has a capital anyway, so alone it is a name only where it is the whole subject.
-_COMMON_OPENING = re.compile(rf"The |[A-Z][a-z]*,? (?!(?:and|{_PARTICLE}) [A-Z])(?=[a-z0-9$£€])")
+_COMMON_OPENING = re.compile(rf"The |[A-Z][a-z]*,? (?!(?:and|{PARTICLE}) [A-Z])(?=[a-z0-9$£€])")
 # In "Kelby never sold", the subject ends before the adverb.
 _CLOSING_ADVERBS = re.compile(rf"(?<= )(?:(?:{any_of(ADVERBS)}|[a-z]+(?:ab|al|ar|ed|nt|te|us|ve)ly) )+$")
 _DATES = frozenset(terms(" ".join([*calendar.month_name, *calendar.day_name])))

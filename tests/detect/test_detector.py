@@ -137,6 +137,7 @@ def test_who_says_a_claim_and_how_is_kept_apart_from_it(checker, text, stance, c
         ("Much of it came from Kelby.", True),
         ("First of all, those are old figures.", True),
         ("Ann Lee didn't.", True),
+        ("Vice President Annabel Lee Montgomery did too.", True),
         ("Ann Lee made a", True),
         ("Common side effects include headache.", True),
         ("Symptoms began after 3 days.", True),

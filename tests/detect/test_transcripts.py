@@ -260,3 +260,8 @@ def test_short_captions_with_their_times_beside_them_are_joined(extract):
     assert [claim.text for claim in extract("0:05 the size of chad\n0:08 is twice that of france")] == [
         "the size of chad is twice that of france"
     ]
+
+
+@pytest.mark.parametrize("speaker", ["Ursula von der Leyen", "Ana de la Cruz", "Edwin van der Sar", "Eva del Valle"])
+def test_a_speakers_name_keeps_its_particles(extract, speaker):
+    assert spoken(extract(f"{speaker}: {SAID}\nHost: Thank you.\n{speaker}: {SAID}"))[0] == (speaker, SAID)
