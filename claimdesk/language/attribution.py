@@ -45,6 +45,18 @@ _CONDITION = re.compile(
     re.IGNORECASE,
 )
 _ONE_SIDED = re.compile(r"\b(?:[Ii]n|[Bb]y) (?:his|her|their|[A-Z]\w+['’]s) (?:telling|account|view|opinion|version)\b")
+_FICTION = (
+    r"(?:novel(?:la)?|film|movie|play|opera|(?:short )?story|storyline|plot|tale|fable|legend|comics?|cartoon|sitcom"
+    r"|episode|sketch|skit|spoof|parody|satire|video game|dream|alternat\w+ (?:history|timeline|universe))"
+)
+_SET_IN_FICTION = re.compile(
+    rf"(?:^|, )[Ii]n (?:the|this|that|an?|one|his|her|their|(?:[A-Z]\S+ ){{0,2}}\S+['’]s) (?:[\w-]+ ){{0,3}}?{_FICTION}"
+    r"(?:['’]s \w+(?: \w+)?)?(?: [\"“(A-Z0-9]\S*(?: \S+){0,6}?)?, "
+)
+_ABOUT_FICTION = re.compile(
+    rf"\b(?:{_FICTION}s?|book|series|fiction\w*|characters?|roles?|play(?:ed|ing)|portray\w+|star(?:s|red)|voice[sd])\b",
+    re.IGNORECASE,
+)
 # A straight mark opens a quotation only before its first word. Others close one, or are left from an export.
 _QUOTED = re.compile(r'“[^”]*”?|(?<![^\s(\[:—])"(?=[^\s"])[^"]*"(?!" ?[A-Z])|^"(?=\S)[^"]*$')
 _ASKED = re.compile(r"(?:^|(?<=:))[^:]*\?\W*$")
@@ -113,6 +125,15 @@ def _unquoted(sentence: str) -> str:
         return " " if sum(word.islower() for word in quoted[0].split()) >= MIN_SPOKEN_WORDS else quoted[0]
 
     return _ASKED.sub(" ", _QUOTED.sub(kept, sentence))
+
+
+def is_set_in_fiction(sentence: str) -> bool:
+    """Whether it tells what happens in a story: "In the novel, the king abdicates"."""
+    return bool(_SET_IN_FICTION.search(sentence))
+
+
+def is_about_fiction(claim: str) -> bool:
+    return bool(_ABOUT_FICTION.search(claim))
 
 
 def is_held_up_for_checking(before: str, after: str) -> bool:

@@ -7,17 +7,19 @@ from itertools import combinations
 from claimdesk.language.attribution import (
     denies,
     finds_false,
+    is_about_fiction,
     is_about_words,
     is_held_up_for_checking,
     is_negative,
     is_opinion,
+    is_set_in_fiction,
     is_unvouched,
     own_words,
 )
 from claimdesk.language.periods import YEAR
 from claimdesk.language.quantities import quantities
 from claimdesk.language.subjects import has_a_verb
-from claimdesk.language.terms import terms
+from claimdesk.language.terms import terms, unqualified
 from claimdesk.records.claims import Claim
 from claimdesk.records.evidence import Sentence
 from claimdesk.records.verdicts import Label, Reason
@@ -64,7 +66,7 @@ class Scope:
             return Reason.OUTDATED_EVIDENCE
         if refutes and finds_false(sentence.text):
             return None
-        if is_opinion(self._text):
+        if is_opinion(self._text) or self._is_fiction(sentence):
             return Reason.WEAK_EVIDENCE
         if refutes and (is_unvouched(self._text) or self._is_too_slight_to_refute(sentence)):
             return Reason.WEAK_EVIDENCE
@@ -101,6 +103,15 @@ class Scope:
         wanted = set(terms(self._text))
         missing = wanted.difference(terms(f"{sentence.title} {sentence.text}"))
         return len(missing) > max(MAX_MISSING_SHARE * len(wanted), 1)
+
+    def _is_fiction(self, sentence: Sentence) -> bool:
+        """What happens in a story settles only a claim about that story."""
+        if not is_set_in_fiction(sentence.text) or is_about_fiction(self._text):
+            return False
+        title = set(terms(unqualified(sentence.title)))
+        is_the_subjects_page = any(title <= set(name) for name in self.subject.names)
+        names_the_story = bool(title) and title.issubset(terms(self._text)) and not is_the_subjects_page
+        return not names_the_story
 
     def _has_a_rate_missing_from(self, sentence: Sentence) -> bool:
         """A payment of £500 is not £500 a week."""

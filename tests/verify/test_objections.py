@@ -265,3 +265,21 @@ def test_what_happened_refutes_no_hearsay_and_no_supposition(claim, expected):
 )
 def test_praise_and_blame_get_no_verdict(claim, expected, label):
     assert reason(claim, "The Alder Dam is old, and far from Kelby.", title="Alder Dam", label=label) is expected
+
+
+@pytest.mark.parametrize("label", [Label.SUPPORTED, Label.REFUTED])
+@pytest.mark.parametrize("title", ["", "Orla Mills", "The Drowned Valley"])
+@pytest.mark.parametrize(
+    "opening",
+    ["In the novel", "In Jo Bell's 1998 film", 'In the episode "Deep Water"', "Later, in an alternate timeline"],
+)
+def test_what_happens_in_a_story_settles_nothing_outside_it(opening, title, label):
+    text = f"{opening}, Orla Mills dumped waste in the lake."
+    assert reason("Orla Mills dumped waste in the lake.", text, title=title, label=label) is Reason.WEAK_EVIDENCE
+
+
+@pytest.mark.parametrize(
+    "claim", ["Orla Mills dumped waste in the lake in a novel.", "Orla Mills dumped waste in The Drowned Valley."]
+)
+def test_a_story_settles_a_claim_about_itself(claim):
+    assert reason(claim, "In the novel, Orla Mills dumped waste in the lake.", title="The Drowned Valley") is None
