@@ -12,7 +12,7 @@ import onnx
 from onnxruntime.quantization import quantize_dynamic
 
 from claimdesk.inference.backends import OnnxBackend
-from claimdesk.inference.export import trace
+from claimdesk.inference.export import add_weights, trace
 from claimdesk.inference.model import Model
 from claimdesk.inference.network import trained_network
 from claimdesk.inference.quantize import quantize
@@ -32,9 +32,10 @@ def convert(folder: Path, *, stock_attention: bool = False, quantiser: str | Non
         for part in network.modules():
             for replaced in {"forward", "get_rel_pos"} & vars(part).keys():
                 delattr(part, replaced)
-    model = trace(network, file)
+    model, weights = trace(network, file)
     if quantiser == "own":
-        quantize(model)
+        quantize(model, weights)
+    add_weights(model, weights)
     onnx.save(model, file)
     shutil.copy(base / "tokenizer.json", folder)
     if quantiser == "stock":

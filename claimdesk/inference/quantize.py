@@ -5,8 +5,11 @@ all the others, and a text's result depends on what it was batched with. This on
 its probabilities are 0.007 from exact ones where those are 0.010 (benchmarks/conversion.py).
 """
 
+from typing import Any
+
 import numpy as np
 import onnx
+from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
 # x86 without VNNI adds pairs of products in 16 bits. Seven-bit weights cannot overflow that.
@@ -19,11 +22,13 @@ ZERO = 128
 # GELU gives nothing below minus this, so its largest output is found in one pass.
 GELU_FLOOR = 0.17
 
+# A graph's constants, by name. They are kept apart until the end, since a graph never frees what it has once held.
+Weights = dict[str, NDArray[Any]]
 
-def quantize(model: onnx.ModelProto) -> None:
+
+def quantize(model: onnx.ModelProto, weights: Weights) -> None:
     graph = model.graph
-    constants = {tensor.name: tensor for tensor in graph.initializer}
-    added = {
+    scalars = {
         "q/one": np.float32(1),
         "q/unit": np.float32(1 / 127),
         "q/zero": np.uint8(ZERO),
@@ -31,39 +36,38 @@ def quantize(model: onnx.ModelProto) -> None:
         "q/tiny": np.float32(1e-6),
         "q/gelu_floor": np.float32(GELU_FLOOR),
     }
+    weights |= {name: np.asarray(value) for name, value in scalars.items()}
     from_gelu = {node.output[0] for node in graph.node if node.op_type == "Gelu"}
     nodes: list[onnx.NodeProto] = []
     quantized: set[str] = set()
     for node in graph.node:
-        table = constants.get(node.input[0]) if node.op_type == "Gather" else None
-        if table is not None and len(table.dims) == 2 and table.dims[0] >= MIN_HALVED_ROWS:
-            nodes += _in_half_precision(node, table)
+        table = weights.get(node.input[0]) if node.op_type == "Gather" else None
+        if table is not None and table.ndim == 2 and len(table) >= MIN_HALVED_ROWS:
+            weights[node.input[0]] = table.astype(np.float16)
+            nodes += _from_half_precision(node)
             continue
-        weights = constants.get(node.input[1]) if node.op_type == "MatMul" else None
-        if weights is None or len(weights.dims) != 2 or min(weights.dims) < MIN_WIDTH:
+        values = weights.get(node.input[1]) if node.op_type == "MatMul" else None
+        if values is None or values.ndim != 2 or min(values.shape) < MIN_WIDTH:
             nodes.append(node)
             continue
         (source, name), (result,) = node.input, node.output
         if source not in quantized:
             quantized.add(source)
-            nodes += _quantize_rows(source, weights.dims[0], from_gelu=source in from_gelu)
-        values = numpy_helper.to_array(weights)
+            nodes += _quantize_rows(source, len(values), from_gelu=source in from_gelu)
         scale = np.maximum(np.abs(values).max(0), 1e-8) / WEIGHT_LIMIT
-        added |= {f"{name}/q": np.round(values / scale).astype(np.int8), f"{name}/scale": scale}
+        weights |= {f"{name}/q": np.round(values / scale).astype(np.int8), f"{name}/scale": scale}
         inputs = [f"{source}/q", f"{name}/q", "q/one", f"{name}/scale", "q/zero"]
         nodes += [
             helper.make_node("MatMulIntegerToFloat", inputs, [f"{result}/unit"], domain="com.microsoft"),
             helper.make_node("Mul", [f"{result}/unit", f"{source}/step"], [result]),
         ]
-        graph.initializer.remove(weights)
+        del weights[name]
     graph.ClearField("node")
     graph.node.extend(nodes)
-    graph.initializer.extend(numpy_helper.from_array(np.asarray(values), name) for name, values in added.items())
     model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
 
 
-def _in_half_precision(gather: onnx.NodeProto, table: onnx.TensorProto) -> list[onnx.NodeProto]:
-    table.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(table).astype(np.float16), table.name))
+def _from_half_precision(gather: onnx.NodeProto) -> list[onnx.NodeProto]:
     (result,) = gather.output
     return [
         helper.make_node("Gather", gather.input, [f"{result}/half"]),
