@@ -104,7 +104,7 @@ class Drain:
     def _urgent_batch(self) -> None:
         """Beside the batch in hand, so that a person does not wait for its end."""
         with self._database.transaction() as connection:
-            lease = self._lease(connection, Priority.PERSON)
+            lease = self._lease(connection, Priority.PERSON) if queues.has_urgent(connection, self.stage) else None
         if lease:
             try:
                 self._attempt(lease)

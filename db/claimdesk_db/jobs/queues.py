@@ -10,7 +10,7 @@ from enum import IntEnum, StrEnum
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import ColumnElement, Connection, case, delete, func, select, text, update
+from sqlalchemy import ColumnElement, Connection, bindparam, case, delete, func, select, text, update
 
 from claimdesk.text import storable
 from claimdesk_db.bulk import insert_all, one_of
@@ -194,9 +194,16 @@ def pending(connection: Connection, stage: Queue, subjects: Iterable[int]) -> se
     return set(connection.scalars(select(job.c.subject).where(_of(stage, subjects), job.c.due.is_not(None))))
 
 
+# Built once, since a busy worker asks several times a second.
+_URGENT = (
+    select(job.c.id)
+    .where(job.c.stage == bindparam("stage"), job.c.priority >= Priority.PERSON, job.c.due <= func.now())
+    .limit(1)
+)
+
+
 def has_urgent(connection: Connection, stage: Queue) -> bool:
-    urgent = select(job.c.id).where(job.c.stage == stage, job.c.priority >= Priority.PERSON, job.c.due <= func.now())
-    return connection.scalar(urgent.limit(1)) is not None
+    return connection.scalar(_URGENT, {"stage": stage}) is not None
 
 
 def has_work(connection: Connection, stage: Queue) -> bool:
