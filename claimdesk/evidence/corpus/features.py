@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from itertools import chain, repeat
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from claimdesk.evidence.corpus.passages import Passage
 from claimdesk.evidence.corpus.search import Corpus, Hit, Mention, outermost
+from claimdesk.evidence.corpus.sieve import Sieve, Sifted
 from claimdesk.language.terms import page_names
 
 Matrix = NDArray[np.float32]
@@ -37,64 +38,64 @@ class Query:
         self.weights = rarity / max(rarity.sum(), 1e-6)
         self._named = {m.name: m for m in reversed(outermost(self.mentions))}
         self._has_number = any(term[0].isdigit() for term in self.terms)
-        # Each word that may stand for a term has a row here, with its nearness to every term. Row 0 is for the rest.
-        alike = [
-            (other, column, similarity)
-            for column, term in enumerate(self.terms)
-            for other, similarity in related.get(term, {}).items()
-        ]
-        self._kinds = {
-            word: row for row, word in enumerate(dict.fromkeys([*self.terms, *(word for word, *_ in alike)]), 1)
-        }
-        self._nearness = np.zeros((len(self._kinds) + 1, len(self.terms)), np.float32)
-        for other, column, similarity in alike:
-            self._nearness[self._kinds[other], column] = (similarity - UNRELATED) / (SYNONYMOUS - UNRELATED)
-        self._nearness[1 : len(self.terms) + 1] = np.diag(np.full(len(self.terms), np.inf))
+        # Each word that may stand for a term has a row here, with its nearness to every term.
+        alike = [related.get(term, {}) for term in self.terms]
+        rows = {word: row for row, word in enumerate(dict.fromkeys(chain(self.terms, *alike)))}
+        self._sieve = Sieve(rows)
+        self._nearness = np.zeros((len(rows), len(self.terms)), np.float32)
+        for column, others in enumerate(alike):
+            for other, similarity in others.items():
+                self._nearness[rows[other], column] = (similarity - UNRELATED) / (SYNONYMOUS - UNRELATED)
+        self._nearness[: len(self.terms)] = np.diag(np.full(len(self.terms), np.inf))
 
     def measure(self, hits: Sequence[Hit]) -> dict[str, Matrix]:
         """A row for each sentence. `present` has a column for each term, and the others are features."""
         passages = [hit.passage for hit in hits]
-        texts = [text for passage in passages for text in passage.terms]
+        texts = list(chain.from_iterable(passage.terms for passage in passages))
         mentions = [next((self._named[name] for name in p.names if name in self._named), None) for p in passages]
         titles = list(map(self._terms_of, map(_known_as, passages, mentions)))
-        owners = np.repeat(np.arange(len(passages)), [len(passage.terms) for passage in passages])
+        owners = np.arange(len(passages)).repeat([len(passage.terms) for passage in passages])
 
         def by_passage(values: object) -> Matrix:
-            return np.asarray(values, np.float32)[owners]
+            return np.asarray(values, np.float32).take(owners, axis=0)
 
-        sentences = [text.split() for text in texts]
-        exact, alike = self._matches(sentences)
-        in_title = by_passage(self._matches(titles)[0])
+        sifted = self._sieve.sift([*texts, *map(" ".join, titles)])
+        exact, alike = self._matches(sifted)
+        exact, alike, in_title = exact[: len(texts)], alike[: len(texts)], by_passage(exact[len(texts) :])
         present, beyond = np.maximum(exact, in_title), 1 - in_title
         alike *= beyond
+        exact_beyond = exact * beyond
         weight_beyond = beyond @ self.weights + 0.05
-        rare_here = np.log((len(texts) + 1) / ((exact + alike).sum(0) + 0.5)) * (exact + alike).any(0)
-        same_passage = (owners[1:] == owners[:-1])[:, None]
+        found_here = (exact + alike).sum(0)
+        rare_here = np.log((len(texts) + 1) / (found_here + 0.5)) * (found_here > 0)
+        same_passage = owners[1:] == owners[:-1]
         nearby = np.zeros_like(exact)
-        nearby[1:] = exact[:-1] * same_passage
-        nearby[:-1] = np.maximum(nearby[:-1], exact[1:] * same_passage)
+        nearby[1:] = exact[:-1] * same_passage[:, None]
+        nearby[:-1] = np.maximum(nearby[:-1], exact[1:] * same_passage[:, None])
 
         detail = np.minimum(beyond.sum(1) / DETAILED_TERMS, 1)
-        opens = np.array([p.offset + i == 0 for p in passages for i in range(len(p.terms))], np.float32)
+        opens = by_passage([passage.offset == 0 for passage in passages])
+        opens[1:] *= ~same_passage
+        opens_page = opens * np.exp(-3 * detail)
         named = by_passage([m is not None and m.capitalised for m in mentions])
         page_score = by_passage([hit.score for hit in hits]) / max(max(hit.score for hit in hits), 1e-6)
-        length = np.array([len(sentence) + 2 for sentence in sentences], np.float32)
+        length = sifted.lengths[: len(texts)].astype(np.float32) + 2
         return {
             "present": present,
             "opens": opens,
             "covers_claim": present @ self.weights,
-            "covers_beyond_title": (exact * beyond) @ self.weights / weight_beyond,
+            "covers_beyond_title": exact_beyond @ self.weights / weight_beyond,
             "covers_rare_here": exact @ rare_here / max(rare_here.sum(), 1e-6),
             "paraphrases": alike @ self.weights / weight_beyond,
-            "rare_terms": (exact * beyond) @ rare_here / 10,
+            "rare_terms": exact_beyond @ rare_here / 10,
             "rare_terms_paraphrased": alike @ rare_here / 10,
             "rare_terms_nearby": (nearby * (1 - present)) @ rare_here / 10,
-            "density": (exact * beyond + alike).sum(1) / length,
-            "has_number": np.array([self._has_number and bool(_NUMBER.search(t)) for t in texts], np.float32),
+            "density": (exact_beyond + alike).sum(1) / length,
+            "has_number": _with_numbers(texts) if self._has_number else np.zeros_like(length),
             "length": np.log(length),
             "length_for_detail": np.log(length) * detail,
-            "opens_page": opens * np.exp(-3 * detail),
-            "opens_named_page": opens * named * np.exp(-3 * detail),
+            "opens_page": opens_page,
+            "opens_named_page": opens_page * named,
             "title_covers_claim": in_title @ self.weights,
             "claim_covers_title": in_title.sum(1) / by_passage([max(len(set(title)), 1) for title in titles]),
             "named": named,
@@ -104,15 +105,18 @@ class Query:
             "page_score_for_detail": page_score * detail,
         }
 
-    def _matches(self, texts: Sequence[Sequence[str]]) -> tuple[Matrix, Matrix]:
+    def _matches(self, sifted: Sifted) -> tuple[Matrix, Matrix]:
         """Which of the claim's terms each text has, and how near it comes to each of the others."""
-        rows = np.repeat(np.arange(len(texts)), list(map(len, texts)))
-        kinds = np.fromiter(map(self._kinds.get, chain.from_iterable(texts), repeat(0)), np.intp, len(rows))
-        found = np.flatnonzero(kinds)
-        matches = np.zeros((len(texts), len(self.terms)), np.float32)
-        np.maximum.at(matches, rows[found], self._nearness[kinds[found]])
+        nearness = self._nearness[sifted.words]
+        found, columns = nearness.nonzero()
+        matches = np.zeros((len(sifted.lengths), len(self.terms)), np.float32)
+        np.maximum.at(matches, (sifted.texts[found], columns), nearness[found, columns])
         exact = np.isinf(matches)
         return exact.astype(np.float32), np.where(exact, np.float32(0), matches)
+
+
+def _with_numbers(texts: Sequence[str]) -> Matrix:
+    return np.array(list(map(bool, map(_NUMBER.search, texts))), np.float32)
 
 
 def _known_as(passage: Passage, mention: Mention | None) -> str:

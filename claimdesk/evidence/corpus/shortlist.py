@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, repeat
 from pathlib import Path
 
 import numpy as np
@@ -59,15 +60,17 @@ def gather(corpus: Corpus, claim: str, related: Related, allow: Allow | None = N
             more = query.measure(further)
             columns = {name: np.concatenate([columns[name], more[name]]) for name in columns}
             places += _places(further)
+            hits += further
 
-    second_hop = np.array([not named.isdisjoint(passage.names) for passage, _ in places], np.float32)
+    is_named = np.array([not named.isdisjoint(hit.passage.names) for hit in hits], np.float32)
+    second_hop = is_named.repeat([len(hit.passage.sentences) for hit in hits])
     columns["opens_second_hop"] = second_hop * columns.pop("opens")
     columns["completes_best"] = second_hop * (columns.pop("present") @ missing) / max(missing.sum(), 1e-6)
     return FoundSentences(places, columns)
 
 
 def _places(hits: Sequence[Hit]) -> list[tuple[Passage, int]]:
-    return [(hit.passage, index) for hit in hits for index in range(len(hit.passage.sentences))]
+    return list(chain.from_iterable(zip(repeat(hit.passage), range(len(hit.passage.sentences))) for hit in hits))
 
 
 @dataclass(frozen=True)
@@ -91,7 +94,7 @@ class Shortlister:
         likelihoods /= likelihoods.sum()
         coverage = found.features["covers_claim"]
         candidates: dict[tuple[str, str], Candidate] = {}
-        for row in np.argsort(-scores, kind="stable")[:SHORTLIST]:
+        for row in np.argsort(-scores, kind="stable")[:SHORTLIST].tolist():
             passage, index = found.places[row]
             candidate = Candidate(passage.sentence(index), float(likelihoods[row]), float(coverage[row]), passage.page)
             candidates.setdefault((passage.title, passage.sentences[index]), candidate)
