@@ -1,6 +1,7 @@
 import os
 import signal
 import subprocess
+import weakref
 
 import pytest
 
@@ -49,6 +50,14 @@ def test_an_open_version_does_not_change_and_shares_its_files_with_the_next(tmp_
     assert store.samefile(tmp_path / new.version / store.name)
     add(tmp_path, Page("Dock", "The dock is dry."))
     assert (texts(old, "pier quay"), len(texts(old.latest(), "pier quay dock"))) == ({"The pier is old."}, 3)
+
+
+def test_a_version_that_is_dropped_does_not_wait_for_the_garbage_collector(tmp_path):
+    corpus = add(tmp_path, Page("Pier", "The pier is old."))
+    assert texts(corpus, "The Pier is oldd") == {"The pier is old."}
+    watched = weakref.ref(corpus)
+    del corpus
+    assert watched() is None
 
 
 def test_reading_writes_nothing_so_the_corpus_can_be_mounted_read_only(tmp_path):

@@ -2,12 +2,12 @@
 
 import copy
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
-from tantivy import Occur, Query
+from tantivy import Occur, Query, Searcher
 
 from claimdesk.errors import CorpusMissing
 from claimdesk.evidence.corpus.passages import SCHEMA, Passage, index_terms, marked
@@ -21,6 +21,8 @@ TITLE_BOOST = 0.5
 NAME_WORD = 0.6
 # In a text that uses capitals, a run without any is seldom meant as a name.
 UNCAPITALISED_NAME = 0.3
+# Of each kind of look-up by a word or a name.
+ANSWERS_KEPT = 100_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +35,7 @@ class Mention:
     capitalised: bool
 
     def within(self, other: "Mention") -> bool:
-        return other != self and other.first <= self.first and self.last <= other.last
+        return other.first <= self.first and self.last <= other.last and other is not self
 
 
 def outermost(mentions: Sequence[Mention]) -> list[Mention]:
@@ -58,9 +60,10 @@ class Corpus:
         self.version = version
         self.language = ENGLISH
         self._searcher = open_version(self.folder / version)
-        self.rarity = lru_cache(maxsize=100_000)(self._rarity)
-        self._as_name = lru_cache(maxsize=100_000)(self._look_up_name)
-        self._correction = lru_cache(maxsize=100_000)(self._nearest_word)
+        # These hold the searcher and not `self`, so an outdated version is freed as soon as its last user is done.
+        self.rarity = lru_cache(ANSWERS_KEPT)(partial(_rarity, self._searcher, self.folder))
+        self._as_name = lru_cache(ANSWERS_KEPT)(partial(_as_name, self._searcher))
+        self._correction = lru_cache(ANSWERS_KEPT)(partial(_correction, self._searcher))
 
     def latest(self) -> "Corpus":
         return self if current_version(self.folder) == self.version else Corpus(self.folder)
@@ -85,18 +88,17 @@ class Corpus:
         return sum(file.stat().st_size for file in (self.folder / self.version).iterdir())
 
     def respelt(self, text: str) -> str:
-        return respelt(text, self._correction) if self.language == ENGLISH else text
-
-    def _rarity(self, term: str) -> float:
-        """BM25's inverse document frequency. An unknown term counts as seen once, or it would rule a small corpus."""
-        frequency = max(self._frequency(term), 1)
-        return math.log(1 + (max(self._searcher.num_docs - frequency, 0) + 0.5) / (frequency + 0.5))
+        with reporting_damage(self.folder):
+            return respelt(text, self._correction) if self.language == ENGLISH else text
 
     def mentions(self, text: str) -> list[Mention]:
+        with reporting_damage(self.folder):
+            return list(self._mentions(text))
+
+    def _mentions(self, text: str) -> Iterator[Mention]:
         written = words(text)
         folded = [fold(word) for word in written]
         caseless = text[1:].islower()
-        found = []
         for first, word in enumerate(folded):
             capitalised = caseless or not written[first].islower()
             if word in STOP_WORDS and not capitalised:
@@ -105,10 +107,9 @@ class Corpus:
                 name = " ".join(folded[first:last])
                 is_name, goes_on = self._as_name(name, self.language)
                 if is_name and not (last == 1 and word in STOP_WORDS):
-                    found.append(Mention(name, first, last, capitalised))
+                    yield Mention(name, first, last, capitalised)
                 if not goes_on:
                     break
-        return found
 
     def search(self, claim_terms: Iterable[str], mentions: Iterable[Mention], limit: int) -> list[Hit]:
         """The best passages for these terms, with a lift for pages that are named."""
@@ -157,20 +158,23 @@ class Corpus:
             hits = self._searcher.search(query, limit, count=False).hits
             return [Hit(Passage.from_document(self._searcher.doc(address)), score) for score, address in hits]
 
-    def _frequency(self, term: str) -> int:
-        with reporting_damage(self.folder):
-            return self._searcher.doc_freq("body", term)
 
-    def _look_up_name(self, name: str, language: str) -> tuple[bool, bool]:
-        """Whether some page has this name, and whether a longer name may begin with it."""
-        with reporting_damage(self.folder):
-            is_name = bool(self._searcher.doc_freq("name", marked(name, language)))
-            # Listing the names that open with one common word would take longer than trying the next.
-            return is_name, " " not in name or bool(self._searcher.terms_with_prefix("name", f"{name} ", limit=1))
+def _rarity(searcher: Searcher, folder: Path, term: str) -> float:
+    """BM25's inverse document frequency. An unknown term counts as seen once, or it would rule a small corpus."""
+    with reporting_damage(folder):
+        frequency = max(searcher.doc_freq("body", term), 1)
+    return math.log(1 + (max(searcher.num_docs - frequency, 0) + 0.5) / (frequency + 0.5))
 
-    def _nearest_word(self, word: str) -> str | None:
-        with reporting_damage(self.folder):
-            return nearest_word(word, partial(self._searcher.doc_freq, "body"))
+
+def _as_name(searcher: Searcher, name: str, language: str) -> tuple[bool, bool]:
+    """Whether some page has this name, and whether a longer name may begin with it."""
+    is_name = bool(searcher.doc_freq("name", marked(name, language)))
+    # Listing the names that open with one common word would take longer than trying the next.
+    return is_name, " " not in name or bool(searcher.terms_with_prefix("name", f"{name} ", limit=1))
+
+
+def _correction(searcher: Searcher, word: str) -> str | None:
+    return nearest_word(word, partial(searcher.doc_freq, "body"))
 
 
 def _term(field: str, term: str, boost: float) -> Query:

@@ -1,7 +1,7 @@
 """Corrections for words that the corpus has never seen. They guide the search; models read the claim as written."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from string import ascii_lowercase
 
 from claimdesk.language.terms import STOP_WORDS, terms
@@ -29,17 +29,15 @@ def nearest_word(word: str, frequency: Callable[[str], int]) -> str | None:
     """The commonest word one slip away from an unknown one, else that word itself. None if it is known."""
     if all(map(frequency, terms(word))):
         return None
-    slips = [slip for slip in _slips(word) if slip not in STOP_WORDS]
+    slips = list(_slips(word) - STOP_WORDS)
     stems = terms(" ".join(slips))
     count, best = max(zip(map(frequency, stems), slips, strict=True))
     return best if count else word
 
 
-def _slips(word: str) -> Iterator[str]:
-    for cut in range(1, len(word) + 1):  # the first letter is seldom wrong
-        head, tail = word[:cut], word[cut:]
-        yield head + tail[1:]
-        yield head + tail[1:2] + tail[:1] + tail[2:]
-        for letter in ascii_lowercase:
-            yield head + letter + tail
-            yield head + letter + tail[1:]
+def _slips(word: str) -> set[str]:
+    cuts = [(word[:cut], word[cut:]) for cut in range(1, len(word) + 1)]  # the first letter is seldom wrong
+    dropped = [head + tail[1:] for head, tail in cuts]
+    swapped = [head + tail[1:2] + tail[:1] + tail[2:] for head, tail in cuts]
+    gaps = [*cuts, *((head, tail[1:]) for head, tail in cuts)]
+    return {*dropped, *swapped, *[f"{head}{letter}{tail}" for head, tail in gaps for letter in ascii_lowercase]}
