@@ -12,6 +12,7 @@ from tantivy import Occur, Query, Searcher
 from claimdesk.errors import CorpusMissing
 from claimdesk.evidence.corpus.passages import SCHEMA, Passage, index_terms, marked
 from claimdesk.evidence.corpus.spelling import nearest_word, respelt
+from claimdesk.evidence.corpus.turns import TURNS
 from claimdesk.evidence.corpus.versions import current_version, open_version, reporting_damage
 from claimdesk.language.terms import MAX_NAME_WORDS, STOP_WORDS, fold, words
 from claimdesk.records.languages import ENGLISH
@@ -155,7 +156,8 @@ class Corpus:
 
     def _hits(self, query: Query, limit: int) -> list[Hit]:
         with reporting_damage(self.folder):
-            hits = self._searcher.search(query, limit, count=False).hits
+            with TURNS.lent():  # in a large corpus this is most of the work
+                hits = self._searcher.search(query, limit, count=False).hits
             return [Hit(Passage.from_document(self._searcher.doc(address)), score) for score, address in hits]
 
 

@@ -11,6 +11,7 @@ import orjson
 from claimdesk.evidence.corpus.features import Matrix, Query, Related
 from claimdesk.evidence.corpus.passages import Passage
 from claimdesk.evidence.corpus.search import Corpus, Hit
+from claimdesk.evidence.corpus.turns import TURNS
 from claimdesk.evidence.origins import Origins
 from claimdesk.records.claims import Claim
 from claimdesk.records.evidence import Candidate
@@ -110,7 +111,9 @@ class CorpusRetriever:
 
     def retrieve(self, claims: Sequence[Claim]) -> list[list[Candidate]]:
         """A document that a claim was taken from is no evidence for it."""
-        return [
-            self.shortlister.find(self.corpus.in_language(claim.language or ENGLISH), claim.text, Origins(claim).allow)
-            for claim in claims
-        ]
+        with TURNS.taken():
+            return list(map(self._find, claims))
+
+    def _find(self, claim: Claim) -> list[Candidate]:
+        corpus = self.corpus.in_language(claim.language or ENGLISH)
+        return self.shortlister.find(corpus, claim.text, Origins(claim).allow)
