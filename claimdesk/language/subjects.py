@@ -3,7 +3,7 @@
 import calendar
 import re
 from difflib import SequenceMatcher
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from claimdesk.language.clauses import is_clause
 from claimdesk.language.names import PARTICLE
@@ -128,4 +128,10 @@ def is_a_slip_for(name: Name, other: Name) -> bool:
     if len(name) != len(other) or len(name) < 2:
         return False
     differing = [(one, two) for one, two in zip(name, other, strict=True) if one != two]
-    return len(differing) == 1 and SequenceMatcher(None, *differing[0]).ratio() >= MIN_LIKENESS
+    return len(differing) == 1 and _spelt_alike(*differing[0])
+
+
+@lru_cache(maxsize=1024)
+def _spelt_alike(one: str, other: str) -> bool:
+    """The same two words meet again in each sentence of a page."""
+    return SequenceMatcher(None, one, other).ratio() >= MIN_LIKENESS

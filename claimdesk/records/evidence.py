@@ -3,6 +3,7 @@
 import datetime
 from dataclasses import dataclass, fields
 from enum import StrEnum
+from operator import attrgetter
 
 from claimdesk.records.charts import Chart
 
@@ -80,5 +81,7 @@ class Evidence(Sentence):
 
     @classmethod
     def of(cls, candidate: Candidate, score: float, bearing: Bearing) -> "Evidence":
-        cited = (getattr(candidate.sentence, field.name) for field in fields(Sentence))
-        return cls(*cited, score=round(score, 4), bearing=bearing, frames=candidate.frames)
+        return cls(*_cited(candidate.sentence), score=round(score, 4), bearing=bearing, frames=candidate.frames)
+
+
+_cited = attrgetter(*(field.name for field in fields(Sentence)))

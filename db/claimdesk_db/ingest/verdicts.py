@@ -60,12 +60,9 @@ def store_verdicts(connection: Connection, verdicts: Mapping[int, Verdict]) -> N
     names = [field.name for field in fields(Verdict) if field.name != "evidence"]
     rows = [{"claim_id": id, **{name: getattr(result, name) for name in names}} for id, result in verdicts.items()]
     stored = connection.execute(insert_all(verdict, rows).returning(verdict.c.claim_id, verdict.c.id)).all()
+    cited = [field.name for field in fields(Evidence)]
     sentences = [
-        {
-            "verdict_id": verdict_id,
-            "rank": rank,
-            **{field.name: getattr(item, field.name) for field in fields(Evidence)},
-        }
+        {"verdict_id": verdict_id, "rank": rank, **{name: getattr(item, name) for name in cited}}
         for claim_id, verdict_id in stored
         for rank, item in enumerate(verdicts[claim_id].evidence)
     ]
