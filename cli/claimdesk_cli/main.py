@@ -8,6 +8,8 @@ from typing import Annotated
 import typer
 
 from claimdesk.errors import ClaimdeskError
+from claimdesk.inference.devices import has_driver
+from claimdesk.inference.tuning import tune_process
 from claimdesk_cli.commands import (
     backups,
     checking,
@@ -27,6 +29,8 @@ from claimdesk_cli.commands import (
     users,
 )
 from claimdesk_cli.terminal import MessageHandler, say
+
+ON_EVERY_CORE = ("check", "detect", "verify", "group", "match", "evaluate")
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -58,9 +62,13 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def claimdesk(
+    context: typer.Context,
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
     """Find the factual claims in text, check them against a trusted corpus, and review the results."""
+    # With a GPU one thread does all, and the libraries' own threads help it.
+    if context.invoked_subcommand in ON_EVERY_CORE and not has_driver():
+        tune_process()
 
 
 def main() -> None:

@@ -14,12 +14,13 @@ from celery.utils.text import str_to_list
 from claimdesk import logs
 from claimdesk.errors import ClaimdeskError, ServiceMissing
 from claimdesk.inference.devices import working_gpus_apart
+from claimdesk.inference.tuning import tune_process
 from claimdesk.settings import load_settings
 from claimdesk_db.jobs.queues import QUEUES, NetworkQueue, Stage
 from claimdesk_db.jobs.wakeups import TASK, broker_url
 from claimdesk_db.services import Services
-from claimdesk_workers import gpus
 from claimdesk_workers.drain import MAX_BATCH_SECONDS
+from claimdesk_workers.gpus import pool_size
 from claimdesk_workers.network import NetworkProcess
 
 if TYPE_CHECKING:
@@ -97,6 +98,11 @@ def drain(stage: str) -> None:
 
 
 @signals.celeryd_init.connect
+def _tune(**_: Any) -> None:
+    tune_process()
+
+
+@signals.celeryd_init.connect
 def _size_pool(conf: Any, options: dict[str, Any], **_: Any) -> None:
     """On a CPU, one process with threads shares a single copy of the models. `--concurrency` overrides this."""
     settings = load_settings()
@@ -105,7 +111,7 @@ def _size_pool(conf: Any, options: dict[str, Any], **_: Any) -> None:
         conf.claimdesk_gpus = (conf.get("claimdesk_gpus") or working_gpus_apart(settings.device)) if runs_models else []
     except ClaimdeskError as error:
         sys.exit(str(error))
-    conf.worker_concurrency = gpus.pool_size(len(conf.claimdesk_gpus), settings) if conf.claimdesk_gpus else 1
+    conf.worker_concurrency = pool_size(len(conf.claimdesk_gpus), settings) if conf.claimdesk_gpus else 1
 
 
 @signals.celeryd_after_setup.connect
@@ -113,7 +119,9 @@ def _set_up(instance: Any, conf: Any, **_: Any) -> None:
     """The pool's processes get what this adds to the configuration."""
     conf.claimdesk_queues = _chosen_queues(instance.app.amqp.queues)
     if conf.claimdesk_gpus:
-        _servers.extend(gpus.start_servers(conf.claimdesk_gpus))
+        from claimdesk.inference.server import ModelServer  # a worker on a CPU has no use for it
+
+        _servers.extend(map(ModelServer, conf.claimdesk_gpus))
     conf.claimdesk_servers = [server.address for server in _servers]
     if instance.pool_cls is ThreadPool:  # which starts no process
         _start()

@@ -88,9 +88,7 @@ def worker(queue: Annotated[Queue, typer.Option("--queue", "-Q", help="The queue
 
     from claimdesk_db.jobs.queues import NetworkQueue
     from claimdesk_workers.celery import app
-    from claimdesk_workers.tuning import tune_process
 
-    tune_process()
     logging.getLogger("claimdesk").handlers.clear()  # Celery sets up its own
     warnings.simplefilter("ignore", SecurityWarning)  # it warns root of pickles, which are not accepted
     words = ["--quiet", "worker", "--queues", queue.value, "--hostname", f"{queue}@%h", "--without-heartbeat"]
