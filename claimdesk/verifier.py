@@ -20,6 +20,7 @@ from claimdesk.text import claim_text
 from claimdesk.verify.calibration import Linear
 from claimdesk.verify.cases import Judge, Selector
 from claimdesk.verify.engines import (
+    ARBITRATED,
     CASCADES,
     CLAIMS_PER_CHUNK,
     Tier,
@@ -45,7 +46,7 @@ GIVEN_COST = 4
 class _Engine:
     """`search` and `search_given` find candidates, in a corpus and among given sentences.
 
-    The pipeline for those has a large model, so it is loaded only once it is needed.
+    The pipeline for those may have a larger model, so it is loaded only once it is needed.
     """
 
     pipeline: Pipeline
@@ -109,11 +110,13 @@ def _cascade(folder: Path, name: EngineName, runtime: Runtime, judge: Judge | No
     calibration = load_calibration(folder)
     thresholds = Thresholds(unread=calibration.unread)
 
-    def pipeline(selector: Selector, tiers: Sequence[Tier]) -> Pipeline:
-        return Pipeline(selector, judge or load_judge(folder, tiers, runtime, thresholds), thresholds)
+    def pipeline(selector: Selector, tiers: Sequence[Tier], *, arbitrated: bool = False) -> Pipeline:
+        return Pipeline(
+            selector, judge or load_judge(folder, tiers, runtime, thresholds, arbitrated=arbitrated), thresholds
+        )
 
     return _Engine(
-        pipeline=pipeline(load_selector(folder, runtime), CASCADES[name]),
+        pipeline=pipeline(load_selector(folder, runtime), CASCADES[name], arbitrated=name in ARBITRATED),
         load_given_pipeline=cache(lambda: pipeline(GivenSelector(), for_given_evidence(name))),
         search=partial(CorpusRetriever, shortlister=Shortlister.load(folder)),
         search_given=given_candidates,

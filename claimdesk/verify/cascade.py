@@ -63,9 +63,12 @@ class CascadeJudge:
 def _ends(tier: Tier, case: Case, judgement: Judgement) -> bool:
     if not tier.is_sure(judgement.probabilities):
         return False
+    return judgement.probabilities.argmax() == CONTEXT or not tier.plain_claims_only or is_plain(case, judgement)
+
+
+def is_plain(case: Case, judgement: Judgement) -> bool:
+    """Whether a small model may give this verdict: on a short claim, by a sentence with a firm tie to its subject."""
     leaning = int(judgement.probabilities.argmax())
-    if leaning == CONTEXT or not tier.plain_claims_only:
-        return True
     if len(set(terms(case.claim.text))) > MAX_PLAIN_TERMS:
         return False
     if leaning == FOR and len(missing_terms(case, judgement)) > MAX_UNSEEN_TERMS:

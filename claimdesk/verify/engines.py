@@ -91,6 +91,8 @@ CASCADES: dict[EngineName, tuple[Tier, ...]] = {
     ),
     "accurate": (replace(_SCREEN, unsure=0.93), *_BASE_THEN_LARGE),
 }
+# The large model has the last word on these engines' verdicts, though it is no tier of theirs.
+ARBITRATED: tuple[EngineName, ...] = ("balanced",)
 
 
 def for_given_evidence(engine: EngineName) -> tuple[Tier, ...]:

@@ -1,10 +1,12 @@
 """From a verifier's folder to the pipeline of one of its engines."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 from pathlib import Path
 
 from claimdesk.inference.model import load_model
 from claimdesk.inference.runtime import Runtime
+from claimdesk.verify.arbitration import ArbitratedJudge
 from claimdesk.verify.arithmetic import ArithmeticJudge
 from claimdesk.verify.calibration import Calibration
 from claimdesk.verify.cascade import CascadeJudge
@@ -14,6 +16,7 @@ from claimdesk.verify.debunks import DebunkJudge
 from claimdesk.verify.engines import (
     CALIBRATION_FILE,
     FIRST_NAMES,
+    LARGE,
     RERANKER,
     SMALL,
     TINY,
@@ -38,11 +41,16 @@ def load_selector(folder: Path, runtime: Runtime) -> RetrievedSelector:
     return RetrievedSelector(Reranker(load_model(model_folder(folder, RERANKER), runtime)))
 
 
-def load_judge(folder: Path, tiers: Sequence[Tier], runtime: Runtime, thresholds: Thresholds) -> Judge:
+def load_judge(
+    folder: Path, tiers: Sequence[Tier], runtime: Runtime, thresholds: Thresholds, *, arbitrated: bool
+) -> Judge:
     """The cascade, with the checks that follow it: for conflicts, figures, debunks and a claim's parts."""
     models = [load_model(model_folder(folder, tier.model), runtime) for tier in tiers]
     calibration = load_calibration(folder)
     cascade = CascadeJudge(tiers, models, calibration)
     alone = CascadeJudge(for_one_sentence(tiers), models[1:], calibration)
     with_conflicts = ConflictJudge(cascade, screening=models[-2], confirming=models[-1])
-    return PartsJudge(DebunkJudge(ArithmeticJudge(with_conflicts, alone), alone), models[1], thresholds)
+    checked: Judge = DebunkJudge(ArithmeticJudge(with_conflicts, alone), alone)
+    if arbitrated:
+        checked = ArbitratedJudge(checked, cache(partial(load_model, model_folder(folder, LARGE), runtime)), thresholds)
+    return PartsJudge(checked, models[1], thresholds)

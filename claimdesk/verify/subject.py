@@ -107,6 +107,10 @@ class Subject:
             return Tie.LOOSE
         return Tie.LOOSE if coverage >= ONE_WORD_COVERAGE and self._is_capitalised_in(sentence) else Tie.NONE
 
+    def has_the_page(self, title: str) -> bool:
+        """Whether this is the title of the subject's own page, or of one that the claim names."""
+        return self._is_named_by_title(title) or self._has_title(unqualified(title))
+
     def is_only_mentioned_in(self, sentence: Sentence) -> bool:
         """Whether it is from a page of the corpus that is neither the subject's own nor about what is claimed."""
         if sentence.provider != CORPUS or self.tie(sentence, coverage=0) is Tie.FIRM:

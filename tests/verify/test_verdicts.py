@@ -107,7 +107,7 @@ def test_no_model_runs_without_evidence_or_on_another_language(folder, monkeypat
     assert (verify(folder, claim).label, read) == (Label.UNSURE, [])
 
 
-def test_the_large_model_is_loaded_only_for_given_evidence_and_never_by_the_fast_engine(folder, tmp_path):
+def test_the_large_model_is_loaded_only_once_it_is_needed_and_never_by_the_fast_engine(folder, tmp_path):
     verifier = shutil.copytree(SHIPPED / "verifier", tmp_path / "verifier")
     (verifier / "nli-large" / "model.json").write_text("damaged")
     claim, evidence = "Quillport was founded in 1802.", [Sentence("Quillport", "It was founded in 1802.")]
