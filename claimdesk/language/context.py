@@ -51,6 +51,7 @@ _LEANING_START = _either(
     r"(?i:at first|then|now|maybe|so) it (?:is|was)\b",
     # It has no subject, or carries on from another sentence.
     r"(?:Met|Got|Went|Saw|Had|Took|Spent|Bought|Watched|Visited|Finished) (?:an?|some|the|to|\d+)\b[^,]*$",
+    rf"[A-Z][a-z]{{3,}}ed (?:an?|the|with|for|against|to) (?!.*(?:,|\b{any_of(AUXILIARIES)}\b))",
     r"(?i:because|which)\b[^,]*$",
     r"(?:Their|Its) ",
     # Its verb is left out: "Ann Lee did".
@@ -100,6 +101,7 @@ _UNLESS_PRECEDED = _either(
     r"^(?i:that|those|both)\b(?!(?: of)? [A-Z])",
     r"\b(?:that|those) (?:is|are|was|were)\b",
 )
+_NATIONALITY = re.compile(r"(?:ian|ican|ean|ese|ish|French|Dutch|German|Greek|Swiss)$")
 _OF_THE_PLACE = re.compile(r"\b[Tt]he (?:country|nation|state|city)['’]s")
 # "In her youth, Ann Lee sang" names her in time.
 _NAMED_NEXT = re.compile(
@@ -214,6 +216,8 @@ def _has_antecedent(claim: str, found: re.Match[str]) -> bool:
         # Any first word has a capital: "Remittances are a tenth of the country's income".
         is_no_place = _OF_THE_PLACE.match(claim, found.start()) and _is_bare_plural([first]) and not is_place(first)
         names = names[1:] if _is_common(first) or is_no_place else names
+    if found[0] in ("this", "these", "here"):  # "Dutch bakers fill this street" names no street
+        names = [name for name in names if not _NATIONALITY.search(name)]
     return "who" in earlier or bool(names)
 
 
