@@ -12,13 +12,12 @@ import onnx
 import torch
 from numpy.typing import NDArray
 from onnx import helper, numpy_helper
-from tokenizers import Tokenizer
 
 from claimdesk.inference.attention import OPSET, fuse_bert
 from claimdesk.inference.deberta import POSITION_TABLES
 from claimdesk.inference.network import trained_network
 from claimdesk.inference.quantize import Weights, quantize
-from claimdesk.inference.tokens import INPUT_NAMES, Tokens, pad
+from claimdesk.inference.tokens import INPUT_NAMES, Tokens, Vocabulary, pad
 
 
 def trace(network: torch.nn.Module, file: Path) -> tuple[onnx.ModelProto, Weights]:
@@ -107,8 +106,7 @@ def export(folder: Path, base: Path, target: Path) -> None:
     weights_file = draft / f"{target.name}.weights"
     onnx.save(model, file, save_as_external_data=True, location=weights_file.name)
     shutil.copymode(file, weights_file)  # onnx makes it private, and another account may use the cache
-    # Written anew, so that equal vocabularies make equal files.
-    Tokenizer.from_file(str(base / "tokenizer.json")).save(str(draft / "tokenizer.json"), pretty=False)
+    Vocabulary(base / "tokenizer.json").save(draft / "tokenizer.json")
     draft.rename(target)
 
 

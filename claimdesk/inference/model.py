@@ -21,7 +21,7 @@ from claimdesk.inference.tokens import Tokens, batches_by_length
 log = logging.getLogger(__name__)
 
 # Raise this when a change to the network, the export or the quantiser makes cached conversions stale.
-CONVERSION = 6
+CONVERSION = 7
 
 
 class Model:

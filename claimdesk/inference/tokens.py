@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
+from tokenizers import AddedToken, Tokenizer
 
 MAX_TOKENS = 512
 INPUT_NAMES = ("ids", "segments", "mask")
@@ -32,6 +32,12 @@ class Vocabulary:
         # "[SEP]" in a post is text like any other.
         self._tokenizer.encode_special_tokens = True
         self.start, self.separator = self._tokenizer.encode("").ids
+
+    def save(self, file: Path) -> None:
+        """Without the options that make no difference here, so that equal vocabularies make equal files."""
+        special = [token.content for token in self._tokenizer.get_added_tokens_decoder().values() if token.special]
+        self._tokenizer.add_special_tokens([AddedToken(content, normalized=False) for content in special])
+        self._tokenizer.save(str(file), pretty=False)
 
     def encode(self, texts: Iterable[str]) -> dict[str, list[int]]:
         """Each distinct text's ids. The tokenizer takes them in one call, during which other threads run."""
