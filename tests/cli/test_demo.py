@@ -4,7 +4,7 @@ import os
 import shutil
 import signal
 import subprocess
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import psutil
 import pytest
@@ -15,7 +15,8 @@ from claimdesk_cli.launcher import programs
 from claimdesk_cli.launcher.children import Children
 from claimdesk_cli.launcher.servers import Servers
 from pages import follow_link, sign_in_link
-from support import SAMPLE, json_lines, missing, run
+from services import Feed
+from support import SAMPLE, eventually, json_lines, missing, run
 
 
 def test_a_new_user_signs_in_opens_a_claim_and_stores_a_review(start, home, tmp_path, monkeypatch):
@@ -69,6 +70,16 @@ def test_up_keeps_its_data_and_clears_up_after_a_killed_run(start, sample_corpus
     (status,) = json_lines(run("status", "--json").stdout)
     assert [status[name] for name in ("documents", "verdicts", "pending", "failed")] == [1, 1, 0, 0]
     assert len({worker["name"] for worker in status["workers"]}) == 2
+
+
+def test_up_starts_the_producer_for_the_first_live_source(start, sample_corpus):
+    up = start("up", "--port", 0, stdout=subprocess.PIPE)
+    sign_in_link(up)
+    assert not any("produce" in child.cmdline() for child in psutil.Process(up.pid).children())
+    with closing(Feed()) as feed:
+        feed.publish(1, "Mars has two moons.")
+        assert run("source", "add", *feed.arguments).returncode == 0
+        eventually(lambda: json_lines(run("status", "--json").stdout)[0]["documents"] == 1)
 
 
 def test_the_embedded_servers_run_and_a_data_folder_keeps_its_major_version(tmp_path, monkeypatch):

@@ -2,6 +2,7 @@
 
 import threading
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 import pytest
 
@@ -76,10 +77,10 @@ def test_a_network_worker_is_missed_only_once_jobs_have_waited_for_it(database, 
 
 def test_up_runs_a_network_worker_only_while_it_has_jobs(database, tmp_path, monkeypatch):
     children, worker = Children(tmp_path / "processes.json"), Child("The worker", ["sleep", "600"])
-    demand = on_demand.OnDemand({QUEUE: worker}, children, database)
+    demand = on_demand.OnDemand([on_demand.Standby(worker, partial(queues.has_work, stage=QUEUE))], children, database)
 
     def running():
-        demand.follow_the_jobs()
+        demand.follow_the_work()
         return [child.process.poll() for child in children.started]
 
     schedule(database, 1, hours=1)

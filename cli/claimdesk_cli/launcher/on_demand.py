@@ -1,36 +1,45 @@
-"""The network queues' workers, which run only while they have jobs. A feature that is off then holds no memory."""
+"""The processes that run only while they have work. A feature that is off then holds no memory."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
 
 from claimdesk.errors import ServiceMissing
 from claimdesk_cli.launcher.children import Child, Children
 from claimdesk_db.database import Database
-from claimdesk_db.jobs import queues
-from claimdesk_db.jobs.queues import NetworkQueue
 
 # Long enough that a person at work seldom waits for a worker to start.
 IDLE_SECONDS = 15 * 60
 
 
+@dataclass
+class Standby:
+    """`needed_at` is when it last had work, and None while it is not running."""
+
+    child: Child
+    has_work: Callable[[Connection], bool]
+    needed_at: float | None = None
+
+
 class OnDemand:
-    def __init__(self, workers: Mapping[NetworkQueue, Child], children: Children, database: Database) -> None:
-        self._workers = workers
+    def __init__(self, standbys: Sequence[Standby], children: Children, database: Database) -> None:
+        self._standbys = standbys
         self._children = children
         self._database = database
-        self._needed_at: dict[NetworkQueue, float] = {}
 
-    def follow_the_jobs(self) -> None:
-        """Start the workers that have jobs, and stop those that have long had none."""
+    def follow_the_work(self) -> None:
+        """Start the processes that have work, and stop those that have long had none."""
         with suppress(ServiceMissing):
             with self._database.transaction() as connection:
-                needed = {queue for queue in self._workers if queues.has_work(connection, queue)}
-            for queue in needed:
-                if queue not in self._needed_at:
-                    self._children.start(self._workers[queue])
-                self._needed_at[queue] = time.monotonic()
-            for queue in self._needed_at.keys() - needed:
-                if time.monotonic() - self._needed_at[queue] > IDLE_SECONDS:
-                    self._children.retire(self._workers[queue])
-                    del self._needed_at[queue]
+                needs = [standby.has_work(connection) for standby in self._standbys]
+            for standby, is_needed in zip(self._standbys, needs, strict=True):
+                if is_needed:
+                    if standby.needed_at is None:
+                        self._children.start(standby.child)
+                    standby.needed_at = time.monotonic()
+                elif standby.needed_at is not None and time.monotonic() - standby.needed_at > IDLE_SECONDS:
+                    self._children.retire(standby.child)
+                    standby.needed_at = None

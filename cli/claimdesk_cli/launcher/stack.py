@@ -16,11 +16,12 @@ from typing import Any, NoReturn
 from claimdesk.inference.devices import working_gpus_apart
 from claimdesk.settings import Settings
 from claimdesk_cli.launcher.children import Child, Children
-from claimdesk_cli.launcher.on_demand import OnDemand
+from claimdesk_cli.launcher.on_demand import OnDemand, Standby
 from claimdesk_cli.launcher.servers import Servers, own_servers
 from claimdesk_db.database import Database
+from claimdesk_db.ingest import sources
 from claimdesk_db.jobs import workers
-from claimdesk_db.jobs.queues import NetworkQueue, Queue, Stage
+from claimdesk_db.jobs.queues import NetworkQueue, Queue, Stage, has_work
 from claimdesk_db.schema import migrations
 from claimdesk_db.services import Services
 
@@ -43,7 +44,7 @@ class Stack:
         while True:
             time.sleep(1)
             self.children.restart_the_dead()
-            self.on_demand.follow_the_jobs()
+            self.on_demand.follow_the_work()
 
 
 def address_of(listener: socket.socket) -> str:
@@ -94,15 +95,16 @@ def _start(settings: Settings, listener: socket.socket, children: Children, serv
     if settings.research:  # a person waits for its first job
         queues.append(NetworkQueue.RESEARCH)
     started = {queue: children.start(_worker(queue, options)) for queue in queues}
-    children.start(Child("The producer", [*CLAIMDESK, "produce"], options))
     serve = [*CLAIMDESK, "serve", "--listener", str(listener.fileno())]
     dashboard = Child("The dashboard", serve, {**options, "pass_fds": [listener.fileno()]})
     children.start(dashboard).wait_until(lambda: _is_healthy(listener))
     for queue, worker in started.items():
         worker.wait_until(partial(_has_worker, database, queue))
     services.announce(settings.home)
-    others = {queue: _worker(queue, options) for queue in NetworkQueue if queue not in started}
-    return Stack(services, database, url, children, OnDemand(others, children, database))
+    others = (queue for queue in NetworkQueue if queue not in started)
+    standbys = [Standby(_worker(queue, options), partial(has_work, stage=queue)) for queue in others]
+    standbys.append(Standby(Child("The producer", [*CLAIMDESK, "produce"], options), sources.any_live))
+    return Stack(services, database, url, children, OnDemand(standbys, children, database))
 
 
 def _worker(queue: Queue, options: dict[str, Any]) -> Child:

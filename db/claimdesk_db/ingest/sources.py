@@ -93,6 +93,10 @@ def summaries(connection: Connection, files: int = 0) -> list[Summary]:
     return [replace(one, url=one.url and without_secrets(one.url)) for one in found]
 
 
+def any_live(connection: Connection) -> bool:
+    return connection.scalar(select(source.c.name).where(source.c.kind.is_not(None)).limit(1)) is not None
+
+
 def take(connection: Connection, holder: str, duration: timedelta) -> list[Held]:
     """Renew this holder's sources, and take those that nobody holds. Returns all that it has."""
     free = or_(source.c.holder == holder, source.c.held_until.is_(None), source.c.held_until < func.now())
