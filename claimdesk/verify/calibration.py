@@ -7,10 +7,14 @@ from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from claimdesk.language.terms import terms
-from claimdesk.verify.cases import CONTEXT, Case, Judgement, Probabilities
+from claimdesk.verify.cases import AGAINST, CONTEXT, FOR, Case, Judgement, Probabilities
 
 # Keeps the logarithm of a probability finite.
 FLOOR = 1e-4
+# A model that gives SUPPORTED less than this is against it.
+LEAST_SUPPORT = 0.3
+# With this for SUPPORTED, no label reaches its bar, and a claim goes on to the next model if there is one.
+DISPUTED = 0.45
 # Two doubts that the cases for calibration are too tidy to show, in log-odds. Both were chosen on the dev sets.
 # The more pages are read, the likelier it is that one of them only echoes the claim.
 FREE_PAGES, MAX_PAGES, DOUBT_PER_PAGE = 2, 5, 1.0
@@ -66,8 +70,14 @@ def discounted(probabilities: Probabilities, case: Case, judgement: Judgement) -
 
 
 def pooled(own: Probabilities, earlier: Probabilities, weight: float) -> Probabilities:
-    """Their weighted geometric mean, in which a model that all but rules a verdict out is not outvoted."""
+    """Their weighted geometric mean, in which a model that all but rules a verdict out is not outvoted.
+
+    A smaller model is surest of SUPPORTED where the claim has just the evidence's words, whoever did what to whom.
+    So the earlier ones cannot carry that verdict against this one. They only leave the claim in doubt.
+    """
     product = own**weight * earlier ** (1 - weight)
+    if product.argmax() == FOR and own[FOR] < max(own[AGAINST], LEAST_SUPPORT):
+        return np.append(DISPUTED, own[AGAINST:] / own[AGAINST:].sum() * (1 - DISPUTED))
     return np.asarray(product / product.sum())
 
 

@@ -11,7 +11,7 @@ from claimdesk.verify.engines import Breadth, Tier
 from claimdesk.verify.layout import worth_ranking
 from claimdesk.verify.nli import Prediction, predict
 from claimdesk.verify.rules import tie
-from claimdesk.verify.subject import Tie
+from claimdesk.verify.subject import Tie, subject_of
 
 # The later models read the best sentence, and the next ones that may well be evidence too.
 MAX_CITED = 3
@@ -71,9 +71,12 @@ def is_plain(case: Case, judgement: Judgement) -> bool:
     leaning = int(judgement.probabilities.argmax())
     if len(set(terms(case.claim.text))) > MAX_PLAIN_TERMS:
         return False
+    deciding = judgement.deciding(leaning)
     if leaning == FOR and len(missing_terms(case, judgement)) > MAX_UNSEEN_TERMS:
         return False
-    return tie(case, judgement, judgement.deciding(leaning)) is Tie.FIRM
+    if leaning == FOR and subject_of(case.claim.text).may_swap_roles_in(case.candidates[deciding].sentence):
+        return False
+    return tie(case, judgement, deciding) is Tie.FIRM
 
 
 def read_further(model: Model, cases: Sequence[Case], so_far: Sequence[Judgement], breadth: Breadth) -> list[Judgement]:

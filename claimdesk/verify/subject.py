@@ -16,6 +16,8 @@ FULL_NAME_COVERAGE, ONE_WORD_COVERAGE = 0.5, 0.6
 OWN_WORDS_COVERAGE, MIN_OWN_WORDS = 0.8, 4
 # A headline with this many of the claim's words is about what it claims.
 MIN_HEADLINE_TERMS = 3
+# Who does something, and to whom, are within this many terms of the verb.
+ROLE_TERMS = 4
 
 # Only one can hold these at a time.
 _SOLE_ROLE = re.compile(
@@ -110,6 +112,16 @@ class Subject:
     def has_the_page(self, title: str) -> bool:
         """Whether this is the title of the subject's own page, or of one that the claim names."""
         return self._is_named_by_title(title) or self._has_title(unqualified(title))
+
+    def may_swap_roles_in(self, sentence: Sentence) -> bool:
+        """Whether the claim's verb has the subject after it there, and not before: "Bo Ash sued Ann Lee"."""
+        subject = {term for name in self.names for term in name}
+        verb = next((term for term in self._terms if term not in subject), None)
+        found = terms(sentence.text)
+        if verb not in found:
+            return False
+        place = found.index(verb)
+        return subject.isdisjoint(found[:place][-ROLE_TERMS:]) and not subject.isdisjoint(found[place:][:ROLE_TERMS])
 
     def is_only_mentioned_in(self, sentence: Sentence) -> bool:
         """Whether it is from a page of the corpus that is neither the subject's own nor about what is claimed."""

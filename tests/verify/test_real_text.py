@@ -88,6 +88,20 @@ def test_no_engine_passes_swapped_roles(folder, engine):
     assert swapped.label is not Label.SUPPORTED
 
 
+@pytest.mark.parametrize("engine", ["fast", "balanced", "accurate"])
+def test_no_engine_passes_swapped_roles_in_a_pages_very_words(tmp_path, engine):
+    verbs = ["acquired", "sued", "lent money to", "took over", "outbid", "fined", "supplied parts to", "spied on"]
+    firms = "Arlen Bexley Corvin Dorsay Elwick Farrow Gantry Halden".split()
+    deeds = [(f"{firm} Steel", verb, f"{firm[::-1].title()} Bank") for firm, verb in zip(firms, verbs, strict=True)]
+    with edit_corpus(tmp_path / "corpus") as writer:
+        writer.add([Page(one, f"{one} {verb} {other} in 2019.") for one, verb, other in deeds], "pages")
+    checker = Checker(tmp_path / "corpus", engine)
+    true = checker.verify(f"{one} {verb} {other} in 2019." for one, verb, other in deeds)
+    swapped = checker.verify(f"{other} {verb} {one} in 2019." for one, verb, other in deeds)
+    assert {verdict.label for verdict in true} == {Label.SUPPORTED}
+    assert Label.SUPPORTED not in {verdict.label for verdict in swapped}
+
+
 def test_a_debunk_is_heard_among_the_posts_that_repeat_its_rumour(checker):
     debunk = "The claim that Lundby has banned bicycles is false."
     found = [
