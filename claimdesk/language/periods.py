@@ -2,7 +2,9 @@
 
 import re
 
+from claimdesk.language.names import is_organisation, names_in
 from claimdesk.language.quantities import quantities
+from claimdesk.language.subjects import is_in_the_present_tense
 from claimdesk.language.units import is_physical
 
 YEAR = r"(?<![\d,.$£€])\b(?:1\d|20)\d\d\b(?![,.]\d)"
@@ -38,14 +40,26 @@ _CHANGES = re.compile(
     r"|queen|pope|bishop|monarch|owner|owned|champions?|holder|member|in (?:power|office|charge|prison|jail|government)"
     r"|rate|population|unemployment|inflation|price|wage|salary|debt|deficit|budget|gdp|worth|record|majority"
     r"|(?:larg|bigg|rich|poor|tall|fast|high|low|old|young|busi|cheap)est|most \w+|married|alive|years old"
-    r"|legal|illegal|banned|approved|licensed|open|closed|at war|based in|headquartered|headed|led by|run by)\b",
+    r"|legal|illegal|banned|approved|licensed|open|closed|at war|based in|headquartered|headed|led by|run by"
+    r"|editor|treasurer|commander|spokes\w+|councillor|sheriff|principal of|sponsor(?:ed)?|subsidiary|operated by"
+    r"|(?:is|are) (?:free|available|allowed|required|compulsory|waiting))\b",
     re.IGNORECASE,
 )
 _CHANGING_VERB = re.compile(
     r"\b(?:leads|heads|runs|chairs|governs|rules|manages|coaches|owns|employs|controls|costs|charges|earns|pays|spends"
-    r"|serves|flies|sells|offers|accepts|allows|represents|operates|ranks|lives?|(?:plays|works?) (?:for|at))\b"
+    r"|serves|flies|sells|offers|accepts|allows|represents|operates|ranks|lives?|(?:plays|works?) (?:for|at)"
+    r"|captains|commands|oversees|presides|edits|hosts|teaches|resides|sponsors|supplies|belongs to|sits (?:on|in|for)"
+    r"|(?:is|are) home to (?:\w+ )?(?:\d+|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve))\b"
 )
-_HAS_HAPPENED = re.compile(r"\b(?:has|have)(?: just| now| been)* (?:\w+ed|won|lost|left|quit|become|gone|\w+[kv]en)\b")
+# What a body is, where it is, and how it came about.
+_LASTING = re.compile(
+    r"\b(?:(?:is|are) (?:not )?(?:an?|in|on|at|near|located|situated|named|called|(?:also )?known)|stands for|lies"
+    r"|dates|founders?|first|capital|author|creator|inventor)\b"
+)
+_HAS_HAPPENED = re.compile(
+    r"\b(?:has|have)(?: just| now| been)* "
+    r"(?:\w+ed|won|lost|left|quit|become|gone|\w+[kv]en|bought|sold|built|made|paid|found|sent|begun|written|struck)\b"
+)
 
 
 def years(text: str) -> set[int]:
@@ -80,6 +94,16 @@ def is_about_the_present(text: str) -> bool:
         return False
     figures = (figure for figure in quantities(text) if not is_physical(figure.unit))
     return bool(_CHANGES.search(text)) or any(figure.unit or figure.value > MAX_FIXED_COUNT for figure in figures)
+
+
+def is_about_a_bodys_present(claim: str) -> bool:
+    """What a firm, a party or a hospital does now can change, whatever the words: "The Alder Party backs the dam"."""
+    if is_past(claim) or is_news(claim) or _LASTING.search(claim) or not is_in_the_present_tense(claim):
+        return False
+    if any(is_physical(figure.unit) for figure in quantities(claim)):
+        return False
+    # A lone first word has its capital anyway: "Water boils".
+    return any(is_organisation(name) for start, name in names_in(claim) if start or " " in name)
 
 
 def is_past(text: str) -> bool:

@@ -47,6 +47,8 @@ _VERB = re.compile(
 )
 # Before a preposition such a word is often a noun, as in "Leeds schools in debt", so it is the last to be tried.
 _LIKELY_VERB = re.compile(r"(?<=[A-Za-z.] )[a-z]{3,}s\b")
+_PRESENT_FORM = re.compile(r"(?:(?!was)[a-z]+s|are|have|do)(?:n['’]t)?")
+_BRACKETED = re.compile(r" \([^()]*\)")
 
 
 def names(text: str) -> list[Name]:
@@ -67,8 +69,14 @@ def subject_names(claim: str) -> list[Name]:
 
 def has_a_verb(claim: str) -> bool:
     """False for a caption or a scrap, such as "A quiet day in Leeds"."""
+    claim = _BRACKETED.sub("", claim)
     without_month = claim.replace(" May", "")  # which would pass for "may"
     return is_clause(without_month) or bool(_VERB.search(claim) or _LIKELY_VERB.search(claim))
+
+
+def is_in_the_present_tense(claim: str) -> bool:
+    verb = _VERB.search(claim) or _LIKELY_VERB.search(claim)
+    return bool(verb and _PRESENT_FORM.fullmatch(verb[0]))
 
 
 def later_names(claim: str) -> list[Name]:

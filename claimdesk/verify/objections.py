@@ -66,7 +66,7 @@ class Scope:
             return Reason.OUTDATED_EVIDENCE
         if refutes and finds_false(sentence.text):
             return None
-        if is_opinion(self._text) or self._is_fiction(sentence):
+        if is_opinion(self._text) or self._is_fiction(sentence) or self.subject.has_another_act_in(sentence):
             return Reason.WEAK_EVIDENCE
         if refutes and (is_unvouched(self._text) or self._is_too_slight_to_refute(sentence)):
             return Reason.WEAK_EVIDENCE

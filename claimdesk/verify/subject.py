@@ -25,6 +25,7 @@ _SOLE_ROLE = re.compile(
     r"|governor|king|queen|ceo|chief executive|currency|(?:\w+est|most \w+) \w+) (?:of|in) (?:the )?(?-i:[A-Z]).*)",
     re.IGNORECASE,
 )
+_PERSONAL_PRONOUN = re.compile(r"\b(?:he|she|his|her|him)\b", re.IGNORECASE)
 _CREDIT = re.compile(r"\b([a-z]+(?:ed|en|lt)) (?:in \d+ )?by\b")
 
 
@@ -72,6 +73,22 @@ class Subject:
             text.has_only_a_sibling_of(name) or (title.has_only_a_sibling_of(name) and not text.has_whole(name))
             for name in self.names
         )
+
+    def has_another_act_in(self, sentence: Sentence) -> bool:
+        """Whether a sentence that has the subject only in its title is about a sibling, or another name of that title.
+
+        Under "Alder Foods buys Birch Dairies", "Birch Dairies employs 900" says nothing of Alder Foods.
+        """
+        text = Naming(sentence.text)
+        if not self._has_a_full_name or all(map(text.has, self.names)) or _PERSONAL_PRONOUN.search(sentence.text):
+            return False
+        acting = subject_names(sentence.text)
+        siblings = filter(text.has_only_a_sibling_of, self.names)
+        if any(name[-1] == other[-1] for name in siblings for other in acting):
+            return True
+        title = Naming(unqualified(sentence.title))
+        strangers = (name for name in acting if len(name) > 1 and set(name).isdisjoint(self._terms))
+        return self._is_named_by_title(sentence.title) and any(map(title.has_whole, strangers))
 
     def has_its_credit_taken_in(self, sentence: Sentence) -> bool:
         """ "The Tarn Bridge was designed by Bo Ash" bears on Ann Lee's claim to it, though it does not name her."""

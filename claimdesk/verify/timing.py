@@ -35,9 +35,11 @@ class Timing:
         return None
 
     def may_have_changed_since(self, sentence: Sentence, *, refutes: bool) -> bool:
-        """An old page's own present can show that the matter changes, where the claim's words do not."""
+        """The claim's subject, or an old page's own present, can show that the matter changes where no word does."""
         if not self._is_old(sentence):
             return False
+        if periods.is_about_a_bodys_present(self._text):
+            return True
         if refutes:
             return periods.is_news(self._text) or periods.is_about_the_present(sentence.text)
         counts = any(not figure.unit for figure in quantities(self._text)) and not periods.is_past(self._text)

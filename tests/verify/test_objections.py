@@ -141,6 +141,15 @@ def test_a_report_settles_what_was_said_and_a_debunk_refutes():
         ("Orla Mills made a loss in 2020.", "Orla Mills made a loss.", Reason.OUTDATED_EVIDENCE),
         ("Orla Mills won the prize in 2012.", "Orla Mills won the prize in 2009.", Reason.OTHER_PERIOD),
         ("Orla Mills has three looms.", "Orla Mills operates three looms.", Reason.OUTDATED_EVIDENCE),
+        ("Ana Ruiz captains Kelby Rovers.", "Ana Ruiz is captain of Kelby Rovers.", Reason.OUTDATED_EVIDENCE),
+        ("Orla Zoo is home to two lions.", "Orla Zoo is home to two lions.", Reason.OUTDATED_EVIDENCE),
+        ("Buses in Kelby are free.", "Buses in Kelby are free.", Reason.OUTDATED_EVIDENCE),
+        ("The Alder Party backs the new dam.", "The Alder Party backs the new dam.", Reason.OUTDATED_EVIDENCE),
+        ("Jo Bell is head chef at Kelby College.", "Jo Bell is chef at Kelby College.", Reason.OUTDATED_EVIDENCE),
+        ("Kelby Bank does not lend to farms.", "Kelby Bank does not lend to farms.", Reason.OUTDATED_EVIDENCE),
+        ("Kelby College is in Donegal.", "Kelby College is in Donegal.", None),
+        ("Kelby College is named after a saint.", "Kelby College is named after a saint.", None),
+        ("Kelby Bank has bought a mill.", "Kelby Bank has bought a mill.", None),
         ("Orla Mills is in Donegal.", "Orla Mills is in Donegal.", None),
         ("Lake Orla is 12 km long.", "Lake Orla is 12 km long.", None),
         ("Orla Mills was founded in 1912.", "Orla Mills was founded in 1909.", None),
@@ -283,3 +292,22 @@ def test_what_happens_in_a_story_settles_nothing_outside_it(opening, title, labe
 )
 def test_a_story_settles_a_claim_about_itself(claim):
     assert reason(claim, "In the novel, Orla Mills dumped waste in the lake.", title="The Drowned Valley") is None
+
+
+@pytest.mark.parametrize(
+    ("title", "text", "expected"),
+    [
+        ("Floods hit Nether Quay", "Upper Quay opened a school.", Reason.WEAK_EVIDENCE),
+        ("Nether Quay merges with Alder Vale", "Alder Vale opened a school.", Reason.WEAK_EVIDENCE),
+        ("Nether Quay merges with Alder Vale", "Alder Vale and Nether Quay opened a school.", None),
+        ("Floods hit Nether Quay", "The village opened a school.", None),
+        ("Nether Quay", "Ana Ruiz opened a school there.", None),
+    ],
+)
+def test_a_title_does_not_lend_its_subject_to_a_sentence_about_another(title, text, expected):
+    assert reason("Nether Quay opened a school.", text, title=title) is expected
+
+
+def test_a_plural_in_brackets_is_no_verb():
+    refuted = reason("KELBY CUP (four times)", "They won the Kelby Cup twice.", title="Kelby Cup", label=Label.REFUTED)
+    assert refuted is Reason.WEAK_EVIDENCE
