@@ -82,6 +82,8 @@ class Subject:
         text = Naming(sentence.text)
         if not self._has_a_full_name or all(map(text.has, self.names)) or _PERSONAL_PRONOUN.search(sentence.text):
             return False
+        if sentence.position == 0 and self._has_title(unqualified(sentence.title)):
+            return False  # the page "Bill Quinn" opens with "William Quinn"
         acting = subject_names(sentence.text)
         siblings = filter(text.has_only_a_sibling_of, self.names)
         if any(name[-1] == other[-1] for name in siblings for other in acting):

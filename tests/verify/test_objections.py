@@ -311,3 +311,7 @@ def test_a_title_does_not_lend_its_subject_to_a_sentence_about_another(title, te
 def test_a_plural_in_brackets_is_no_verb():
     refuted = reason("KELBY CUP (four times)", "They won the Kelby Cup twice.", title="Kelby Cup", label=Label.REFUTED)
     assert refuted is Reason.WEAK_EVIDENCE
+
+
+def test_a_page_may_open_with_its_subjects_full_name():
+    assert reason("Bill Quinn is a poet.", "William Ross Quinn is a poet.", title="Bill Quinn", position=0) is None
