@@ -41,13 +41,15 @@ _CHANGES = re.compile(
     r"|rate|population|unemployment|inflation|price|wage|salary|debt|deficit|budget|gdp|worth|record|majority"
     r"|(?:larg|bigg|rich|poor|tall|fast|high|low|old|young|busi|cheap)est|most \w+|married|alive|years old"
     r"|legal|illegal|banned|approved|licensed|open|closed|at war|based in|headquartered|headed|led by|run by"
-    r"|editor|treasurer|commander|spokes\w+|councillor|sheriff|principal of|sponsor(?:ed)?|subsidiary|operated by"
-    r"|(?:is|are) (?:free|available|allowed|required|compulsory|waiting))\b",
+    r"|editor|(?:artistic|managing|medical|executive|finance) director|treasurer"
+    r"|commander|spokes\w+|councillor|sheriff|principal of|sponsor(?:ed)?|subsidiary|operated by"
+    r"|(?:is|are) (?:free|available|allowed|required|compulsory|(?-i:(?!\w*thing|during)[a-z]{3,}ing)))\b",
     re.IGNORECASE,
 )
 _CHANGING_VERB = re.compile(
     r"\b(?:leads|heads|runs|chairs|governs|rules|manages|coaches|owns|employs|controls|costs|charges|earns|pays|spends"
     r"|serves|flies|sells|offers|accepts|allows|represents|operates|ranks|lives?|(?:plays|works?) (?:for|at)"
+    r"|(?:plays?|competes?) in the (?:\w+ ){0,4}(?i:league|division|championship)"
     r"|captains|commands|oversees|presides|edits|hosts|teaches|resides|sponsors|supplies|belongs to|sits (?:on|in|for)"
     r"|(?:is|are) home to (?:\w+ )?(?:\d+|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve))\b"
 )

@@ -147,6 +147,8 @@ def test_a_report_settles_what_was_said_and_a_debunk_refutes():
         ("The Alder Party backs the new dam.", "The Alder Party backs the new dam.", Reason.OUTDATED_EVIDENCE),
         ("Jo Bell is head chef at Kelby College.", "Jo Bell is chef at Kelby College.", Reason.OUTDATED_EVIDENCE),
         ("Kelby Bank does not lend to farms.", "Kelby Bank does not lend to farms.", Reason.OUTDATED_EVIDENCE),
+        ("Kelby Rovers play in the Alder League.", "Kelby Rovers play in the Alder League.", Reason.OUTDATED_EVIDENCE),
+        ("Ana Ruiz is writing a novel.", "Ana Ruiz is writing a novel.", Reason.OUTDATED_EVIDENCE),
         ("Kelby College is in Donegal.", "Kelby College is in Donegal.", None),
         ("Kelby College is named after a saint.", "Kelby College is named after a saint.", None),
         ("Kelby Bank has bought a mill.", "Kelby Bank has bought a mill.", None),
