@@ -60,7 +60,7 @@ def names(text: str) -> list[Name]:
 def subject_names(claim: str) -> list[Name]:
     """The first name before the claim's verb, with those that hang on it: "the Bank of Chile in Lima"."""
     clause = claim[phrase.end() :] if (phrase := _OPENING_PHRASE.match(claim)) else claim
-    subject = clause[: verb.start()] if (verb := _VERB.search(clause) or _LIKELY_VERB.search(clause)) else clause
+    subject = clause[: verb.start()] if (verb := _verb_of(clause)) else clause
     subject = _CLOSING_ADVERBS.sub("", subject)
     opening = _COMMON_OPENING.match(subject)
     chain = _CHAIN.search(subject, opening.end() if opening else 0)
@@ -71,16 +71,20 @@ def has_a_verb(claim: str) -> bool:
     """False for a caption or a scrap, such as "A quiet day in Leeds"."""
     claim = _BRACKETED.sub("", claim)
     without_month = claim.replace(" May", "")  # which would pass for "may"
-    return is_clause(without_month) or bool(_VERB.search(claim) or _LIKELY_VERB.search(claim))
+    return is_clause(without_month) or bool(_verb_of(claim))
 
 
 def is_in_the_present_tense(claim: str) -> bool:
-    verb = _VERB.search(claim) or _LIKELY_VERB.search(claim)
+    verb = _verb_of(claim)
     return bool(verb and _PRESENT_FORM.fullmatch(verb[0]))
 
 
 def later_names(claim: str) -> list[Name]:
     return names(claim.partition(" ")[2]) if _capitals_tell(claim) else []
+
+
+def _verb_of(clause: str) -> re.Match[str] | None:
+    return _VERB.search(clause) or _LIKELY_VERB.search(clause)
 
 
 def _capitals_tell(claim: str) -> bool:

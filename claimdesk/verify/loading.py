@@ -44,7 +44,7 @@ def load_selector(folder: Path, runtime: Runtime) -> RetrievedSelector:
 def load_judge(
     folder: Path, tiers: Sequence[Tier], runtime: Runtime, thresholds: Thresholds, *, arbitrated: bool
 ) -> Judge:
-    """The cascade, with the checks that follow it: for conflicts, figures, debunks and a claim's parts."""
+    """The cascade, with the checks that follow it: for conflicts, figures, debunks, doubtful verdicts and parts."""
     models = [load_model(model_folder(folder, tier.model), runtime) for tier in tiers]
     calibration = load_calibration(folder)
     cascade = CascadeJudge(tiers, models, calibration)
