@@ -14,7 +14,7 @@ _ALLEGES = (
 )
 _SAYS = (
     r"sa(?:id|ys?|ying)|(?:told|tells)(?! (?:the|a) (?:story|tale))|declar(?:ed|es) that|stat(?:ed|es) that"
-    r"|suggest(?:s|ed)?|testified"
+    r"|suggest(?:s|ed(?! by))?\b|testified"
 )
 _SUPPOSES = (
     r"could|might|(?-i:may)(?! \d)|whether|allegedly|reportedly|supposedly|propos(?:e[sd]?|als?) (?:to|that|an?|\w+ing)"
@@ -25,7 +25,7 @@ _SUPPOSES = (
 _RECORDS = re.compile(
     r"\b(?:data|figures|statistics|census|records|study|studies|survey|research|analysis|audit|report|inquiry|filings?"
     r"|officials|authorities|police|court|coroner|agency|department|ministry|office|bureau|regulator|commission"
-    r"|(?-i:[A-Z]{3,5}))\b",
+    r"|(?:central|world) bank|monetary fund|health organi[sz]ation|united nations|(?-i:[A-Z]{3,5}))\b",
     re.IGNORECASE,
 )
 

@@ -89,7 +89,10 @@ _POINTING_NOWHERE = re.compile(
     r"|\b(?:makes?|gives?|keeps?|protects?|kills?|helps?|cures?) you\b"
     rf"|^[Ii]t(?=(?:['’]s| is| was)(?: now| not| still)? (?:{_ALLOWED}) (?:to|for|in|whether)\b"
     r"| (?:takes|costs|makes no sense) .* to [a-z])"
+    r"|^(?:Legend|Tradition) has it that "
 )
+# "It was Ann Lee who won" says no more than "Ann Lee won".
+_CLEFT = re.compile(r"^It (?:is|was) ((?:[A-Z][\w'’.-]* )+(?:[a-z]+ )?)who ")
 _ANYONE = re.compile(r"(?i:(?:even )?if|when) you(?:['’]re|r | (?!were|had|did))")
 # The "I" and "we" of a named speaker's quotation need nothing from the document.
 _NAMED_QUOTATION = re.compile(r"""[A-Z][^"“]*[A-Z]\w+,? (?:said|says|wrote|tweeted)\b(?=[^"“]{0,40}["“‘])""")
@@ -105,7 +108,9 @@ _NATIONALITY = re.compile(r"(?:ian|ican|ean|ese|ish|French|Dutch|German|Greek|Sw
 _OF_THE_PLACE = re.compile(r"\b[Tt]he (?:country|nation|state|city)['’]s")
 # "In her youth, Ann Lee sang" names her in time.
 _NAMED_NEXT = re.compile(
-    rf"(?:(?i:{any_of(PREPOSITIONS)})|(?:When|While|After|Before) [a-z]+ing\b[^,]*?) (?:his|her|its|their) [^,]+, [A-Z]"
+    rf"(?:(?i:{any_of(PREPOSITIONS)})|(?:When|While|After|Before|Despite) [a-z]+ing\b[^,]*?)"
+    r" (?:his|her|its|their) [^,]+, [A-Z]"
+    r"|(?:When|Before|Until|Although) it (?:opened|closed|began|was (?:founded|built|released))\b[^,]*, (?:the )?[A-Z]"
 )
 # The object of "Quill signed it" cannot be Quill.
 _LOOSE_OBJECT = re.compile(
@@ -193,7 +198,7 @@ def _without_idle_pronouns(claim: str) -> str:
         return speaker[0]
     if _ANYONE.match(claim) and not any(map(is_past, claim.split()[:4])):
         claim = re.sub(r"\byour?\b", "one", claim)
-    return _POINTING_NOWHERE.sub("", claim)
+    return _POINTING_NOWHERE.sub("", _CLEFT.sub(r"\1", claim))
 
 
 def _points_outside(claim: str) -> bool:

@@ -26,6 +26,8 @@ _SOLE_ROLE = re.compile(
     re.IGNORECASE,
 )
 _PERSONAL_PRONOUN = re.compile(r"\b(?:he|she|his|her|him)\b", re.IGNORECASE)
+# How a biography opens, though a note or a caption may stand before it.
+_LIFE_DATES = re.compile(r"(?:[A-Z]\S* ){2,}\([^()]*(?:\bborn [^()]*\d{4}|\d{4} ?– ?[^()]*\d{4})\)")
 _CREDIT = re.compile(r"\b([a-z]+(?:ed|en|lt)) (?:in \d+ )?by\b")
 
 
@@ -82,7 +84,8 @@ class Subject:
         text = Naming(sentence.text)
         if not self._has_a_full_name or all(map(text.has, self.names)) or _PERSONAL_PRONOUN.search(sentence.text):
             return False
-        if sentence.position == 0 and self._has_title(unqualified(sentence.title)):
+        opens = sentence.position == 0 or _LIFE_DATES.match(sentence.text)
+        if opens and self._has_title(unqualified(sentence.title)):
             return False  # the page "Bill Quinn" opens with "William Quinn"
         acting = subject_names(sentence.text)
         siblings = filter(text.has_only_a_sibling_of, self.names)

@@ -155,6 +155,15 @@ def test_who_says_a_claim_and_how_is_kept_apart_from_it(checker, text, stance, c
         ("The sun is also a star.", False),
         ("Tourists bring a tenth of the country's income.", True),
         ("Kenya doubled the country's exports.", False),
+        ("It was Ann Lee who founded the Kelby Bank.", False),
+        ("It was Dutch sailors who named Kelby.", False),
+        ("It was Ann Lee who signed it.", True),
+        ("It was a man who lived in Kelby.", True),
+        ("Legend has it that Ann Lee swam to Kelby.", False),
+        ("Legend has it that she swam to Kelby.", True),
+        ("Despite losing her seat, Ann Lee stayed in Kelby.", False),
+        ("When it opened in 1902, the Kelby Bank had nine clerks.", False),
+        ("When it rained, Ann Lee left him.", True),
     ],
 )
 def test_claims_that_lean_on_their_context_are_told_from_those_that_stand_alone(claim, leans):

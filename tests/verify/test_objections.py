@@ -67,6 +67,8 @@ def test_what_a_page_only_reports_supposes_or_asks_supports_nothing(text):
         "Orla Mills dumped waste in the lake in May.",
         "Orla Mills dumped waste in the lake, according to court records.",
         "Police said Orla Mills dumped waste in the lake.",
+        "According to the World Bank, Orla Mills dumped waste in the lake.",
+        "On a day suggested by its lawyer Orla Mills dumped waste in the lake.",
         "Jo Bell claimed otherwise, but Orla Mills dumped waste in the lake.",
         "Orla Mills dumped waste in the lake, which locals believe to be haunted.",
         "The fish died due to the waste that Orla Mills dumped in the lake.",
@@ -317,3 +319,15 @@ def test_a_plural_in_brackets_is_no_verb():
 
 def test_a_page_may_open_with_its_subjects_full_name():
     assert reason("Bill Quinn is a poet.", "William Ross Quinn is a poet.", title="Bill Quinn", position=0) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("William Ross Quinn (born 3 May 1950) is a poet.", None),
+        ("William Ross Quinn (May 3, 1850 – June 9, 1921) was a poet.", None),
+        ("Liam Ross Quinn is a poet.", Reason.WEAK_EVIDENCE),
+    ],
+)
+def test_a_biography_may_open_below_a_note(text, expected):
+    assert reason("Bill Quinn is a poet.", text, title="Bill Quinn", position=2) is expected
