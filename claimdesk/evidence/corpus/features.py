@@ -107,10 +107,12 @@ class Query:
 
     def _matches(self, sifted: Sifted) -> tuple[Matrix, Matrix]:
         """Which of the claim's terms each text has, and how near it comes to each of the others."""
-        nearness = self._nearness[sifted.words]
-        found, columns = nearness.nonzero()
+        # NumPy is several times quicker at these with one index than with two.
+        nearness = self._nearness.take(sifted.words, axis=0).ravel()
+        (near,) = (nearness > 0).nonzero()
+        found, columns = np.divmod(near, len(self.terms))
         matches = np.zeros((len(sifted.lengths), len(self.terms)), np.float32)
-        np.maximum.at(matches, (sifted.texts[found], columns), nearness[found, columns])
+        np.maximum.at(matches.ravel(), sifted.texts[found] * len(self.terms) + columns, nearness[near])
         exact = np.isinf(matches)
         return exact.astype(np.float32), np.where(exact, np.float32(0), matches)
 

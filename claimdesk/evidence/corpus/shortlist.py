@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, repeat
 from pathlib import Path
 
 import numpy as np
@@ -29,10 +28,22 @@ Allow = Callable[[Passage], bool]
 
 @dataclass(frozen=True, slots=True)
 class FoundSentences:
-    """Every sentence of the passages found for a claim. Each feature has a value for each."""
+    """The passages found for a claim. Each feature has a row for each of their sentences."""
 
-    places: list[tuple[Passage, int]]
+    passages: list[Passage]
     features: dict[str, Matrix]
+
+    def place(self, row: int) -> tuple[Passage, int]:
+        """The row's passage, and its sentence's index there."""
+        for passage in self.passages:
+            if row < len(passage.sentences):
+                return passage, row
+            row -= len(passage.sentences)
+        raise IndexError(row)
+
+    @property
+    def places(self) -> list[tuple[Passage, int]]:
+        return [(passage, index) for passage in self.passages for index in range(len(passage.sentences))]
 
 
 def gather(corpus: Corpus, claim: str, related: Related, allow: Allow | None = None) -> FoundSentences:
@@ -41,9 +52,9 @@ def gather(corpus: Corpus, claim: str, related: Related, allow: Allow | None = N
     hits = [hit for hit in corpus.search(query.terms, query.mentions, PASSAGES) if not allow or allow(hit.passage)]
     if not hits:
         return FoundSentences([], {})
-    places, columns = _places(hits), query.measure(hits)
+    columns = query.measure(hits)
     best = int(np.argmax(columns["covers_claim"] + 0.3 * columns["named_first"] + 0.2 * columns["page_score"]))
-    best_passage, best_index = places[best]
+    best_passage, best_index = FoundSentences([hit.passage for hit in hits], columns).place(best)
     missing = (1 - columns["present"][best]) * query.weights
     # A step is taken only from a page that the claim names. One from a chance find leads further astray.
     mentions = corpus.mentions(best_passage.sentences[best_index]) if columns["named"][best] else []
@@ -60,18 +71,13 @@ def gather(corpus: Corpus, claim: str, related: Related, allow: Allow | None = N
         if further:
             more = query.measure(further)
             columns = {name: np.concatenate([columns[name], more[name]]) for name in columns}
-            places += _places(further)
             hits += further
 
     is_named = np.array([not named.isdisjoint(hit.passage.names) for hit in hits], np.float32)
     second_hop = is_named.repeat([len(hit.passage.sentences) for hit in hits])
     columns["opens_second_hop"] = second_hop * columns.pop("opens")
     columns["completes_best"] = second_hop * (columns.pop("present") @ missing) / max(missing.sum(), 1e-6)
-    return FoundSentences(places, columns)
-
-
-def _places(hits: Sequence[Hit]) -> list[tuple[Passage, int]]:
-    return list(chain.from_iterable(zip(repeat(hit.passage), range(len(hit.passage.sentences))) for hit in hits))
+    return FoundSentences([hit.passage for hit in hits], columns)
 
 
 @dataclass(frozen=True)
@@ -88,16 +94,18 @@ class Shortlister:
     def find(self, corpus: Corpus, claim: str, allow: Allow | None = None) -> list[Candidate]:
         """The likeliest first."""
         found = gather(corpus, claim, self.related, allow)
-        if not found.places:
+        if not found.passages:
             return []
         scores = np.array(list(self.weights.values())) @ np.array([found.features[name] for name in self.weights])
         likelihoods = np.exp(scores - scores.max())
         likelihoods /= likelihoods.sum()
-        coverage = found.features["covers_claim"]
+        rows = np.argsort(-scores, kind="stable")[:SHORTLIST]
+        coverages = found.features["covers_claim"]
+        best = zip(rows.tolist(), likelihoods[rows].tolist(), coverages[rows].tolist(), strict=True)
         candidates: dict[tuple[str, str], Candidate] = {}
-        for row in np.argsort(-scores, kind="stable")[:SHORTLIST].tolist():
-            passage, index = found.places[row]
-            candidate = Candidate(passage.sentence(index), float(likelihoods[row]), float(coverage[row]), passage.page)
+        for row, likelihood, coverage in best:
+            passage, index = found.place(row)
+            candidate = Candidate(passage.sentence(index), likelihood, coverage, passage.page)
             candidates.setdefault((passage.title, passage.sentences[index]), candidate)
         return list(candidates.values())
 
