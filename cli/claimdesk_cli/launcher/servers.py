@@ -24,7 +24,8 @@ from claimdesk_cli.launcher.programs import Account, find_postgres, find_redis, 
 
 ROLE = "claimdesk"
 LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
-POSTGRES_SETTINGS = {"listen_addresses": "", "port": 5432, "shared_buffers": "256MB", "jit": "off"}
+# A backlog fills any shared buffers for good. The system's own cache holds the same pages, and gives way to the models.
+POSTGRES_SETTINGS = {"listen_addresses": "", "port": 5432, "shared_buffers": "64MB", "jit": "off"}
 # Beyond Postgres's usual 100. On a GPU, each stage's worker has a process for each core, with up to six connections.
 USUAL_CONNECTIONS, CONNECTIONS_PER_CORE = 100, 18
 
