@@ -23,6 +23,7 @@ from claimdesk.verify.engines import (
     ARBITRATED,
     CASCADES,
     CLAIMS_PER_CHUNK,
+    READ_CLOSELY,
     Tier,
     for_given_evidence,
     model_version,
@@ -30,7 +31,7 @@ from claimdesk.verify.engines import (
     verifier_folder,
 )
 from claimdesk.verify.links import LinkFollower
-from claimdesk.verify.loading import load_calibration, load_judge, load_selector
+from claimdesk.verify.loading import load_calibration, load_close_reading, load_judge, load_selector
 from claimdesk.verify.multilingual import MultilingualVerifier
 from claimdesk.verify.pipeline import Pipeline
 from claimdesk.verify.rules import Thresholds
@@ -115,8 +116,11 @@ def _cascade(folder: Path, name: EngineName, runtime: Runtime, judge: Judge | No
             selector, judge or load_judge(folder, tiers, runtime, thresholds, arbitrated=arbitrated), thresholds
         )
 
+    searched = pipeline(load_selector(folder, runtime), CASCADES[name], arbitrated=name in ARBITRATED)
+    if name in READ_CLOSELY and not judge:
+        searched = replace(searched, close_reading=load_close_reading(folder, CASCADES[name], runtime))
     return _Engine(
-        pipeline=pipeline(load_selector(folder, runtime), CASCADES[name], arbitrated=name in ARBITRATED),
+        pipeline=searched,
         load_given_pipeline=cache(lambda: pipeline(GivenSelector(), for_given_evidence(name))),
         search=partial(CorpusRetriever, shortlister=Shortlister.load(folder)),
         search_given=given_candidates,

@@ -40,7 +40,10 @@ class ArithmeticJudge:
     alone: Judge
 
     def judge(self, cases: Sequence[Case]) -> list[Judgement]:
-        judgements = self.inner.judge(cases)
+        return self.check(cases, self.inner.judge(cases))
+
+    def check(self, cases: Sequence[Case], judgements: Sequence[Judgement]) -> list[Judgement]:
+        """The judgements, as their figures leave them."""
         attempts = [list(_attempts(case, judgement)) for case, judgement in zip(cases, judgements, strict=True)]
         restated = [attempt.restated(case) for case, some in zip(cases, attempts, strict=True) for attempt in some]
         answers = iter(self.alone.judge(restated))

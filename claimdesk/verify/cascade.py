@@ -1,6 +1,6 @@
 """The third step of verification. Claims go from a quick model to slower ones, for as long as they are in doubt."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from claimdesk.inference.model import Model
@@ -32,16 +32,19 @@ def cited(judgement: Judgement) -> list[int]:
 
 @dataclass(frozen=True)
 class CascadeJudge:
-    """`models` has one for each tier."""
+    """`model` gives each tier's by its name. It is not asked for one that no claim reaches."""
 
     tiers: Sequence[Tier]
-    models: Sequence[Model]
+    model: Callable[[str], Model]
     calibration: Calibration
 
     def judge(self, cases: Sequence[Case]) -> list[Judgement]:
         judgements = [Judgement.unread(case) for case in cases]
         in_doubt = list(range(len(cases)))
-        for tier, model in zip(self.tiers, self.models, strict=True):
+        for tier in self.tiers:
+            if not in_doubt:
+                break
+            model = self.model(tier.model)
             read = read_further(model, [cases[i] for i in in_doubt], [judgements[i] for i in in_doubt], tier.breadth)
             for index, judgement in zip(in_doubt, read, strict=True):
                 judgements[index] = self._calibrated(tier, cases[index], judgement)

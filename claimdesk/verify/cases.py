@@ -24,12 +24,14 @@ class Case:
     """A claim with the candidates that may decide it, best first. Without any it goes to no judge.
 
     Those `set_aside` are only shown. `reason` says why, if the best that was found is among them.
+    Once `reranked`, the order is by meaning.
     """
 
     claim: Claim
     candidates: tuple[Candidate, ...]
     set_aside: tuple[Candidate, ...] = ()
     reason: Reason | None = None
+    reranked: bool = False
 
     def sentences(self, indices: Sequence[int]) -> list[Sentence]:
         return [self.candidates[index].sentence for index in indices]

@@ -93,6 +93,13 @@ CASCADES: dict[EngineName, tuple[Tier, ...]] = {
 }
 # The large model has the last word on these engines' verdicts, though it is no tier of theirs.
 ARBITRATED: tuple[EngineName, ...] = ("balanced",)
+# These give a claim that retells one page a second try. The smaller models only screen it, for the large one.
+READ_CLOSELY: tuple[EngineName, ...] = ("balanced", "accurate")
+CLOSE_READING = (
+    replace(_SCREEN, model=SMALL, unsure=0.5, calibrated=False),
+    replace(_SCREEN, model=BASE, unsure=0.85, calibrated=False),
+    Tier(model=LARGE, breadth=Breadth.SHORTLIST, calibrated=False),
+)
 
 
 def for_given_evidence(engine: EngineName) -> tuple[Tier, ...]:
@@ -131,6 +138,7 @@ def model_version(settings: Settings) -> str:
         folder, trained = verifier_folder(settings), "verifier"
         parts = [folder / name for name in (WEIGHTS_FILE, RELATED_FILE, CALIBRATION_FILE)]
         tiers = (*CASCADES[settings.engine], *for_given_evidence(settings.engine))
+        tiers += CLOSE_READING if settings.engine in READ_CLOSELY else ()
         parts += [model_folder(folder, name) for name in sorted({RERANKER, *(tier.model for tier in tiers)})]
     if absent := [part.name for part in parts if not part.exists()]:
         raise ModelMissing(f"{folder} has no {absent[0]}. Name a folder made by: claimdesk train {trained}")

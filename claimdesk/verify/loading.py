@@ -1,20 +1,22 @@
 """From a verifier's folder to the pipeline of one of its engines."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
 
-from claimdesk.inference.model import load_model
+from claimdesk.inference.model import Model, load_model
 from claimdesk.inference.runtime import Runtime
 from claimdesk.verify.arbitration import ArbitratedJudge
 from claimdesk.verify.arithmetic import ArithmeticJudge
 from claimdesk.verify.calibration import Calibration
 from claimdesk.verify.cascade import CascadeJudge
 from claimdesk.verify.cases import Judge
+from claimdesk.verify.close_reading import CloseReading
 from claimdesk.verify.conflicts import ConflictJudge
 from claimdesk.verify.debunks import DebunkJudge
 from claimdesk.verify.engines import (
     CALIBRATION_FILE,
+    CLOSE_READING,
     FIRST_NAMES,
     LARGE,
     RERANKER,
@@ -45,12 +47,25 @@ def load_judge(
     folder: Path, tiers: Sequence[Tier], runtime: Runtime, thresholds: Thresholds, *, arbitrated: bool
 ) -> Judge:
     """The cascade, with the checks that follow it: for conflicts, figures, debunks, doubtful verdicts and parts."""
-    models = [load_model(model_folder(folder, tier.model), runtime) for tier in tiers]
-    calibration = load_calibration(folder)
-    cascade = CascadeJudge(tiers, models, calibration)
-    alone = CascadeJudge(for_one_sentence(tiers), models[1:], calibration)
+    model, calibration = _loader(folder, runtime), load_calibration(folder)
+    models = [model(tier.model) for tier in tiers]
+    cascade = CascadeJudge(tiers, model, calibration)
+    alone = CascadeJudge(for_one_sentence(tiers), model, calibration)
     with_conflicts = ConflictJudge(cascade, screening=models[-2], confirming=models[-1])
     checked: Judge = DebunkJudge(ArithmeticJudge(with_conflicts, alone), alone)
     if arbitrated:
-        checked = ArbitratedJudge(checked, cache(partial(load_model, model_folder(folder, LARGE), runtime)), thresholds)
+        checked = ArbitratedJudge(checked, partial(model, LARGE), thresholds)
     return PartsJudge(checked, models[1], thresholds)
+
+
+def load_close_reading(folder: Path, tiers: Sequence[Tier], runtime: Runtime) -> CloseReading:
+    """`tiers` are those of the first try, which also check figures here."""
+    model, calibration = _loader(folder, runtime), load_calibration(folder)
+    cascade = CascadeJudge(CLOSE_READING, model, calibration)
+    alone = CascadeJudge(for_one_sentence(tiers), model, calibration)
+    return CloseReading(Reranker(model(RERANKER)), ArithmeticJudge(cascade, alone))
+
+
+def _loader(folder: Path, runtime: Runtime) -> Callable[[str], Model]:
+    """Loads each model, by its name, when it is first asked for."""
+    return cache(lambda name: load_model(model_folder(folder, name), runtime))

@@ -98,6 +98,7 @@ class MultilingualVerifier:
         wording = glossed.original.language.figures_in_english(claim.text)
         pipeline = replace(
             english,
+            close_reading=None,  # it would pass over the safeguards for a gloss
             thresholds=replace(english.thresholds, refuted=english.thresholds.refuted.at_least(MIN_REFUTED)),
             selector=GlossSelector(english.selector, glossed.original),
             judge=ConfirmedJudge(english.judge, lambda: self._confirming_model, wording, glossed.sentences),

@@ -8,6 +8,7 @@ from claimdesk.records.claims import Claim
 from claimdesk.records.evidence import Candidate
 from claimdesk.records.verdicts import Verdict
 from claimdesk.verify.cases import Case, Judge, Judgement, Selector
+from claimdesk.verify.close_reading import CloseReading
 from claimdesk.verify.links import LinkFollower
 from claimdesk.verify.rules import Thresholds, decide
 from claimdesk.verify.selection import can_be_searched_for
@@ -21,6 +22,7 @@ class Pipeline:
     judge: Judge
     thresholds: Thresholds
     links: LinkFollower | None = None
+    close_reading: CloseReading | None = None
 
     def verify(self, claims: Sequence[Claim], retriever: Retriever) -> list[Verdict]:
         wanted = [claim for claim in claims if can_be_searched_for(claim)]
@@ -30,7 +32,10 @@ class Pipeline:
     def verify_against(self, claims: Sequence[Claim], candidates: Sequence[Sequence[Candidate]]) -> list[Verdict]:
         cases = self.selector.select(claims, candidates)
         judgements = iter(self.judge.judge([case for case in cases if case.candidates]))
-        return [self._decide(case, next(judgements) if case.candidates else Judgement.unread(case)) for case in cases]
+        verdicts = [
+            self._decide(case, next(judgements) if case.candidates else Judgement.unread(case)) for case in cases
+        ]
+        return self.close_reading.revise(cases, verdicts) if self.close_reading else verdicts
 
     def _decide(self, case: Case, judgement: Judgement) -> Verdict:
         if self.links and case.candidates:

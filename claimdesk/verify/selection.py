@@ -24,6 +24,8 @@ from claimdesk.verify.timing import Timing
 MIN_COVERAGE = {Tie.FIRM: 0.3, Tie.LOOSE: 0.4, Tie.NONE: 0.6}
 # Without a firm tie a verdict is rare, and comes from one of the first few sentences.
 MAX_WEAKLY_TIED = 5
+# A claim may lack this many of its words, or this share of them, in all of its candidates together.
+MAX_ABSENT_TERMS, MAX_ABSENT_SHARE = 4, 0.5
 # Less than this is a fragment, such as "Vaccine types" or "There was a context".
 MIN_WORDS, MIN_TERMS = 3, 2
 # A page is a step away if one of this many best sentences names it.
@@ -76,7 +78,18 @@ def _retrieved_case(claim: Claim, found: Sequence[Candidate]) -> Case:
     if firmest is None:
         return Case(claim, (), tuple(found), Reason.NO_EVIDENCE)
     relevant = _with_linked_pages(claim, found, [is_on_subject(index) for index in range(len(found))])
-    return _timely(claim, relevant if firmest is Tie.FIRM else relevant[:MAX_WEAKLY_TIED], found)
+    if firmest is not Tie.FIRM:
+        relevant = relevant[:MAX_WEAKLY_TIED]
+    if _is_mostly_absent(claim, relevant):
+        return Case(claim, (), tuple(found), Reason.NO_EVIDENCE)
+    return _timely(claim, relevant, found)
+
+
+def _is_mostly_absent(claim: Claim, candidates: Sequence[Candidate]) -> bool:
+    """Whether so many of a long claim's words are in none of them that they only share its subject."""
+    wanted = set(terms(claim.text))
+    missing = wanted.difference(*(terms(text) for c in candidates for text in (c.sentence.title, c.sentence.text)))
+    return len(missing) > max(MAX_ABSENT_TERMS, MAX_ABSENT_SHARE * len(wanted))
 
 
 def _with_linked_pages(claim: Claim, found: Sequence[Candidate], on_subject: Sequence[bool]) -> list[Candidate]:

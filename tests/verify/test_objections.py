@@ -331,3 +331,13 @@ def test_a_page_may_open_with_its_subjects_full_name():
 )
 def test_a_biography_may_open_below_a_note(text, expected):
     assert reason("Bill Quinn is a poet.", text, title="Bill Quinn", position=2) is expected
+
+
+@pytest.mark.parametrize(
+    ("claim", "is_read"),
+    [("Ann Lee sang opera in Kelby.", True), ("Ann Lee sang to raise money for flood victims in Peru.", False)],
+)
+def test_a_long_claim_is_not_read_where_most_of_its_words_are_absent(claim, is_read):
+    parts = Credulous(Sentence("Ann Lee", "She sang in Kelby."), Label.SUPPORTED, coverage=0.4)
+    Checker(retriever=parts, judge=parts).verify([claim])
+    assert bool(parts.read) is is_read
