@@ -17,7 +17,8 @@ _SAYS = (
     r"|suggest(?:s|ed(?! by))?\b|testified"
 )
 _SUPPOSES = (
-    r"could|might|(?-i:may)(?! \d)|whether|allegedly|reportedly|supposedly|propos(?:e[sd]?|als?) (?:to|that|an?|\w+ing)"
+    r"could|might|(?-i:may)(?! \d)|whether|allegedly|reportedly|reputedly|supposedly"
+    r"|propos(?:e[sd]?|als?) (?:to|that|an?|\w+ing)"
     r"|(?:plans?|planning|hopes?|aims?|intends?|expected|expects?|promised|pledged|vowed|seeks?|wants?) to"
     r"|(?:is|are) (?:considering|weighing|due to)|in (?:talks|negotiations) (?:to|over|with)"
 )

@@ -18,7 +18,9 @@ from claimdesk.verify.subject import subject_of
 from claimdesk.verify.timing import Timing
 
 # The page has this share of the retriever's likelihood, and this share of the claim's words.
-ONE_PAGE, MIN_PAGE_COVERAGE = 0.9, 0.6
+ONE_PAGE, PAGE_COVERAGE = 0.9, 0.6
+# A headline may have no word of the claim. Its page must then have this share of a detailed one.
+UNNAMED_PAGE_COVERAGE = 0.7
 # A sentence that is less likely than this, beside the likeliest, is not worth reranking.
 MIN_RELATIVE_LIKELIHOOD = 0.02
 SENTENCES_READ = 3
@@ -66,16 +68,16 @@ class CloseReading:
 
 
 def retold_page(case: Case) -> tuple[Candidate, ...]:
-    """The sentences of the one page that the claim names and has most of its words from, if there is such a page."""
+    """The sentences of the one page that the claim has most of its words from, if there is such a page."""
     page = _main_page(case)
     if not page:
         return ()
     wanted, title = set(terms(case.claim.text)), terms(unqualified(page[0].sentence.title))
     beyond_title = wanted.difference(title)
-    if beyond_title == wanted or (len(beyond_title) < DETAILED_TERMS and _was_read(case, page)):
+    if len(beyond_title) < DETAILED_TERMS and (beyond_title == wanted or _was_read(case, page)):
         return ()
     missing = beyond_title.difference(*(terms(candidate.sentence.text) for candidate in page))
-    if len(wanted) - len(missing) < MIN_PAGE_COVERAGE * len(wanted):
+    if 1 - len(missing) / len(wanted) < (UNNAMED_PAGE_COVERAGE if beyond_title == wanted else PAGE_COVERAGE):
         return ()
     subject, timing = subject_of(case.claim.text), Timing(case.claim)
     return tuple(c for c in page if not (timing.mismatch(c.sentence) or subject.has_a_sibling_in(c.sentence)))

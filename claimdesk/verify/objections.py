@@ -40,6 +40,7 @@ _RATE = re.compile(
     r"\d\S*(?: \w+){,2}? (?:per|a|each|every) (day|week|month|year)\b(?! (?:after|before|ago|later|earlier))"
 )
 _AGE = re.compile(r"[a-z], (\d+),|\b(?:aged?|age of|(?:die[ds]|dead) at) (\d+)\b|\b(\d+)[- ]years?[- ]old")
+_ONLY = re.compile(r"\b(?:only|solely|exclusively)\b")
 _CAUSE = re.compile(r"\b(?:caus(?:e[sd]?|ing)|prevent(?:s|ed)?|cure[sd]?|protects?|(?:leads?|led) to|triggers?)\b")
 _CORRELATION = re.compile(r"\b(?:(?:associated|linked) (?:with|to)|(?:association|link) between|correlat\w+)")
 _WORDS_FOR_PERIOD = {
@@ -97,12 +98,18 @@ class Scope:
     def _is_too_slight_to_refute(self, sentence: Sentence) -> bool:
         if _states_nothing(sentence.text) or not has_a_verb(self._text):
             return True
+        if _ONLY.search(self._text) and self._adds_nothing(sentence):
+            return True
         if self.subject.names or self.subject.later_names:
             return False
         # Nothing but its words tie the sentence to a claim that names nobody.
         wanted = set(terms(self._text))
         missing = wanted.difference(terms(f"{sentence.title} {sentence.text}"))
         return len(missing) > max(MAX_MISSING_SHARE * len(wanted), 1)
+
+    def _adds_nothing(self, sentence: Sentence) -> bool:
+        """ "It flies to Lima" does not refute "It flies only to Lima", though models are taught that it does."""
+        return set(terms(sentence.text)).issubset(terms(self._text)) and not is_negative(sentence.text)
 
     def _is_fiction(self, sentence: Sentence) -> bool:
         """What happens in a story settles only a claim about that story."""

@@ -77,11 +77,12 @@ KELBY = found("Siege of Kelby", SENTENCES, 0.08)
     [
         ("Snowfall held up the first assault at Kelby.", KELBY, True),
         ("Snowfall held up the first assault at Lundby.", KELBY, False),
+        ("Dysentery in the camp made the besiegers withdraw from the town walls.", KELBY, True),
         ("Kelby signs a Brazilian striker on loan.", KELBY, False),
         ("Snowfall held up the first assault at Kelby.", KELBY + found("Kelby", SENTENCES[:2], 0.08), False),
         ("The army reached Kelby in March.", KELBY[:3], True),
     ],
-    ids=["retold", "another subject", "little of the claim", "two pages", "set aside"],
+    ids=["retold", "another subject", "not in the title", "little of the claim", "two pages", "set aside"],
 )
 def test_only_a_claim_that_is_plainly_about_one_page_costs_a_second_try(claim, candidates, is_tried):
     assert bool(retold_page(Case(Claim(claim), (), tuple(candidates)))) is is_tried

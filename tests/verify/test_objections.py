@@ -43,6 +43,7 @@ def reason(claim, text, *, title="", dated=NEW, label=Label.SUPPORTED, **neighbo
         "Neighbours accuse Orla Mills of having dumped waste in the lake.",
         "Inspectors asked whether Orla Mills dumped waste in the lake.",
         "Orla Mills allegedly dumped waste in the lake.",
+        "Orla Mills reputedly dumped waste in the lake.",
         "Orla Mills may have dumped waste in the lake.",
         "Has Orla Mills dumped waste in the lake?",
         "Posts suggest the firm, Orla Mills, dumped waste in the lake.",
@@ -341,3 +342,15 @@ def test_a_long_claim_is_not_read_where_most_of_its_words_are_absent(claim, is_r
     parts = Credulous(Sentence("Ann Lee", "She sang in Kelby."), Label.SUPPORTED, coverage=0.4)
     Checker(retriever=parts, judge=parts).verify([claim])
     assert bool(parts.read) is is_read
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Orla Air flies to Lima.", Reason.WEAK_EVIDENCE),
+        ("Orla Air flies to Lima and Quito.", None),
+        ("Orla Air does not fly to Lima.", None),
+    ],
+)
+def test_only_is_refuted_by_something_more_and_not_by_silence(text, expected):
+    assert reason("Orla Air flies only to Lima.", text, title="Orla Air", label=Label.REFUTED) is expected
