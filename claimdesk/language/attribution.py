@@ -21,6 +21,8 @@ _SUPPOSES = (
     r"|propos(?:e[sd]?|als?) (?:to|that|an?|\w+ing)"
     r"|(?:plans?|planning|hopes?|aims?|intends?|expected|expects?|promised|pledged|vowed|seeks?|wants?) to"
     r"|(?:is|are) (?:considering|weighing|due to)|in (?:talks|negotiations) (?:to|over|with)"
+    # A history's "would later win" tells what happened.
+    r"|would(?! (?:later|eventually|ultimately|then|soon|often|also|never|not|go on|come to|become|remain|continue)\b)"
 )
 # Those whose word a newsroom takes on the facts that they keep.
 _RECORDS = re.compile(

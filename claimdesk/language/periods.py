@@ -58,6 +58,7 @@ _LASTING = re.compile(
     r"\b(?:(?:is|are) (?:not )?(?:an?|in|on|at|near|located|situated|named|called|(?:also )?known)|stands for|lies"
     r"|dates|founders?|first|capital|author|creator|inventor)\b"
 )
+_RECENTLY = re.compile(r"\b(?:today|yesterday|(?:this|last) (?:week(?:end)?|month)|this year)\b", re.IGNORECASE)
 _HAS_HAPPENED = re.compile(
     r"\b(?:has|have)(?: just| now| been)* "
     r"(?:\w+ed|won|lost|left|quit|become|gone|\w+[kv]en|bought|sold|built|made|paid|found|sent|begun|written|struck)\b"
@@ -110,6 +111,11 @@ def is_about_a_bodys_present(claim: str) -> bool:
 
 def is_past(text: str) -> bool:
     return bool(_PAST_TENSE.search(text) or _NAMED_PERIOD.search(text))
+
+
+def is_dated_by_its_page(sentence: str) -> bool:
+    """Whether only the page's date tells its year: "It opened this week"."""
+    return bool(_RECENTLY.search(sentence)) and not _YEAR.search(sentence)
 
 
 def is_news(claim: str) -> bool:

@@ -96,7 +96,7 @@ class Scope:
         return any(not ages.isdisjoint((last - first - 1, last - first)) for first, last in combinations(years, 2))
 
     def _is_too_slight_to_refute(self, sentence: Sentence) -> bool:
-        if _states_nothing(sentence.text) or not has_a_verb(self._text):
+        if _states_nothing(sentence.text) or not has_a_verb(self._text) or self.timing.has_its_year_unsaid_in(sentence):
             return True
         if _ONLY.search(self._text) and self._adds_nothing(sentence):
             return True

@@ -45,6 +45,11 @@ class Timing:
         counts = any(not figure.unit for figure in quantities(self._text)) and not periods.is_past(self._text)
         return counts and periods.is_about_the_present(sentence.text)
 
+    def has_its_year_unsaid_in(self, sentence: Sentence) -> bool:
+        """Models do not see a page's date, and take its "this week" to contradict the claim's year."""
+        is_that_year = sentence.date is not None and sentence.date.year in periods.years(self._text)
+        return is_that_year and periods.is_dated_by_its_page(sentence.text)
+
     @cached_property
     def _years(self) -> set[int]:
         return periods.named_period(self._text)

@@ -49,6 +49,7 @@ def reason(claim, text, *, title="", dated=NEW, label=Label.SUPPORTED, **neighbo
         "Posts suggest the firm, Orla Mills, dumped waste in the lake.",
         "In her telling, Orla Mills dumped waste in the lake.",
         "Claim: Orla Mills dumped waste in the lake.",
+        "Orla Mills would dump waste in the lake.",
         "Orla Mills is due to dump waste in the lake.",
         '"Orla Mills dumped waste in the lake.',
         "Jo Bell has denied reports that Orla Mills dumped waste in the lake.",
@@ -67,6 +68,7 @@ def test_what_a_page_only_reports_supposes_or_asks_supports_nothing(text):
     [
         "Orla Mills dumped waste in the lake in May.",
         "Orla Mills dumped waste in the lake, according to court records.",
+        "Orla Mills would later dump waste in the lake.",
         "Police said Orla Mills dumped waste in the lake.",
         "According to the World Bank, Orla Mills dumped waste in the lake.",
         "On a day suggested by its lawyer Orla Mills dumped waste in the lake.",
@@ -354,3 +356,8 @@ def test_a_long_claim_is_not_read_where_most_of_its_words_are_absent(claim, is_r
 )
 def test_only_is_refuted_by_something_more_and_not_by_silence(text, expected):
     assert reason("Orla Air flies only to Lima.", text, title="Orla Air", label=Label.REFUTED) is expected
+
+
+@pytest.mark.parametrize(("year", "expected"), [(NEW.year, Reason.WEAK_EVIDENCE), (1990, None)])
+def test_this_week_refutes_only_another_year_than_its_pages(year, expected):
+    assert reason(f"Orla Mills opened in {year}.", "Orla Mills opened this week.", label=Label.REFUTED) is expected
