@@ -23,7 +23,7 @@ class MatchingWork:
     retries = QUICK_RETRIES
 
     def __init__(self, models: Models, database: Database) -> None:
-        self.budget = models.budget(on_cpu=768, on_gpu=1536)
+        self.budget = models.budget(on_cpu=384, on_gpu=1536)
         self._models = models
         self._database = database
 

@@ -39,7 +39,7 @@ class VerificationWork:
     retries = QUICK_RETRIES
 
     def __init__(self, models: Models, database: Database) -> None:
-        self.budget = models.budget(on_cpu=384, on_gpu=1536)
+        self.budget = models.budget(on_cpu=192, on_gpu=1536)
         self.following: tuple[Queue, ...] = (
             Stage.MATCHING,
             *([NetworkQueue.RESEARCH] if models.settings.research else []),
