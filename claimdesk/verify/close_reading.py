@@ -38,7 +38,7 @@ _FOUND_TOO_LITTLE = (Reason.NO_EVIDENCE, Reason.WEAK_EVIDENCE, Reason.PARTLY_SUP
 
 @dataclass(frozen=True)
 class CloseReading:
-    """The `arithmetic`'s inner judge reads the sentences."""
+    """The second try. The judge inside `arithmetic` reads the sentences, and only its verdicts have figures checked."""
 
     reranker: Reranker
     arithmetic: ArithmeticJudge
