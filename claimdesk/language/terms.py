@@ -39,6 +39,11 @@ def terms(text: str) -> list[str]:
     return _recent_terms(text).copy() if len(text) <= MAX_REMEMBERED_CHARACTERS else _TERMS.analyze(text)
 
 
+def absent_terms(text: str, *others: str) -> set[str]:
+    """The terms of `text` that none of the others has."""
+    return set(terms(text)).difference(*map(terms, others))
+
+
 def words(text: str) -> list[str]:
     return _WORD.findall(text)
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
-from claimdesk.language.terms import terms
+from claimdesk.language.terms import absent_terms, terms
 from claimdesk.verify.cases import AGAINST, CONTEXT, FOR, Case, Judgement, Probabilities
 
 # Keeps the logarithm of a probability finite.
@@ -88,8 +88,7 @@ def evidence_features(case: Case, judgement: Judgement) -> Probabilities:
 
 def missing_terms(case: Case, judgement: Judgement) -> set[str]:
     """Those of the claim that are in none of the sentences that were read."""
-    read = " ".join(f"{sentence.title} {sentence.text}" for sentence in case.sentences(judgement.read))
-    return set(terms(case.claim.text)).difference(terms(read))
+    return absent_terms(case.claim.text, *(text for s in case.sentences(judgement.read) for text in (s.title, s.text)))
 
 
 def verdict_features(case: Case, judgement: Judgement) -> Probabilities:

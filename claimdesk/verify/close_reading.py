@@ -7,7 +7,7 @@ and the largest model reads them.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from claimdesk.language.terms import terms, unqualified
+from claimdesk.language.terms import absent_terms, terms, unqualified
 from claimdesk.records.evidence import Candidate
 from claimdesk.records.verdicts import Reason, Verdict
 from claimdesk.verify.arithmetic import ArithmeticJudge
@@ -72,14 +72,14 @@ def retold_page(case: Case) -> tuple[Candidate, ...]:
     page = _main_page(case)
     if not page:
         return ()
-    wanted, title = set(terms(case.claim.text)), terms(unqualified(page[0].sentence.title))
-    beyond_title = wanted.difference(title)
+    claim, title = case.claim.text, unqualified(page[0].sentence.title)
+    wanted, beyond_title = set(terms(claim)), absent_terms(claim, title)
     if len(beyond_title) < DETAILED_TERMS and (beyond_title == wanted or _was_read(case, page)):
         return ()
-    missing = beyond_title.difference(*(terms(candidate.sentence.text) for candidate in page))
+    missing = absent_terms(claim, title, *(candidate.sentence.text for candidate in page))
     if 1 - len(missing) / len(wanted) < (UNNAMED_PAGE_COVERAGE if beyond_title == wanted else PAGE_COVERAGE):
         return ()
-    subject, timing = subject_of(case.claim.text), Timing(case.claim)
+    subject, timing = subject_of(claim), Timing(case.claim)
     return tuple(c for c in page if not (timing.mismatch(c.sentence) or subject.has_a_sibling_in(c.sentence)))
 
 

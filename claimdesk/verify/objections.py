@@ -19,7 +19,7 @@ from claimdesk.language.attribution import (
 from claimdesk.language.periods import YEAR
 from claimdesk.language.quantities import quantities
 from claimdesk.language.subjects import has_a_verb
-from claimdesk.language.terms import terms, unqualified
+from claimdesk.language.terms import absent_terms, terms, unqualified
 from claimdesk.records.claims import Claim
 from claimdesk.records.evidence import Sentence
 from claimdesk.records.verdicts import Label, Reason
@@ -103,13 +103,12 @@ class Scope:
         if self.subject.names or self.subject.later_names:
             return False
         # Nothing but its words tie the sentence to a claim that names nobody.
-        wanted = set(terms(self._text))
-        missing = wanted.difference(terms(f"{sentence.title} {sentence.text}"))
-        return len(missing) > max(MAX_MISSING_SHARE * len(wanted), 1)
+        missing = absent_terms(self._text, sentence.title, sentence.text)
+        return len(missing) > max(MAX_MISSING_SHARE * len(set(terms(self._text))), 1)
 
     def _adds_nothing(self, sentence: Sentence) -> bool:
         """ "It flies to Lima" does not refute "It flies only to Lima", though models are taught that it does."""
-        return set(terms(sentence.text)).issubset(terms(self._text)) and not is_negative(sentence.text)
+        return not absent_terms(sentence.text, self._text) and not is_negative(sentence.text)
 
     def _is_fiction(self, sentence: Sentence) -> bool:
         """What happens in a story settles only a claim about that story."""

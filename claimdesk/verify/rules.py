@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from claimdesk.language.attribution import is_negative
-from claimdesk.language.terms import terms
+from claimdesk.language.terms import absent_terms, terms
 from claimdesk.records.evidence import Bearing, Evidence
 from claimdesk.records.verdicts import Label, Reason, Verdict
 from claimdesk.verify.cases import AGAINST, BEARINGS, CONTEXT, FOR, LABELS, Case, Judgement
@@ -109,7 +109,7 @@ def _bar(case: Case, judgement: Judgement, index: int, label: Label, thresholds:
     if label is Label.SUPPORTED and not is_negative(case.claim.text):
         return thresholds.supported.of(found)
     # What a page says of a topic rules out little else: its account of vegetarianism refutes no opinion of it.
-    said_of_it = set(terms(case.claim.text)).difference(terms(sentence.title))
+    said_of_it = absent_terms(case.claim.text, sentence.title)
     return thresholds.refuted.of(Tie.NONE if said_of_it.isdisjoint(terms(sentence.text)) else found)
 
 

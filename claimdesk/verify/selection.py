@@ -9,7 +9,7 @@ from itertools import compress
 from claimdesk.language.context import needs_context
 from claimdesk.language.identification import is_english
 from claimdesk.language.subjects import Naming
-from claimdesk.language.terms import terms, unqualified
+from claimdesk.language.terms import absent_terms, terms, unqualified
 from claimdesk.records.claims import Claim
 from claimdesk.records.evidence import Candidate
 from claimdesk.records.languages import ENGLISH
@@ -87,9 +87,8 @@ def _retrieved_case(claim: Claim, found: Sequence[Candidate]) -> Case:
 
 def _is_mostly_absent(claim: Claim, candidates: Sequence[Candidate]) -> bool:
     """Whether so many of a long claim's words are in none of them that they only share its subject."""
-    wanted = set(terms(claim.text))
-    missing = wanted.difference(*(terms(text) for c in candidates for text in (c.sentence.title, c.sentence.text)))
-    return len(missing) > max(MAX_ABSENT_TERMS, MAX_ABSENT_SHARE * len(wanted))
+    missing = absent_terms(claim.text, *(text for c in candidates for text in (c.sentence.title, c.sentence.text)))
+    return len(missing) > max(MAX_ABSENT_TERMS, MAX_ABSENT_SHARE * len(set(terms(claim.text))))
 
 
 def _with_linked_pages(claim: Claim, found: Sequence[Candidate], on_subject: Sequence[bool]) -> list[Candidate]:
