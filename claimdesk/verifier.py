@@ -17,24 +17,22 @@ from claimdesk.records.evidence import Candidate, Sentence
 from claimdesk.records.verdicts import EngineName, Verdict
 from claimdesk.settings import Settings
 from claimdesk.text import claim_text
-from claimdesk.verify.calibration import Linear
-from claimdesk.verify.cases import Judge, Selector
+from claimdesk.verify.cases import Judge
+from claimdesk.verify.close_reading import WHOLE_PAGE
 from claimdesk.verify.engines import (
     ARBITRATED,
     CASCADES,
     CLAIMS_PER_CHUNK,
     READ_CLOSELY,
-    Tier,
     for_given_evidence,
     model_version,
     surface_folder,
     verifier_folder,
 )
 from claimdesk.verify.links import LinkFollower
-from claimdesk.verify.loading import load_calibration, load_close_reading, load_judge, load_selector
+from claimdesk.verify.loading import VerifierFolder
 from claimdesk.verify.multilingual import MultilingualVerifier
 from claimdesk.verify.pipeline import Pipeline
-from claimdesk.verify.rules import Thresholds
 from claimdesk.verify.selection import GivenSelector, RetrievedSelector
 from claimdesk.verify.tables.verifier import verify_with_tables
 
@@ -45,17 +43,17 @@ GIVEN_COST = 4
 
 @dataclass(frozen=True)
 class _Engine:
-    """`search` and `search_given` find candidates, in a corpus and among given sentences.
+    """`in_corpus` gives a retriever, and the pipeline with the steps that look further in that corpus.
 
-    The pipeline for those may have a larger model, so it is loaded only once it is needed.
+    `search_given` finds candidates among given sentences. The pipeline for those may have a larger model,
+    so it is loaded only once it is needed.
     """
 
     pipeline: Pipeline
+    in_corpus: Callable[[Corpus], tuple[Pipeline, Retriever]]
     load_given_pipeline: Callable[[], Pipeline]
-    search: Callable[[Corpus], Retriever]
     search_given: Callable[[Claim, Sequence[Sentence]], Sequence[Candidate]]
     claims_per_chunk: int
-    link_scorer: Linear | None = None
 
 
 class Verifier:
@@ -72,13 +70,13 @@ class Verifier:
 
     def verify(self, claims: Sequence[Claim], provider: Corpus | Retriever) -> list[Verdict]:
         """A verdict for each claim, from a corpus or from whatever another retriever finds."""
-        engine, pipeline = self._engine, self._engine.pipeline
+        engine = self._engine
         if isinstance(provider, Corpus):
-            retriever, version, corpus_version = engine.search(provider), self.version, provider.version
-            if engine.link_scorer:
-                pipeline = replace(pipeline, links=LinkFollower(provider, engine.link_scorer))
+            pipeline, retriever = engine.in_corpus(provider)
+            version, corpus_version = self.version, provider.version
         else:
-            retriever, version, corpus_version = provider, self.version + _named(provider), None
+            pipeline, retriever = engine.pipeline, provider
+            version, corpus_version = self.version + _named(provider), None
         claims = list(map(self._tidied, claims))
         distinct = list(dict.fromkeys(claims))
 
@@ -107,25 +105,31 @@ class Verifier:
         return self._by_language.with_language(replace(claim, text=claim_text(claim.text)))
 
 
-def _cascade(folder: Path, name: EngineName, runtime: Runtime, judge: Judge | None) -> _Engine:
-    calibration = load_calibration(folder)
-    thresholds = Thresholds(unread=calibration.unread)
+def _cascade(path: Path, name: EngineName, runtime: Runtime, judge: Judge | None) -> _Engine:
+    folder, shortlister, tiers = VerifierFolder(path, runtime), Shortlister.load(path), CASCADES[name]
+    pipeline = Pipeline(
+        folder.selector(),
+        judge or folder.judge(tiers, arbitrated=name in ARBITRATED),
+        folder.thresholds,
+        close_reading=folder.close_reading(tiers) if name in READ_CLOSELY and not judge else None,
+    )
 
-    def pipeline(selector: Selector, tiers: Sequence[Tier], *, arbitrated: bool = False) -> Pipeline:
-        return Pipeline(
-            selector, judge or load_judge(folder, tiers, runtime, thresholds, arbitrated=arbitrated), thresholds
-        )
+    def in_corpus(corpus: Corpus) -> tuple[Pipeline, Retriever]:
+        links = None if judge else LinkFollower(corpus, folder.calibration.shown)
+        longer_search = CorpusRetriever(corpus, shortlister, WHOLE_PAGE)
+        close_reading = pipeline.close_reading and replace(pipeline.close_reading, longer_search=longer_search)
+        return replace(pipeline, links=links, close_reading=close_reading), CorpusRetriever(corpus, shortlister)
 
-    searched = pipeline(load_selector(folder, runtime), CASCADES[name], arbitrated=name in ARBITRATED)
-    if name in READ_CLOSELY and not judge:
-        searched = replace(searched, close_reading=load_close_reading(folder, CASCADES[name], runtime))
+    @cache
+    def load_given_pipeline() -> Pipeline:
+        return Pipeline(GivenSelector(), judge or folder.judge(for_given_evidence(name)), folder.thresholds)
+
     return _Engine(
-        pipeline=searched,
-        load_given_pipeline=cache(lambda: pipeline(GivenSelector(), for_given_evidence(name))),
-        search=partial(CorpusRetriever, shortlister=Shortlister.load(folder)),
+        pipeline=pipeline,
+        in_corpus=in_corpus,
+        load_given_pipeline=load_given_pipeline,
         search_given=given_candidates,
         claims_per_chunk=CLAIMS_PER_CHUNK,
-        link_scorer=None if judge else calibration.shown,
     )
 
 
@@ -135,10 +139,11 @@ def _surface(folder: Path, judge: Judge | None) -> _Engine:
     from claimdesk.papers.surface.engine import FrameSearch, SurfaceJudge
 
     search, own = FrameSearch(folder), SurfaceJudge(folder)
+    pipeline = Pipeline(RetrievedSelector(), judge or own, own.thresholds)
     return _Engine(
-        pipeline=Pipeline(RetrievedSelector(), judge or own, own.thresholds),
+        pipeline=pipeline,
+        in_corpus=lambda corpus: (pipeline, search.retriever(corpus)),
         load_given_pipeline=lambda: Pipeline(GivenSelector(), judge or own, own.thresholds),
-        search=search.retriever,
         search_given=search.among,
         claims_per_chunk=512,  # spaCy holds the interpreter's lock, so more chunks would bring nothing
     )

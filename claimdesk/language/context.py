@@ -53,6 +53,7 @@ _LEANING_START = _either(
     r"(?:Met|Got|Went|Saw|Had|Took|Spent|Bought|Watched|Visited|Finished) (?:an?|some|the|to|\d+)\b[^,]*$",
     rf"[A-Z][a-z]{{3,}}ed (?:an?|the|with|for|against|to) (?!.*(?:,|\b{any_of(AUXILIARIES)}\b))",
     r"(?i:because|which)\b[^,]*$",
+    r"(?i:has|have|had|was|were) (?:not|never|been|gone|[a-z]+ed)\b[^,?]*$",
     r"(?:Their|Its) ",
     # Its verb is left out: "Ann Lee did".
     r"(?:[A-Z][\w.'’-]* )+(?:did|does|has|had|will|would|can|could|is|was)(?: not|n['’]t)?(?: too| either)?\W*$",
@@ -67,6 +68,8 @@ _POINTERS = _either(
     rf"(?<!the )(?<!his )(?<!her )(?<!its )(?:[Ll]ast|[Nn]ext|[Tt]his) (?:{_PARTS_OF_TIME})\b",
     r"(?i:(?:hours?|days?|weeks?|months?|(?:a|two|three|four|five) years?) ago\b)",
     r"the other (?:day|night|week)\b",
+    r"(?<!no )[Ss]uch (?:an? )?(?:action|move|step|measure|plan|deal|policy|claim)s?\b(?! as| that)",
+    r"(?:gets?|getting|got) there\b|so (?:stated|testified|ruled)\b",
     rf"{any_of(PREPOSITIONS - {'than', 'as', 'to'})} (?:that|this) {any_of(PREPOSITIONS - {'of', 'in'})}\b",
 )
 _LEANING_WORD = re.compile(rf"\b(?=\w)(?:{_POINTERS.pattern})")
@@ -92,7 +95,7 @@ _POINTING_NOWHERE = re.compile(
     r"|^(?:Legend|Tradition) has it that "
 )
 # "It was Ann Lee who won" says no more than "Ann Lee won".
-_CLEFT = re.compile(r"^It (?:is|was) ((?:[A-Z][\w'’.-]* )+(?:[a-z]+ )?)who ")
+_CLEFT = re.compile(r"^It (?:is|was) (?:the )?((?:[A-Z][\w'’.-]* )+(?:[a-z]+ )?)who ")
 _ANYONE = re.compile(r"(?i:(?:even )?if|when) you(?:['’]re|r | (?!were|had|did))")
 # The "I" and "we" of a named speaker's quotation need nothing from the document.
 _NAMED_QUOTATION = re.compile(r"""[A-Z][^"“]*[A-Z]\w+,? (?:said|says|wrote|tweeted)\b(?=[^"“]{0,40}["“‘])""")
@@ -110,6 +113,7 @@ _OF_THE_PLACE = re.compile(r"\b[Tt]he (?:country|nation|state|city)['’]s")
 _NAMED_NEXT = re.compile(
     rf"(?:(?i:{any_of(PREPOSITIONS)})|(?:When|While|After|Before|Despite) [a-z]+ing\b[^,]*?)"
     r" (?:his|her|its|their) [^,]+, [A-Z]"
+    r"|(?:Although|Though|Even though) (?:he|she) [^,]+, (?!I\b)[A-Z]"
     r"|(?:When|Before|Until|Although) it (?:opened|closed|began|was (?:founded|built|released))\b[^,]*, (?:the )?[A-Z]"
 )
 # The object of "Quill signed it" cannot be Quill.

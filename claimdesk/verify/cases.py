@@ -1,7 +1,7 @@
 """What passes between the steps of verification, and the steps that can be replaced."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 import numpy as np
@@ -24,14 +24,14 @@ class Case:
     """A claim with the candidates that may decide it, best first. Without any it goes to no judge.
 
     Those `set_aside` are only shown. `reason` says why, if the best that was found is among them.
-    Once `reranked`, the order is by meaning.
+    `relevance` has the reranker's logit for each sentence that it has read.
     """
 
     claim: Claim
     candidates: tuple[Candidate, ...]
     set_aside: tuple[Candidate, ...] = ()
     reason: Reason | None = None
-    reranked: bool = False
+    relevance: Mapping[Sentence, float] = field(default_factory=dict)
 
     def sentences(self, indices: Sequence[int]) -> list[Sentence]:
         return [self.candidates[index].sentence for index in indices]

@@ -1,111 +1,135 @@
 """A second try at an undecided claim that is plainly about one page, and puts what it says in other words.
 
 The first try goes by the claim's own words. Here the reranker picks a few of that page's sentences by their meaning,
-and the largest model reads them.
+and the models read them together.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from claimdesk.language.terms import absent_terms, terms, unqualified
+import numpy as np
+
+from claimdesk.evidence.retriever import Retriever
+from claimdesk.language.terms import absent_terms
+from claimdesk.records.claims import Claim
 from claimdesk.records.evidence import Candidate
 from claimdesk.records.verdicts import Reason, Verdict
 from claimdesk.verify.arithmetic import ArithmeticJudge
-from claimdesk.verify.cases import Case
-from claimdesk.verify.reranker import Reranker
+from claimdesk.verify.cases import CONTEXT, Case, Judgement
+from claimdesk.verify.objections import states_nothing
+from claimdesk.verify.reranker import Reranker, has_a_relevant_sentence
+from claimdesk.verify.retelling import DETAILED_TERMS, RetoldPage, likelihood_of, retold_page
 from claimdesk.verify.rules import Bars, Thresholds, decide, decided
 from claimdesk.verify.subject import subject_of
 from claimdesk.verify.timing import Timing
 
-# The page has this share of the retriever's likelihood, and this share of the claim's words.
-ONE_PAGE, PAGE_COVERAGE = 0.9, 0.6
-# A headline may have no word of the claim. Its page must then have this share of a detailed one.
-UNNAMED_PAGE_COVERAGE = 0.7
-# A sentence that is less likely than this, beside the likeliest, is not worth reranking.
+# So many of a page's likeliest sentences show whether it bears on the claim at all. Mostly it does not.
+SAMPLED = 6
+# If it does, and the claim names it, up to this many are reranked, whether or not they have the claim's words.
+WHOLE_PAGE = 60
+# Of any other page, one that is less likely than this beside the likeliest is not worth reranking.
 MIN_RELATIVE_LIKELIHOOD = 0.02
+# Meaning picks the sentences. The logarithm of the retriever's likelihood has this much say beside it.
+LIKELIHOOD_WEIGHT = 0.25
 SENTENCES_READ = 3
 # Where so few have this much of the page's likelihood, the reranker would pick the same.
 CLEAR = 0.8
-# The first try does justice to a claim with fewer terms than this, beyond the page's title.
-DETAILED_TERMS = 6
-# The page as a whole ties the claim, so a sentence that does not name its subject needs less than on the first try.
-THRESHOLDS = Thresholds(
-    supported=Bars(firm=0.55, loose=0.85, untied=0.85), refuted=Bars(firm=0.6, loose=0.85, untied=0.85)
-)
+# The models learnt their doubt from chance finds. On a page that the claim retells, its odds are this much lower.
+DOUBT = 0.5
+# A page that the claim names ties every sentence to it. Any other may share its topic, and no more.
+FOR_A_NAMED_PAGE = Thresholds(supported=Bars.all(0.5), refuted=Bars.all(0.55))
+FOR_ANOTHER_PAGE = Thresholds(supported=Bars.all(0.9), refuted=Bars.all(0.9))
 
-_FOUND_TOO_LITTLE = (Reason.NO_EVIDENCE, Reason.WEAK_EVIDENCE, Reason.PARTLY_SUPPORTED)
+# For these, other sentences of the page may do better.
+_WORTH_ANOTHER_TRY = (
+    Reason.NO_EVIDENCE,
+    Reason.WEAK_EVIDENCE,
+    Reason.PARTLY_SUPPORTED,
+    Reason.ONLY_ALLEGED,
+    Reason.OTHER_PERIOD,
+)
 
 
 @dataclass(frozen=True)
 class CloseReading:
-    """The second try. The judge inside `arithmetic` reads the sentences, and only its verdicts have figures checked."""
+    """The second try. The judge inside `arithmetic` reads the sentences, and only its verdicts have figures checked.
+
+    `longer_search` gives `WHOLE_PAGE` candidates. Without it, those of the first try must do.
+    """
 
     reranker: Reranker
     arithmetic: ArithmeticJudge
+    longer_search: Retriever | None = None
 
-    def revise(self, cases: Sequence[Case], verdicts: Sequence[Verdict]) -> list[Verdict]:
+    def revise(
+        self, cases: Sequence[Case], found: Sequence[Sequence[Candidate]], verdicts: Sequence[Verdict]
+    ) -> list[Verdict]:
         """The verdicts, with those that the second try decides in place of their UNSURE."""
-        unsettled = {
-            index: cases[index] for index, verdict in enumerate(verdicts) if verdict.reason in _FOUND_TOO_LITTLE
+        pages = {
+            index: page
+            for index, case in enumerate(cases)
+            if verdicts[index].reason in _WORTH_ANOTHER_TRY
+            and (page := retold_page(case.claim, found[index]))
+            and not _had_a_fair_try(case, page)
         }
-        reopened = self._reopened(unsettled)
-        revised = list(verdicts)
+        samples = {index: _about(cases[index], page.candidates[:SAMPLED]) for index, page in pages.items()}
+        whole = {
+            index: _about(sample, self._worth_reranking(sample.claim, pages[index]))
+            for index, sample in self._relevant(samples).items()
+        }
+        reopened = {index: _nearest_in_meaning(case) for index, case in self._relevant(whole).items()}
         judgements = self.arithmetic.inner.judge(list(reopened.values()))
+        revised = list(verdicts)
         for (index, case), judgement in zip(reopened.items(), judgements, strict=True):
-            if label := decided(judgement, THRESHOLDS):
-                # Arithmetic may take the model's verdict away, but gives none of its own here.
-                (checked,) = self.arithmetic.check([case], [judgement])
-                if (verdict := decide(case, checked, THRESHOLDS)).label is label:
-                    revised[index] = verdict
+            thresholds = FOR_A_NAMED_PAGE if pages[index].is_named else FOR_ANOTHER_PAGE
+            revised[index] = self._verdict(case, _less_doubtful(judgement), thresholds) or verdicts[index]
         return revised
 
-    def _reopened(self, cases: dict[int, Case]) -> dict[int, Case]:
-        """Those that are worth a second try, each with the few sentences that are nearest in meaning."""
-        pages = {index: replace(case, candidates=page) for index, case in cases.items() if (page := retold_page(case))}
-        unordered = {index: case for index, case in pages.items() if not case.reranked}
-        pages |= zip(unordered, self.reranker.order(list(unordered.values())), strict=True)
-        return {index: _best_few(case) for index, case in pages.items() if case.candidates}
+    def _relevant(self, cases: dict[int, Case]) -> dict[int, Case]:
+        scored = zip(cases, self.reranker.scored(list(cases.values())), strict=True)
+        return {index: case for index, case in scored if has_a_relevant_sentence(case)}
+
+    def _worth_reranking(self, claim: Claim, page: RetoldPage) -> Iterable[Candidate]:
+        best = page.candidates[0]
+        if not page.is_named:
+            return (c for c in page.candidates if c.likelihood >= MIN_RELATIVE_LIKELIHOOD * best.likelihood)
+        (found,) = self.longer_search.retrieve([claim]) if self.longer_search else [page.candidates]
+        return filter(best.same_page, found)
+
+    def _verdict(self, case: Case, judgement: Judgement, thresholds: Thresholds) -> Verdict | None:
+        """Arithmetic may take the models' verdict away, but gives none of its own here."""
+        if not (label := decided(judgement, thresholds)):
+            return None
+        (checked,) = self.arithmetic.check([case], [judgement])
+        verdict = decide(case, checked, thresholds)
+        return verdict if verdict.label is label else None
 
 
-def retold_page(case: Case) -> tuple[Candidate, ...]:
-    """The sentences of the one page that the claim has most of its words from, if there is such a page."""
-    page = _main_page(case)
-    if not page:
-        return ()
-    claim, title = case.claim.text, unqualified(page[0].sentence.title)
-    wanted, beyond_title = set(terms(claim)), absent_terms(claim, title)
-    if len(beyond_title) < DETAILED_TERMS and (beyond_title == wanted or _was_read(case, page)):
-        return ()
-    missing = absent_terms(claim, title, *(candidate.sentence.text for candidate in page))
-    if 1 - len(missing) / len(wanted) < (UNNAMED_PAGE_COVERAGE if beyond_title == wanted else PAGE_COVERAGE):
-        return ()
-    subject, timing = subject_of(claim), Timing(case.claim)
-    return tuple(c for c in page if not (timing.mismatch(c.sentence) or subject.has_a_sibling_in(c.sentence)))
+def _had_a_fair_try(case: Case, page: RetoldPage) -> bool:
+    """Whether the claim is short, and was judged with the few sentences that stand out by their words."""
+    best, few = page.candidates[0], page.candidates[:SENTENCES_READ]
+    if best not in case.candidates or likelihood_of(few) < CLEAR * likelihood_of(page.candidates):
+        return False
+    return len(absent_terms(case.claim.text, best.sentence.title)) < DETAILED_TERMS
 
 
-def _main_page(case: Case) -> list[Candidate]:
-    """The likely candidates of the best one's page, if that page has nearly all of the likelihood."""
-    found = case.candidates if case.reranked else case.candidates + case.set_aside
-    if not found:
-        return []
-    best = max(found, key=lambda candidate: candidate.likelihood)
-    page = sorted(filter(best.same_page, found), key=lambda candidate: -candidate.likelihood)
-    if _likelihood(page) < ONE_PAGE * _likelihood(found):
-        return []
-    return page if case.reranked else [c for c in page if c.likelihood >= MIN_RELATIVE_LIKELIHOOD * best.likelihood]
+def _about(case: Case, candidates: Iterable[Candidate]) -> Case:
+    """The same claim, with those of the candidates that could decide it."""
+    subject, timing = subject_of(case.claim.text), Timing(case.claim)
+    stating = (c for c in candidates if not states_nothing(c.sentence.text))
+    usable = (c for c in stating if not (timing.mismatch(c.sentence) or subject.has_a_sibling_in(c.sentence)))
+    return Case(case.claim, tuple(usable), relevance=case.relevance)
 
 
-def _was_read(case: Case, page: Sequence[Candidate]) -> bool:
-    """Whether the first try had the right sentences before it."""
-    is_clear = _likelihood(page[:SENTENCES_READ]) >= CLEAR * _likelihood(page)
-    return is_clear and not case.reranked and page[0] in case.candidates
+def _nearest_in_meaning(case: Case) -> Case:
+    """The best few, all of which are read whatever the retriever thought of each. The rest are only shown."""
+    scores = [case.relevance[c.sentence] + LIKELIHOOD_WEIGHT * np.log(c.likelihood + 1e-9) for c in case.candidates]
+    order = sorted(range(len(scores)), key=lambda index: -scores[index])
+    others = tuple(case.candidates[index] for index in order[SENTENCES_READ:])
+    return replace(case.narrowed(order[:SENTENCES_READ]), set_aside=others)
 
 
-def _likelihood(candidates: Sequence[Candidate]) -> float:
-    return sum(candidate.likelihood for candidate in candidates)
-
-
-def _best_few(case: Case) -> Case:
-    """All of them are read, whatever the retriever thought of each. The rest are only shown."""
-    best = case.narrowed(range(len(case.candidates))[:SENTENCES_READ])
-    return replace(best, set_aside=case.candidates[SENTENCES_READ:])
+def _less_doubtful(judgement: Judgement) -> Judgement:
+    odds = judgement.probabilities.copy()
+    odds[CONTEXT] *= DOUBT
+    return replace(judgement, probabilities=odds / odds.sum())

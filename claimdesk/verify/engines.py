@@ -81,7 +81,7 @@ CASCADES: dict[EngineName, tuple[Tier, ...]] = {
             model=SMALL,
             breadth=Breadth.BEST,
             supported=0.7,
-            refuted=0.72,
+            refuted=0.9,  # below this, it refutes true claims for a "never" or an "only"
             unsure=0.6,
             weight=0.5,
             plain_claims_only=True,
@@ -93,12 +93,12 @@ CASCADES: dict[EngineName, tuple[Tier, ...]] = {
 }
 # The large model has the last word on these engines' verdicts, though it is no tier of theirs.
 ARBITRATED: tuple[EngineName, ...] = ("balanced",)
-# These give a claim that retells one page a second try. The smaller models only screen it, for the large one.
+# These give a claim that retells one page a second try. Only the large model can decide it, with most of the say.
 READ_CLOSELY: tuple[EngineName, ...] = ("balanced", "accurate")
 CLOSE_READING = (
-    replace(_SCREEN, model=SMALL, unsure=0.5, calibrated=False),
-    replace(_SCREEN, model=BASE, unsure=0.85, calibrated=False),
-    Tier(model=LARGE, breadth=Breadth.SHORTLIST, calibrated=False),
+    replace(_SCREEN, model=SMALL, unsure=0.9, calibrated=False),
+    replace(_SCREEN, model=BASE, unsure=0.8, weight=0.75, calibrated=False),
+    Tier(model=LARGE, breadth=Breadth.SHORTLIST, weight=0.8, calibrated=False),
 )
 
 

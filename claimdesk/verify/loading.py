@@ -1,10 +1,10 @@
 """From a verifier's folder to the pipeline of one of its engines."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
 
-from claimdesk.inference.model import Model, load_model
+from claimdesk.inference.model import load_model
 from claimdesk.inference.runtime import Runtime
 from claimdesk.verify.arbitration import ArbitratedJudge
 from claimdesk.verify.arithmetic import ArithmeticJudge
@@ -32,40 +32,38 @@ from claimdesk.verify.rules import Thresholds
 from claimdesk.verify.selection import RetrievedSelector
 
 
-def load_calibration(folder: Path) -> Calibration:
+class VerifierFolder:
+    """Puts together the steps of an engine. Each model is loaded when it is first asked for."""
+
+    def __init__(self, path: Path, runtime: Runtime) -> None:
+        self.calibration = _read_calibration(path)
+        self.thresholds = Thresholds(unread=self.calibration.unread)
+        self._model = cache(lambda name: load_model(model_folder(path, name), runtime))
+
+    def selector(self) -> RetrievedSelector:
+        return RetrievedSelector(Reranker(self._model(RERANKER)))
+
+    def judge(self, tiers: Sequence[Tier], *, arbitrated: bool = False) -> Judge:
+        """The cascade, with the checks that follow it: for conflicts, figures, debunks, doubtful verdicts and parts."""
+        models = [self._model(tier.model) for tier in tiers]
+        alone = self._cascade(for_one_sentence(tiers))
+        with_conflicts = ConflictJudge(self._cascade(tiers), screening=models[-2], confirming=models[-1])
+        checked: Judge = DebunkJudge(ArithmeticJudge(with_conflicts, alone), alone)
+        if arbitrated:
+            checked = ArbitratedJudge(checked, partial(self._model, LARGE), self.thresholds)
+        return PartsJudge(checked, models[1], self.thresholds)
+
+    def close_reading(self, tiers: Sequence[Tier]) -> CloseReading:
+        """`tiers` are those of the first try, which also check figures here."""
+        arithmetic = ArithmeticJudge(self._cascade(CLOSE_READING), self._cascade(for_one_sentence(tiers)))
+        return CloseReading(Reranker(self._model(RERANKER)), arithmetic)
+
+    def _cascade(self, tiers: Sequence[Tier]) -> CascadeJudge:
+        return CascadeJudge(tiers, self._model, self.calibration)
+
+
+def _read_calibration(folder: Path) -> Calibration:
     stored = Calibration.model_validate_json((folder / CALIBRATION_FILE).read_bytes())
     # The first release's entry for its large model read other models' outputs too, and is left unused.
     names = {FIRST_NAMES[name]: name for name in (TINY, SMALL)}
     return stored.model_copy(update={"verdicts": {names.get(name, name): fit for name, fit in stored.verdicts.items()}})
-
-
-def load_selector(folder: Path, runtime: Runtime) -> RetrievedSelector:
-    return RetrievedSelector(Reranker(load_model(model_folder(folder, RERANKER), runtime)))
-
-
-def load_judge(
-    folder: Path, tiers: Sequence[Tier], runtime: Runtime, thresholds: Thresholds, *, arbitrated: bool
-) -> Judge:
-    """The cascade, with the checks that follow it: for conflicts, figures, debunks, doubtful verdicts and parts."""
-    model, calibration = _loader(folder, runtime), load_calibration(folder)
-    models = [model(tier.model) for tier in tiers]
-    cascade = CascadeJudge(tiers, model, calibration)
-    alone = CascadeJudge(for_one_sentence(tiers), model, calibration)
-    with_conflicts = ConflictJudge(cascade, screening=models[-2], confirming=models[-1])
-    checked: Judge = DebunkJudge(ArithmeticJudge(with_conflicts, alone), alone)
-    if arbitrated:
-        checked = ArbitratedJudge(checked, partial(model, LARGE), thresholds)
-    return PartsJudge(checked, models[1], thresholds)
-
-
-def load_close_reading(folder: Path, tiers: Sequence[Tier], runtime: Runtime) -> CloseReading:
-    """`tiers` are those of the first try, which also check figures here."""
-    model, calibration = _loader(folder, runtime), load_calibration(folder)
-    cascade = CascadeJudge(CLOSE_READING, model, calibration)
-    alone = CascadeJudge(for_one_sentence(tiers), model, calibration)
-    return CloseReading(Reranker(model(RERANKER)), ArithmeticJudge(cascade, alone))
-
-
-def _loader(folder: Path, runtime: Runtime) -> Callable[[str], Model]:
-    """Loads each model, by its name, when it is first asked for."""
-    return cache(lambda name: load_model(model_folder(folder, name), runtime))

@@ -96,7 +96,7 @@ class Scope:
         return any(not ages.isdisjoint((last - first - 1, last - first)) for first, last in combinations(years, 2))
 
     def _is_too_slight_to_refute(self, sentence: Sentence) -> bool:
-        if _states_nothing(sentence.text) or not has_a_verb(self._text) or self.timing.has_its_year_unsaid_in(sentence):
+        if states_nothing(sentence.text) or not has_a_verb(self._text) or self.timing.has_its_year_unsaid_in(sentence):
             return True
         if _ONLY.search(self._text) and self._adds_nothing(sentence):
             return True
@@ -149,7 +149,7 @@ class Scope:
         return bool(shared) and shared.isdisjoint(own)
 
 
-def _states_nothing(text: str) -> bool:
+def states_nothing(text: str) -> bool:
     """A bare date, a heading or an item of a list. A fact box's "Main port: Lima" and "9 crew" do state something."""
     if not any(word.islower() for word in text.split()):
         return True

@@ -35,7 +35,7 @@ class Pipeline:
         verdicts = [
             self._decide(case, next(judgements) if case.candidates else Judgement.unread(case)) for case in cases
         ]
-        return self.close_reading.revise(cases, verdicts) if self.close_reading else verdicts
+        return self.close_reading.revise(cases, candidates, verdicts) if self.close_reading else verdicts
 
     def _decide(self, case: Case, judgement: Judgement) -> Verdict:
         if self.links and case.candidates:

@@ -1,18 +1,17 @@
 """Where the page is clear and the sentence is not, a relevance model reads each sentence of the shortlist."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from claimdesk.inference.backends import Logits
 from claimdesk.inference.model import Model
 from claimdesk.records.evidence import Candidate
 from claimdesk.records.verdicts import Reason
 from claimdesk.verify.calibration import softmax
 from claimdesk.verify.cases import Case
 from claimdesk.verify.layout import lay_out
+from claimdesk.verify.retelling import leading_page, likelihood_of
 
 # The shortlist is unsure when its best few have less than this of the likelihood.
 BEST_FEW, SURE = 5, 0.7
@@ -30,31 +29,39 @@ class Reranker:
     def rerank(self, cases: Sequence[Case]) -> list[Case]:
         """The cases, with those that are worth it put in order."""
         unclear = {index: case for index, case in enumerate(cases) if _worth_reranking(case.candidates)}
-        ordered = dict(zip(unclear, self.order(list(unclear.values())), strict=True))
-        return [ordered.get(index, case) for index, case in enumerate(cases)]
+        scored = dict(zip(unclear, self.scored(list(unclear.values())), strict=True))
+        return [_reordered(scored[index]) if index in scored else case for index, case in enumerate(cases)]
 
-    def order(self, cases: Sequence[Case]) -> list[Case]:
-        """Each case with its most relevant candidates first. If none is relevant, all are set aside."""
-        pairs = [(case.claim.text, [c.sentence]) for case in cases for c in case.candidates]
+    def scored(self, cases: Sequence[Case]) -> list[Case]:
+        """Each case with the relevance of all its candidates. No sentence is read twice."""
+        unread = [[c.sentence for c in case.candidates if c.sentence not in case.relevance] for case in cases]
+        pairs = [(case.claim.text, [sentence]) for case, some in zip(cases, unread, strict=True) for sentence in some]
         layouts = lay_out(self.model.vocabulary, pairs, claim_first=True)
-        relevance = (logits[0] for logits, *_ in self.model.run([layout.tokens for layout in layouts]))
-        return [_reordered(case, np.array([next(relevance) for _ in case.candidates])) for case in cases]
+        logits = (float(logits[0]) for logits, *_ in self.model.run([layout.tokens for layout in layouts]))
+        return [
+            replace(case, relevance={**case.relevance, **{sentence: next(logits) for sentence in some}})
+            for case, some in zip(cases, unread, strict=True)
+        ]
 
 
-def _reordered(case: Case, relevance: Logits) -> Case:
-    if relevance.max() < MIN_RELEVANCE:
-        return Case(case.claim, (), case.candidates + case.set_aside, case.reason or Reason.NO_EVIDENCE, reranked=True)
+def has_a_relevant_sentence(case: Case) -> bool:
+    return any(case.relevance[candidate.sentence] >= MIN_RELEVANCE for candidate in case.candidates)
+
+
+def _reordered(case: Case) -> Case:
+    """With its most relevant candidates first. If none is relevant, all are set aside."""
+    if not has_a_relevant_sentence(case):
+        set_aside = case.candidates + case.set_aside
+        return replace(case, candidates=(), set_aside=set_aside, reason=case.reason or Reason.NO_EVIDENCE)
+    relevance = np.array([case.relevance[candidate.sentence] for candidate in case.candidates])
     likelihoods = softmax((relevance + np.log([candidate.likelihood + 1e-9 for candidate in case.candidates])) / 2)
     order = np.argsort(-likelihoods, kind="stable")
     candidates = tuple(replace(case.candidates[index], likelihood=float(likelihoods[index])) for index in order)
-    return replace(case, candidates=candidates, reranked=True)
+    return replace(case, candidates=candidates)
 
 
 def _worth_reranking(candidates: Sequence[Candidate]) -> bool:
-    if len(candidates) <= BEST_FEW or sum(c.likelihood for c in candidates[:BEST_FEW]) >= SURE:
+    if len(candidates) <= BEST_FEW or likelihood_of(candidates[:BEST_FEW]) >= SURE:
         return False
-    by_page: dict[str, float] = defaultdict(float)
-    for candidate in candidates:
-        by_page[candidate.page] += candidate.likelihood
-    on_subject = max(candidate.coverage for candidate in candidates) >= MIN_COVERAGE
-    return on_subject and max(by_page.values()) >= ONE_PAGE * sum(by_page.values())
+    _, likelihood = leading_page(candidates)
+    return likelihood >= ONE_PAGE and max(candidate.coverage for candidate in candidates) >= MIN_COVERAGE

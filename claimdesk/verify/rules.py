@@ -30,6 +30,10 @@ class Bars:
     loose: float
     untied: float
 
+    @classmethod
+    def all(cls, bar: float) -> "Bars":
+        return cls(firm=bar, loose=bar, untied=bar)
+
     def of(self, tie: Tie) -> float:
         return {Tie.FIRM: self.firm, Tie.LOOSE: self.loose, Tie.NONE: self.untied}[tie]
 

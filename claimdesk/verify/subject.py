@@ -1,6 +1,7 @@
 """Whom a claim is about, and how surely a sentence is about the same."""
 
 import re
+from collections.abc import Sequence
 from enum import IntEnum, auto
 from functools import cached_property, lru_cache
 
@@ -134,6 +135,13 @@ class Subject:
     def has_the_page(self, title: str) -> bool:
         """Whether this is the title of the subject's own page, or of one that the claim names."""
         return self._is_named_by_title(title) or self._has_title(unqualified(title))
+
+    def names_the_page_of(self, sentences: Sequence[Sentence]) -> bool:
+        """Whether their page's title is a proper name, of which the claim has a word with its capital."""
+        title, capitalised = unqualified(sentences[0].title), (word for word in words(self._claim) if word[0].isupper())
+        if set(terms(title)).isdisjoint(terms(" ".join(capitalised))):
+            return False
+        return _is_a_proper_name(title, sentences[0], " ".join(sentence.text for sentence in sentences), opens=True)
 
     def may_swap_roles_in(self, sentence: Sentence) -> bool:
         """Whether the claim's verb has the subject after it there, and not before: "Bo Ash sued Ann Lee"."""

@@ -91,7 +91,7 @@ class Shortlister:
     def load(cls, folder: Path) -> "Shortlister":
         return cls(*(orjson.loads((folder / name).read_bytes()) for name in (WEIGHTS_FILE, RELATED_FILE)))
 
-    def find(self, corpus: Corpus, claim: str, allow: Allow | None = None) -> list[Candidate]:
+    def find(self, corpus: Corpus, claim: str, allow: Allow | None = None, length: int = SHORTLIST) -> list[Candidate]:
         """The likeliest first."""
         found = gather(corpus, claim, self.related, allow)
         if not found.passages:
@@ -99,7 +99,7 @@ class Shortlister:
         scores = np.array(list(self.weights.values())) @ np.array([found.features[name] for name in self.weights])
         likelihoods = np.exp(scores - scores.max())
         likelihoods /= likelihoods.sum()
-        rows = np.argsort(-scores, kind="stable")[:SHORTLIST]
+        rows = np.argsort(-scores, kind="stable")[:length]
         coverages = found.features["covers_claim"]
         best = zip(rows.tolist(), likelihoods[rows].tolist(), coverages[rows].tolist(), strict=True)
         candidates: dict[tuple[str, str], Candidate] = {}
@@ -116,6 +116,7 @@ class CorpusRetriever:
 
     corpus: Corpus
     shortlister: Shortlister
+    length: int = SHORTLIST
 
     def retrieve(self, claims: Sequence[Claim]) -> list[list[Candidate]]:
         """A document that a claim was taken from is no evidence for it."""
@@ -124,4 +125,4 @@ class CorpusRetriever:
 
     def _find(self, claim: Claim) -> list[Candidate]:
         corpus = self.corpus.in_language(claim.language or ENGLISH)
-        return self.shortlister.find(corpus, claim.text, Origins(claim).allow)
+        return self.shortlister.find(corpus, claim.text, Origins(claim).allow, self.length)
