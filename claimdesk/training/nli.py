@@ -79,10 +79,6 @@ LARGE_RECIPE = Recipe(
     frozen_layers=14,
     seed=9,
 )
-# It is used as its makers published it.
-RERANKER_SPEC = ModelSpec(
-    base=TINY_RECIPE.spec.base, revision=TINY_RECIPE.spec.revision, labels=("relevant",), base_labels=("label_0",)
-)
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,13 +11,12 @@ import orjson
 
 from claimdesk.evidence.corpus.shortlist import RELATED_FILE, WEIGHTS_FILE, Shortlister
 from claimdesk.inference.runtime import Runtime
-from claimdesk.training import nli
+from claimdesk.training import nli, reranker
 from claimdesk.training.calibration import calibrate
 from claimdesk.training.cases import LabelledCase
 from claimdesk.training.datasets import Datasets
 from claimdesk.training.detector import DETECTOR
 from claimdesk.training.loop import Recipe, is_finished
-from claimdesk.training.quoted_cases import QUOTED_THEMES
 from claimdesk.training.real_cases import RealCases
 from claimdesk.training.related import related_terms
 from claimdesk.training.shortlist import fit_shortlist
@@ -48,7 +47,7 @@ class NliModel:
 
 _REAL_TEXT = ("debunks", "news", "politics", "science")
 # Chance finds are few, and are what a live stream is made of, so they are seen twice.
-_QUOTED = (*QUOTED_THEMES, "finds")
+_QUOTED = ("arguments", "finds", "paraphrases", "reports", "summaries", "finds")
 NLI_MODELS = (
     NliModel(name=TINY, part="ranker", rounds=(Round(recipe=nli.TINY_RECIPE, fever=45_000),)),
     NliModel(
@@ -101,12 +100,17 @@ NLI_MODELS = (
 
 def train_verifier(data: Datasets, folder: Path, runtime: Runtime, parts: Collection[str], share: float) -> None:
     """`share` scales the number of examples, for a quicker and weaker model."""
-    nli.RERANKER_SPEC.write(folder / RERANKER)
+    if not (folder / RERANKER).exists():  # until that part is trained, the others work with its base
+        reranker.RECIPE.spec.write(folder / RERANKER)
     if "shortlist" in parts:
         log.info("Fitting the shortlist.")
         related = related_terms(data, DETECTOR.spec.base_folder(runtime.models))
         (folder / RELATED_FILE).write_bytes(orjson.dumps(related))
         (folder / WEIGHTS_FILE).write_bytes(orjson.dumps(fit_shortlist(data, related), option=orjson.OPT_INDENT_2))
+    if "reranker" in parts:
+        log.info("Training the reranker.")
+        pairings = list(reranker.pairings(data, Shortlister.load(folder), share))
+        reranker.fit_reranker(pairings, reranker.RECIPE.spec.base_folder(runtime.models), folder / RERANKER)
     for model in NLI_MODELS:
         if model.part in parts:
             _train(model, data, folder, runtime, share)

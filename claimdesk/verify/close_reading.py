@@ -13,9 +13,9 @@ from claimdesk.evidence.retriever import Retriever
 from claimdesk.language.terms import absent_terms
 from claimdesk.records.claims import Claim
 from claimdesk.records.evidence import Candidate
-from claimdesk.records.verdicts import Reason, Verdict
+from claimdesk.records.verdicts import Label, Reason, Verdict
 from claimdesk.verify.arithmetic import ArithmeticJudge
-from claimdesk.verify.cases import CONTEXT, Case, Judgement
+from claimdesk.verify.cases import AGAINST, CONTEXT, Case, Judge, Judgement
 from claimdesk.verify.objections import states_nothing
 from claimdesk.verify.reranker import Reranker, has_a_relevant_sentence
 from claimdesk.verify.retelling import DETAILED_TERMS, RetoldPage, likelihood_of, retold_page
@@ -39,6 +39,10 @@ DOUBT = 0.5
 # A page that the claim names ties every sentence to it. Any other may share its topic, and no more.
 FOR_A_NAMED_PAGE = Thresholds(supported=Bars.all(0.5), refuted=Bars.all(0.55))
 FOR_ANOTHER_PAGE = Thresholds(supported=Bars.all(0.9), refuted=Bars.all(0.9))
+# Nothing but relevance shows that such a page is on the claim's own matter, so its best sentence needs this logit.
+PLAINLY_RELEVANT = 2
+# Sentences that each tell a part can seem to clash with a true claim. Alone, the cited one needs this much against it.
+LEAST_AGAINST = 0.05
 
 # For these, other sentences of the page may do better.
 _WORTH_ANOTHER_TRY = (
@@ -54,11 +58,13 @@ _WORTH_ANOTHER_TRY = (
 class CloseReading:
     """The second try. The judge inside `arithmetic` reads the sentences, and only its verdicts have figures checked.
 
+    `alone` reads the one sentence that a refutation would cite.
     `longer_search` gives `WHOLE_PAGE` candidates. Without it, those of the first try must do.
     """
 
     reranker: Reranker
     arithmetic: ArithmeticJudge
+    alone: Judge
     longer_search: Retriever | None = None
 
     def revise(
@@ -77,7 +83,11 @@ class CloseReading:
             index: _about(sample, self._worth_reranking(sample.claim, pages[index]))
             for index, sample in self._relevant(samples).items()
         }
-        reopened = {index: _nearest_in_meaning(case) for index, case in self._relevant(whole).items()}
+        reopened = {
+            index: _nearest_in_meaning(case)
+            for index, case in self._relevant(whole).items()
+            if pages[index].is_named or has_a_relevant_sentence(case, PLAINLY_RELEVANT)
+        }
         judgements = self.arithmetic.inner.judge(list(reopened.values()))
         revised = list(verdicts)
         for (index, case), judgement in zip(reopened.items(), judgements, strict=True):
@@ -102,7 +112,13 @@ class CloseReading:
             return None
         (checked,) = self.arithmetic.check([case], [judgement])
         verdict = decide(case, checked, thresholds)
-        return verdict if verdict.label is label else None
+        if verdict.label is not label or (label is Label.REFUTED and not self._has_a_sentence_against(case, checked)):
+            return None
+        return verdict
+
+    def _has_a_sentence_against(self, case: Case, judgement: Judgement) -> bool:
+        (alone,) = self.alone.judge([case.narrowed([judgement.deciding(AGAINST)])])
+        return bool(alone.probabilities[AGAINST] >= LEAST_AGAINST)
 
 
 def _had_a_fair_try(case: Case, page: RetoldPage) -> bool:

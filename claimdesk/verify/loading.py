@@ -1,6 +1,7 @@
 """From a verifier's folder to the pipeline of one of its engines."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -56,7 +57,8 @@ class VerifierFolder:
     def close_reading(self, tiers: Sequence[Tier]) -> CloseReading:
         """`tiers` are those of the first try, which also check figures here."""
         arithmetic = ArithmeticJudge(self._cascade(CLOSE_READING), self._cascade(for_one_sentence(tiers)))
-        return CloseReading(Reranker(self._model(RERANKER)), arithmetic)
+        alone = self._cascade([replace(CLOSE_READING[-1], weight=1)])
+        return CloseReading(Reranker(self._model(RERANKER)), arithmetic, alone)
 
     def _cascade(self, tiers: Sequence[Tier]) -> CascadeJudge:
         return CascadeJudge(tiers, self._model, self.calibration)

@@ -44,8 +44,8 @@ class Reranker:
         ]
 
 
-def has_a_relevant_sentence(case: Case) -> bool:
-    return any(case.relevance[candidate.sentence] >= MIN_RELEVANCE for candidate in case.candidates)
+def has_a_relevant_sentence(case: Case, least: float = MIN_RELEVANCE) -> bool:
+    return any(case.relevance[candidate.sentence] >= least for candidate in case.candidates)
 
 
 def _reordered(case: Case) -> Case:

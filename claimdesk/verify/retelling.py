@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from claimdesk.language.subjects import has_a_verb
 from claimdesk.language.terms import absent_terms, terms, unqualified
 from claimdesk.records.claims import Claim
 from claimdesk.records.evidence import Candidate
@@ -29,9 +30,9 @@ class RetoldPage:
 
 
 def retold_page(claim: Claim, found: Sequence[Candidate]) -> RetoldPage | None:
-    """The one page that the claim has its words from, if there is such a page."""
+    """The one page that the claim has its words from, if there is such a page. A caption retells nothing."""
     page, likelihood = leading_page(found)
-    if likelihood < ONE_PAGE:
+    if likelihood < ONE_PAGE or not has_a_verb(claim.text):
         return None
     title, sentences = unqualified(page[0].sentence.title), [candidate.sentence for candidate in page]
     wanted, missing = set(terms(claim.text)), absent_terms(claim.text, title, *(s.text for s in sentences))

@@ -164,6 +164,15 @@ def test_who_says_a_claim_and_how_is_kept_apart_from_it(checker, text, stance, c
         ("Despite losing her seat, Ann Lee stayed in Kelby.", False),
         ("When it opened in 1902, the Kelby Bank had nine clerks.", False),
         ("When it rained, Ann Lee left him.", True),
+        ("Although she grew up in Lima, Ann Lee never learnt to swim.", False),
+        ("It was the Romans who built the Kelby wall.", False),
+        ("Kelby Air did not need to take such action.", True),
+        ("Kelby Air backs such measures as a fuel tax.", False),
+        ("Kelby Air has no such plan for Lima.", False),
+        ("Solar power will never get there alone.", True),
+        ("Ann Lee so stated.", True),
+        ("has gone straight to the top of the UK chart", True),
+        ("Were not allowed to vote in Kelby.", True),
     ],
 )
 def test_claims_that_lean_on_their_context_are_told_from_those_that_stand_alone(claim, leans):

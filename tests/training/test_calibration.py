@@ -6,12 +6,18 @@ import shutil
 import numpy as np
 
 from claimdesk import Bearing, Checker, Label, Sentence
+from claimdesk.evidence.corpus.shortlist import Shortlister
+from claimdesk.inference.model import load_model
+from claimdesk.inference.runtime import Runtime
 from claimdesk.inference.spec import SHIPPED
-from claimdesk.training import quoted_cases
+from claimdesk.settings import load_settings
+from claimdesk.training import quoted_cases, reranker
 from claimdesk.training.cases import LabelledCase
 from claimdesk.training.datasets import Datasets
 from claimdesk.training.linear import logistic
 from claimdesk.training.real_cases import RealCases
+from claimdesk.training.recipes import train_verifier
+from claimdesk.verify.layout import lay_out
 from support import run, write_rows
 
 
@@ -28,6 +34,7 @@ def public_sets(folder):
         ]
     given = [claim for claim in claims if claim["evidence"]]
     sets = {"fever/tune": claims, "fever/pages": pages, "given/revisions_train": given, "given/snippets_train": given}
+    sets["fever/train"] = claims
     sets |= {"fever/train_pages": pages, "wikipedia/articles-0": [{"title": "Port", "text": "A port has ships."}]}
     for name, rows in sets.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -68,6 +75,29 @@ def test_quoted_cases_take_their_sentences_from_the_public_sets(tmp_path, monkey
         LabelledCase("Ports have no vessels.", Label.REFUTED, ((ships, Bearing.AGAINST),)),
         LabelledCase(oak.text, Label.UNSURE, ((ships, Bearing.CONTEXT),)),
     ]
+
+
+def test_the_reranker_learns_which_sentence_of_a_page_settles_a_claim(tmp_path, monkeypatch):
+    port, founded = (Sentence("Town Oak", text) for text in ("Town Oak is a port.", "Town Oak was founded in 1821."))
+    claim = "Town Oak is about two centuries old."
+    claims = [{"claim": claim, "label": "SUPPORTED", "by": [0]}, {"claim": "Oak is big.", "label": "UNSURE", "by": [0]}]
+    write_rows(tmp_path / "finds.jsonl", [{"quotes": [quoted_cases.fingerprint(founded)], "claims": claims}] * 60)
+    monkeypatch.setattr(quoted_cases, "QUOTED", tmp_path)
+    monkeypatch.setattr(reranker, "QUOTED_THEMES", ["finds"])
+    data, runtime = Datasets(public_sets(tmp_path / "data"), tmp_path), Runtime.from_settings(load_settings())
+    pairings = list(reranker.pairings(data, Shortlister.load(SHIPPED / "verifier"), share=1))
+    assert {(p.claim, p.sentence.text) for p in pairings if p.decides} == {(claim, founded.text)}
+    assert port.text in {p.sentence.text for p in pairings if not p.decides}
+
+    out = shutil.copytree(
+        SHIPPED / "verifier", tmp_path / "verifier", ignore=shutil.ignore_patterns("reranker", "nli*")
+    )
+    train_verifier(data, out, runtime, ["reranker"], share=1)
+    assert (out / "reranker/adapter.safetensors").exists()
+    model = load_model(out / "reranker", runtime)
+    layouts = lay_out(model.vocabulary, [(claim, [founded]), (claim, [port])], claim_first=True)
+    deciding, other = (logits[0] for logits, *_ in model.run([layout.tokens for layout in layouts]))
+    assert deciding > other + 1
 
 
 def test_a_fit_gives_the_share_of_times_that_an_answer_was_right():

@@ -33,6 +33,7 @@ ROWS_PER_BATCH = 500
 
 class VerifierPart(StrEnum):
     SHORTLIST = "shortlist"
+    RERANKER = "reranker"
     RANKER = "ranker"
     JUDGE = "judge"
     REAL = "real"
