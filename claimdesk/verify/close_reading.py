@@ -15,7 +15,7 @@ from claimdesk.records.claims import Claim
 from claimdesk.records.evidence import Candidate
 from claimdesk.records.verdicts import Label, Reason, Verdict
 from claimdesk.verify.arithmetic import ArithmeticJudge
-from claimdesk.verify.cases import AGAINST, CONTEXT, Case, Judge, Judgement
+from claimdesk.verify.cases import AGAINST, CONTEXT, FOR, Case, Judge, Judgement
 from claimdesk.verify.objections import states_nothing
 from claimdesk.verify.reranker import Reranker, has_a_relevant_sentence
 from claimdesk.verify.retelling import DETAILED_TERMS, RetoldPage, likelihood_of, retold_page
@@ -38,7 +38,7 @@ CLEAR = 0.8
 DOUBT = 0.5
 # A page that the claim names ties every sentence to it. Any other may share its topic, and no more.
 FOR_A_NAMED_PAGE = Thresholds(supported=Bars.all(0.5), refuted=Bars.all(0.55))
-FOR_ANOTHER_PAGE = Thresholds(supported=Bars.all(0.9), refuted=Bars.all(0.9))
+FOR_ANOTHER_PAGE = Thresholds(supported=Bars.all(0.9), refuted=Bars.all(0.92))
 # Nothing but relevance shows that such a page is on the claim's own matter, so its best sentence needs this logit.
 PLAINLY_RELEVANT = 2
 # Sentences that each tell a part can seem to clash with a true claim. Alone, the cited one needs this much against it.
@@ -112,13 +112,20 @@ class CloseReading:
             return None
         (checked,) = self.arithmetic.check([case], [judgement])
         verdict = decide(case, checked, thresholds)
-        if verdict.label is not label or (label is Label.REFUTED and not self._has_a_sentence_against(case, checked)):
+        if verdict.label is not label:
             return None
-        return verdict
+        holds = self._has_a_sentence_against if label is Label.REFUTED else _has_the_roles_right
+        return verdict if holds(case, checked) else None
 
     def _has_a_sentence_against(self, case: Case, judgement: Judgement) -> bool:
         (alone,) = self.alone.judge([case.narrowed([judgement.deciding(AGAINST)])])
         return bool(alone.probabilities[AGAINST] >= LEAST_AGAINST)
+
+
+def _has_the_roles_right(case: Case, judgement: Judgement) -> bool:
+    """Where the sentence may have them the other way round, the lower bar of a named page will not do."""
+    may_swap = subject_of(case.claim.text).may_swap_roles_in(case.candidates[judgement.deciding(FOR)].sentence)
+    return not may_swap or decided(judgement, FOR_ANOTHER_PAGE) is not None
 
 
 def _had_a_fair_try(case: Case, page: RetoldPage) -> bool:

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 from claimdesk.evidence.corpus.passages import PROVIDER as CORPUS
 from claimdesk.evidence.given import PROVIDER as GIVEN
-from claimdesk.language.subjects import Naming, is_a_slip_for, later_names, subject_names
+from claimdesk.language.subjects import Name, Naming, is_a_slip_for, later_names, subject_names
 from claimdesk.language.terms import terms, unqualified, words
 from claimdesk.records.evidence import Sentence
 
@@ -19,6 +19,8 @@ OWN_WORDS_COVERAGE, MIN_OWN_WORDS = 0.8, 4
 MIN_HEADLINE_TERMS = 3
 # Who does something, and to whom, are within this many terms of the verb.
 ROLE_TERMS = 4
+# A word in lower case inside a name has at most this many letters.
+MAX_PARTICLE = 3
 
 # Only one can hold these at a time.
 _SOLE_ROLE = re.compile(
@@ -137,11 +139,18 @@ class Subject:
         return self._is_named_by_title(title) or self._has_title(unqualified(title))
 
     def names_the_page_of(self, sentences: Sequence[Sentence]) -> bool:
-        """Whether their page's title is a proper name, of which the claim has a word with its capital."""
+        """Whether their page is on a proper name that the claim has a word of, and has the claim's subject.
+
+        A headline is no name, and "Lake Tarn" does not name the page "Lake Alder".
+        """
         title, capitalised = unqualified(sentences[0].title), (word for word in words(self._claim) if word[0].isupper())
-        if set(terms(title)).isdisjoint(terms(" ".join(capitalised))):
+        if set(terms(title)).isdisjoint(terms(" ".join(capitalised))) or not _is_all_name(title):
             return False
-        return _is_a_proper_name(title, sentences[0], " ".join(sentence.text for sentence in sentences), opens=True)
+        if any(_ends_otherwise(name, tuple(terms(title))) for name in self.names):
+            return False
+        page = " ".join(sentence.text for sentence in sentences)
+        has_the_subject = all(map(Naming(title, page).has, self.names))
+        return has_the_subject and _is_a_proper_name(title, sentences[0], page, opens=True)
 
     def may_swap_roles_in(self, sentence: Sentence) -> bool:
         """Whether the claim's verb has the subject after it there, and not before: "Bo Ash sued Ann Lee"."""
@@ -213,3 +222,12 @@ def _is_a_proper_name(title: str, sentence: Sentence, page: str, *, opens: bool)
         return True
     around = words(f"{sentence.before} {sentence.text} {sentence.after} {page}")
     return opens and set(terms(first)).isdisjoint(terms(" ".join(filter(str.islower, around))))
+
+
+def _is_all_name(title: str) -> bool:
+    """Whether no word of it is in lower case, but for short ones such as "of" and "van"."""
+    return not any(word.islower() and len(word) > MAX_PARTICLE for word in words(title))
+
+
+def _ends_otherwise(name: Name, other: Name) -> bool:
+    return len(name) > 1 and name[:-1] == other[:-1] and name != other and not is_a_slip_for(name, other)

@@ -80,6 +80,7 @@ def found(title, texts, likelihood):
 
 
 KELBY = found("Siege of Kelby", SENTENCES, 0.08)
+DEPTH, INFLOW = "It has a greatest depth of 90 metres.", "The River Tarn feeds it."
 HERRING = found("Herring", ["The herring is a fish.", "Salted herring keeps for a year."], 0.5)
 
 
@@ -91,6 +92,9 @@ HERRING = found("Herring", ["The herring is a fish.", "Salted herring keeps for 
         ("Snowfall held up the first assault at Kelby.", KELBY + found("Kelby", SENTENCES[:1], 0.04), "retold"),
         ("Dysentery in the camp made the besiegers withdraw from the town walls.", KELBY, "retold"),
         ("Herring is a fish that keeps for a year.", HERRING, "retold"),
+        ("Lake Tarn has a greatest depth of 90 metres.", found("Lake Alder", [DEPTH, INFLOW], 1), "retold"),
+        ("Lake Alder has a greatest depth of 90 metres.", found("Lake Alder", [DEPTH], 1), "named"),
+        ("Lake Alder has a greatest depth of 90 metres.", found("Divers measure Lake Alder", [DEPTH], 1), "retold"),
         ("Snowfall held up the first assault at Lundby.", KELBY, None),
         ("Kelby signed a young Brazilian striker on loan.", KELBY, None),
         ("Snowfall held up the first assault at Kelby.", KELBY + found("Kelby", SENTENCES[:2], 0.08), None),
@@ -103,6 +107,9 @@ HERRING = found("Herring", ["The herring is a fish.", "Salted herring keeps for 
         "a faint rival",
         "not in the title",
         "a common noun",
+        "a sibling",
+        "no sibling",
+        "a headline",
         "another subject",
         "little of the claim",
         "two pages",
@@ -183,6 +190,15 @@ def test_a_short_claim_is_not_read_against_the_same_sentences_again():
 def test_a_page_that_is_in_any_doubt_needs_a_plainly_relevant_sentence_and_surer_models(rival, logit, supported, label):
     candidates = KELBY + found("Kelby", SENTENCES[:1], rival)
     assert second_try(ASSAULT, candidates, Relevance("snowfall", logit), (supported, 0, 1 - supported)).label is label
+
+
+@pytest.mark.parametrize(
+    ("claim", "label"),
+    [("Count Orlan captured Ida Moor at Kelby.", Label.SUPPORTED), ("Ida Moor captured Orlan at Kelby.", Label.UNSURE)],
+)
+def test_a_doubtful_reading_supports_nothing_whose_roles_may_be_swapped(claim, label):
+    page = found("Siege of Kelby", ["Count Orlan captured Ida Moor in May."], 1)
+    assert second_try(claim, page, Relevance("captured"), (0.6, 0, 0.4)).label is label
 
 
 @pytest.mark.parametrize(("alone", "label"), [((0, 0.4, 0.6), Label.REFUTED), ((0.5, 0.01, 0.49), Label.UNSURE)])
