@@ -30,7 +30,7 @@ from claimdesk.verify.engines import (
     verifier_folder,
 )
 from claimdesk.verify.links import LinkFollower
-from claimdesk.verify.loading import VerifierFolder
+from claimdesk.verify.loading import VerifierFolder, load_selector
 from claimdesk.verify.multilingual import MultilingualVerifier
 from claimdesk.verify.pipeline import Pipeline
 from claimdesk.verify.selection import GivenSelector, RetrievedSelector
@@ -108,7 +108,7 @@ class Verifier:
 def _cascade(path: Path, name: EngineName, runtime: Runtime, judge: Judge | None) -> _Engine:
     folder, shortlister, tiers = VerifierFolder(path, runtime), Shortlister.load(path), CASCADES[name]
     pipeline = Pipeline(
-        folder.selector(),
+        load_selector(path, runtime),
         judge or folder.judge(tiers, arbitrated=name in ARBITRATED),
         folder.thresholds,
         close_reading=folder.close_reading(tiers) if name in READ_CLOSELY and not judge else None,

@@ -26,9 +26,9 @@ from claimdesk.training.real_cases import RealCases
 from claimdesk.verify.calibration import Calibration, Linear, evidence_features, verdict_features
 from claimdesk.verify.cascade import read_further
 from claimdesk.verify.cases import LABELS, Case, Judgement, Probabilities
-from claimdesk.verify.engines import CASCADES, CLAIMS_PER_CHUNK, RERANKER, Tier, model_folder
+from claimdesk.verify.engines import CASCADES, CLAIMS_PER_CHUNK, Tier, model_folder
 from claimdesk.verify.links import with_links
-from claimdesk.verify.reranker import Reranker
+from claimdesk.verify.loading import load_selector
 from claimdesk.verify.selection import RetrievedSelector
 
 log = logging.getLogger(__name__)
@@ -53,8 +53,7 @@ def calibrate(data: Datasets, folder: Path, runtime: Runtime, share: float = 1) 
     labelled, corpus = data.fever_tune()
     labelled = labelled[: round(FEVER_CLAIMS * share)]
     retriever, claims = CorpusRetriever(corpus, Shortlister.load(folder)), [Claim(claim.text) for claim in labelled]
-    selector = RetrievedSelector(Reranker(load_model(model_folder(folder, RERANKER), runtime)))
-    cases = selector.select(claims, retriever.retrieve(claims))
+    cases = load_selector(folder, runtime).select(claims, retriever.retrieve(claims))
     every = [Trial(gold, case, Judgement.unread(case)) for gold, case in zip(labelled, cases, strict=True)]
     tiny, small, base = CASCADES["balanced"]
     read = partial(_read, folder=folder, runtime=runtime)

@@ -33,16 +33,18 @@ from claimdesk.verify.rules import Thresholds
 from claimdesk.verify.selection import RetrievedSelector
 
 
+def load_selector(folder: Path, runtime: Runtime) -> RetrievedSelector:
+    """It needs no calibration, and so serves to fit one too."""
+    return RetrievedSelector(Reranker(load_model(model_folder(folder, RERANKER), runtime)))
+
+
 class VerifierFolder:
-    """Puts together the steps of an engine. Each model is loaded when it is first asked for."""
+    """Puts together the judges of an engine. Each model is loaded when it is first asked for."""
 
     def __init__(self, path: Path, runtime: Runtime) -> None:
         self.calibration = _read_calibration(path)
         self.thresholds = Thresholds(unread=self.calibration.unread)
         self._model = cache(lambda name: load_model(model_folder(path, name), runtime))
-
-    def selector(self) -> RetrievedSelector:
-        return RetrievedSelector(Reranker(self._model(RERANKER)))
 
     def judge(self, tiers: Sequence[Tier], *, arbitrated: bool = False) -> Judge:
         """The cascade, with the checks that follow it: for conflicts, figures, debunks, doubtful verdicts and parts."""
