@@ -27,8 +27,8 @@ from claimdesk import Checker
 from claimdesk.training.datasets import Datasets
 
 BULK_POSTS, BACKLOG, PASTES, LOAD_MINUTES = 1_000_000, 100_000, 60, 30
-# For each set, the field that has its text, and how many rows are taken.
-SAMPLES = {"streams/posts": ("text", 2000), "streams/news": ("text", 60), "fever/dev": ("claim", 200)}
+# For each set, the field that has its text, and how many rows are taken if not all.
+SAMPLES = {"streams/posts": ("text", None), "streams/news": ("text", 200), "fever/dev": ("claim", 200)}
 PACKAGES = (".", "cli", "db", "dashboard", "producer", "workers")
 
 
@@ -147,13 +147,14 @@ def cost(data: Datasets) -> None:
                 "ingest", saved(islice(data.rows("matching/train"), 20), home), "--wait"
             )  # loads the matcher's models
             for name, (field, size) in SAMPLES.items():
-                file = saved(({"text": row[field]} for row in islice(data.rows(name), size)), home)
+                rows = [{"text": row[field]} for row in islice(data.rows(name), size)]
+                file = saved(rows, home)
                 earlier, before = count_verdicts(), spent(Path(notes))
                 timed("ingest", file, "--wait")
                 used = spent(Path(notes)) - before
                 claims, without_models = count_verdicts() - earlier, used["verification"] - used["verification models"]
                 parts = ", ".join(f"{part} {used[part]:.1f}" for part in ("detection", "verification", "Postgres"))
-                print(f"{name}: {size:,} documents and {claims:,} claims in {used['all']:.1f} CPU-seconds ({parts})")
+                print(f"{name}: {len(rows):,} rows and {claims:,} claims in {used['all']:.1f} CPU-seconds ({parts})")
                 print(f"  the verification worker less its models: {claims / without_models:.0f} claims a CPU-second")
                 print(f"  memory: {gigabytes():.2f} GB", flush=True)
 

@@ -1,4 +1,4 @@
-"""With this folder on PYTHONPATH, each process notes the CPU time of its models in the folder MODEL_CLOCK."""
+"""With this folder on PYTHONPATH, each process notes the CPU time of loading and running its models in MODEL_CLOCK."""
 
 import os
 import sys
@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import Any
 
 
-def clock(backend: Any) -> None:
-    run = backend.run
+def clock(backend: Any, name: str) -> None:
+    method = getattr(backend, name)
 
-    def clocked(self: Any, batches: Any) -> Any:
+    def clocked(*arguments: Any) -> Any:
         start = time.thread_time()
-        outputs = run(self, batches)
+        outputs = method(*arguments)
         with Path(os.environ["MODEL_CLOCK"], str(os.getpid())).open("a") as notes:
             print(time.thread_time() - start, file=notes)
         return outputs
 
-    backend.run = clocked
+    setattr(backend, name, clocked)
 
 
 class OnImport:
@@ -28,7 +28,8 @@ class OnImport:
         if name == "claimdesk.inference.model":
             from claimdesk.inference.backends import OnnxBackend
 
-            clock(OnnxBackend)
+            clock(OnnxBackend, "__init__")
+            clock(OnnxBackend, "run")
 
 
 sys.meta_path.insert(0, OnImport)
