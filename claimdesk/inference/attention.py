@@ -40,7 +40,22 @@ def fuse_bert(network: torch.nn.Module) -> None:
             layer.forward = MethodType(_attend, layer)
 
 
+def end_on_first_token(last_layer: torch.nn.Module) -> None:
+    """For a head that reads no other. In a model of six layers, this saves a seventh of the time."""
+    if any(type(part).__name__ in _LIKE_BERT for part in last_layer.modules()):
+        last_layer.forward = MethodType(_first_token, last_layer)
+
+
+def _first_token(self: Any, hidden_states: Tensor, attention_mask: Tensor, *_: Any, **__: Any) -> Any:
+    first = hidden_states[:, :1]
+    attended = _attention(self.attention.self, first, hidden_states, attention_mask[:, :, :1])
+    return self.feed_forward_chunk(self.attention.output(attended, first))
+
+
 def _attend(self: Any, hidden_states: Tensor, attention_mask: Tensor, *_: Any, **__: Any) -> tuple[Tensor, None]:
-    query, key, value = (project(hidden_states) for project in (self.query, self.key, self.value))
-    scale = self.attention_head_size**-0.5
-    return FusedAttention.apply(query, key, value, attention_mask, self.num_attention_heads, scale), None  # type: ignore[no-untyped-call]
+    return _attention(self, hidden_states, hidden_states, attention_mask), None
+
+
+def _attention(layer: Any, asking: Tensor, states: Tensor, mask: Tensor) -> Any:
+    projected = layer.query(asking), layer.key(states), layer.value(states)
+    return FusedAttention.apply(*projected, mask, layer.num_attention_heads, layer.attention_head_size**-0.5)  # type: ignore[no-untyped-call]

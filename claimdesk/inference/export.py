@@ -13,15 +13,17 @@ import torch
 from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
-from claimdesk.inference.attention import OPSET, fuse_bert
+from claimdesk.inference.attention import OPSET, end_on_first_token, fuse_bert
 from claimdesk.inference.deberta import POSITION_TABLES
-from claimdesk.inference.network import trained_network
+from claimdesk.inference.network import Network, trained_network
 from claimdesk.inference.quantize import Weights, quantize
 from claimdesk.inference.tokens import INPUT_NAMES, Tokens, Vocabulary, pad
 
 
 def trace(network: torch.nn.Module, file: Path) -> tuple[onnx.ModelProto, Weights]:
     fuse_bert(network)
+    if isinstance(network, Network) and network.reads_first_token_only:
+        end_on_first_token(network.encoder.encoder.layer[-1])
     # Rows of two lengths, so that the trace keeps the attention mask.
     example = pad([Tokens([1] * 12, split=4), Tokens([1] * 7, split=4)])
     torch.onnx.export(

@@ -21,7 +21,7 @@ from claimdesk.inference.tokens import Tokens, batches_by_length
 log = logging.getLogger(__name__)
 
 # Raise this when a change to the network, the export or the quantiser makes cached conversions stale.
-CONVERSION = 7
+CONVERSION = 8
 
 
 class Model:

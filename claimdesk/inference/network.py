@@ -38,6 +38,10 @@ class Network(nn.Module):
         self.pooling = spec.pooling
         self.eval()
 
+    @property
+    def reads_first_token_only(self) -> bool:
+        return self.token_head is None and (self.head is not None or self.pooling == "first")
+
     def forward(self, ids: Tensor, segments: Tensor, mask: Tensor) -> tuple[Tensor, ...]:
         """Logits of each input and, if there is a token head, of each token."""
         # Given a flat mask, BERT's fused attention waits for the card, to see whether it could do without one.

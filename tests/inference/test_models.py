@@ -13,6 +13,7 @@ from claimdesk.inference.spec import SHIPPED
 from claimdesk.inference.tokens import Tokens, batches_by_length
 from claimdesk.records.evidence import Sentence
 from claimdesk.settings import load_settings
+from claimdesk.verify.layout import lay_out
 from claimdesk.verify.nli import predict
 
 CASES = [
@@ -32,6 +33,14 @@ def test_eight_bit_onnx_agrees_with_torch(name, device):
         np.testing.assert_allclose(one.labels, other.labels, atol=0.08)
         np.testing.assert_allclose(one.bearings, other.bearings, atol=0.08)
     assert load_model(folder, runtime) is converted
+
+
+def test_a_last_layer_that_works_out_only_its_first_token_agrees_with_torch():
+    folder, runtime = SHIPPED / "verifier" / "reranker", Runtime.from_settings(load_settings(device="cpu"))
+    converted = load_model(folder, runtime)
+    exact = Model(converted.spec, TorchBackend(folder, converted.spec.base_folder(runtime.models), "cpu"))
+    inputs = [layout.tokens for layout in lay_out(converted.vocabulary, CASES, claim_first=True)]
+    np.testing.assert_allclose(converted.run(inputs), exact.run(inputs), atol=0.2)
 
 
 @pytest.mark.parametrize("device", DEVICES)
