@@ -2,6 +2,7 @@
 
 import re
 
+from claimdesk.language.clauses import is_clause
 from claimdesk.language.names import is_place
 from claimdesk.language.words import (
     ADVERBS,
@@ -30,6 +31,7 @@ _OFFICES = (
     "president|prime minister|minister|chancellor|governor|mayor|senator|government|administration|council|"
     "company|firm|bill|law|country|nation|state|city|club|report|study|victim|suspect"
 )
+_STAND_INS = "figure|number|total|sum|amount|proportion|percentage|rate|word|term|phrase|latter"
 # Each is some aspect of another thing.
 _ASPECTS = words("symptoms signs effects causes risks benefits features examples options others highlights treatments")
 
@@ -55,6 +57,9 @@ _LEANING_START = _either(
     r"(?i:because|which)\b[^,]*$",
     r"(?i:has|have|had|was|were) (?:not|never|been|gone|[a-z]+ed)\b[^,?]*$",
     r"(?:Their|Its) ",
+    # Its subject stands for something that was said before: "In Peru the figure is 5%".
+    rf"(?:(?i:{any_of(PREPOSITIONS)}) (?:the )?(?:[\w'’.-]+,? ){{1,3}}?)?(?i:the) (?:{_STAND_INS})"
+    rf" (?:{any_of(AUXILIARIES, ADVERBS)}|[a-z]+ed|rose|fell|grew|stands|stood|comes|came|means)\b(?! [\"“‘'])",
     # Its verb is left out: "Ann Lee did".
     r"(?:[A-Z][\w.'’-]* )+(?:did|does|has|had|will|would|can|could|is|was)(?: not|n['’]t)?(?: too| either)?\W*$",
     # It does not say of what, or for what.
@@ -64,8 +69,8 @@ _LEANING_START = _either(
 _POINTERS = _either(
     _word("we|our|my|you|your|yesterday|today|tomorrow|tonight"),
     r"(?<!the )(?:us|me)\b(?! [a-z]+ (?:is|are|was|were|has|have)\b)",
-    r"(?:^|(?!and I (?:is|was|has)\b)[a-z]+,? )[Ii](?:['’]\w+| [a-z])",
-    rf"(?<!the )(?<!his )(?<!her )(?<!its )(?:[Ll]ast|[Nn]ext|[Tt]his) (?:{_PARTS_OF_TIME})\b",
+    r"(?:^|(?!and I (?:is|was|has)\b)(?<![IVX] )[a-z]+,? )[Ii](?:['’]\w+| [a-z])",
+    rf"(?<!the )(?<!his )(?<!her )(?<!its )(?<![a-z]['’]s )(?:[Ll]ast|[Nn]ext|[Tt]his) (?:{_PARTS_OF_TIME})\b",
     r"(?i:(?:hours?|days?|weeks?|months?|(?:a|two|three|four|five) years?) ago\b)",
     r"the other (?:day|night|week)\b",
     r"(?<!no )[Ss]uch (?:an? )?(?:action|move|step|measure|plan|deal|policy|claim)s?\b(?! as| that)",
@@ -73,6 +78,9 @@ _POINTERS = _either(
     rf"{any_of(PREPOSITIONS - {'than', 'as', 'to'})} (?:that|this) {any_of(PREPOSITIONS - {'of', 'in'})}\b",
 )
 _LEANING_WORD = re.compile(rf"\b(?=\w)(?:{_POINTERS.pattern})")
+_HEADING = re.compile(
+    r"(?:On|Regarding|Concerning) (?!average|balance|the [A-Z])(?=[a-z])(whether|why|how|what)?[^,]*$"
+)
 # "Kelby was mentioned" says nothing of Kelby.
 ONLY_MENTIONED = r"\b(?:is|was|were|been) (?:\w+ )?(?:mentioned|discussed|brought up|talked about|referenced)\W*$"
 _LEANING_END = _either(
@@ -194,7 +202,13 @@ _NO_NAMES = frozenset([*MONTHS, *WEEKDAYS, *"I GDP GMT CEO TV Q1 Q2 Q3 Q4 CPI VA
 
 def needs_context(claim: str) -> bool:
     """True for "He won", "We cut taxes", "It rained yesterday", "The president lied" and "Unemployment is 4%"."""
-    return _points_outside(_without_idle_pronouns(claim)) or _is_unplaced(claim)
+    return _points_outside(_without_idle_pronouns(claim)) or _is_a_heading(claim) or _is_unplaced(claim)
+
+
+def _is_a_heading(claim: str) -> bool:
+    """ "On raising fares" and "On whether fares rose" only name a matter."""
+    heading = _HEADING.match(claim)
+    return bool(heading and (heading[1] or not is_clause(" ".join(filter(str.islower, claim.split())))))
 
 
 def _without_idle_pronouns(claim: str) -> str:

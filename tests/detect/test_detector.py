@@ -173,6 +173,17 @@ def test_who_says_a_claim_and_how_is_kept_apart_from_it(checker, text, stance, c
         ("Ann Lee so stated.", True),
         ("has gone straight to the top of the UK chart", True),
         ("Were not allowed to vote in Kelby.", True),
+        ("On raising fares under the Kelby Transport Act.", True),
+        ("On whether Kelby should sell its ferries", True),
+        ("On average Finns outlive Russians.", False),
+        ("On clear days the Kelby tower can be seen from Lundby.", False),
+        ("In Kenya the proportion is nearer a tenth.", True),
+        ("the phrase has since entered the Kelby Dictionary.", True),
+        ("The word robot comes from Czech.", False),
+        ("Kenya had nine banks in 1990, and in 2000 the number was forty.", False),
+        ("1804 was Ann Lee's last year as mayor of Kelby.", False),
+        ("James VI and I ruled Scotland.", False),
+        ("Ann Lee and I ran the Kelby Bank.", True),
     ],
 )
 def test_claims_that_lean_on_their_context_are_told_from_those_that_stand_alone(claim, leans):
