@@ -38,6 +38,6 @@ class Pipeline:
         return self.close_reading.revise(cases, candidates, verdicts) if self.close_reading else verdicts
 
     def _decide(self, case: Case, judgement: Judgement) -> Verdict:
-        if self.links and case.candidates:
+        if self.links and case.candidates and judgement.utility.max() >= self.thresholds.deciding:
             case, judgement = self.links.follow(case, judgement)
         return decide(case, judgement, self.thresholds)

@@ -16,7 +16,7 @@ Matrix = NDArray[np.float32]
 # For a term, those that mean nearly the same, with their similarity.
 Related = Mapping[str, Mapping[str, float]]
 
-# The rarest terms decide a search. More than this only slow it.
+# Beyond so many of the rarest, a term changes no ranking.
 MAX_QUERY_TERMS = 32
 # A related term counts for nothing at the first similarity, and as the term itself at the second.
 UNRELATED, SYNONYMOUS = 0.3, 0.8

@@ -19,9 +19,13 @@ from claimdesk.records.languages import ENGLISH
 WEIGHTS_FILE = "shortlist.json"
 RELATED_FILE = "related.json"
 
+# The rarest terms decide a search, and the commonest take most of its time.
+SEARCHED_TERMS = 12
 PASSAGES = 6
 SECOND_HOP_PASSAGES = 2
 SHORTLIST = 20
+# A sentence with less of the claim than this is not the first half of its evidence.
+MIN_FIRST_HOP_COVERAGE = 0.5
 
 Allow = Callable[[Passage], bool]
 
@@ -49,7 +53,8 @@ class FoundSentences:
 def gather(corpus: Corpus, claim: str, related: Related, allow: Allow | None = None) -> FoundSentences:
     """Search for the claim, then once more among the pages that its best sentence names."""
     query = Query(corpus, claim, related)
-    hits = [hit for hit in corpus.search(query.terms, query.mentions, PASSAGES) if not allow or allow(hit.passage)]
+    searched = corpus.search(query.terms[:SEARCHED_TERMS], query.mentions, PASSAGES)
+    hits = [hit for hit in searched if not allow or allow(hit.passage)]
     if not hits:
         return FoundSentences([], {})
     columns = query.measure(hits)
@@ -57,7 +62,8 @@ def gather(corpus: Corpus, claim: str, related: Related, allow: Allow | None = N
     best_passage, best_index = FoundSentences([hit.passage for hit in hits], columns).place(best)
     missing = (1 - columns["present"][best]) * query.weights
     # A step is taken only from a page that the claim names. One from a chance find leads further astray.
-    mentions = corpus.mentions(best_passage.sentences[best_index]) if columns["named"][best] else []
+    leads_on = columns["named"][best] and columns["covers_claim"][best] >= MIN_FIRST_HOP_COVERAGE
+    mentions = corpus.mentions(best_passage.sentences[best_index]) if leads_on else []
     named = {mention.name for mention in mentions if mention.capitalised}.difference(best_passage.names)
 
     if named and missing.any():

@@ -9,10 +9,14 @@ from claimdesk.language.terms import STOP_WORDS, terms
 # Shorter words are one slip away from too many others.
 _WORD = re.compile(r"(?<![\w@#])[A-Za-z]{5,20}\b")
 MAX_CORRECTIONS = 3
+# A longer text has enough other words to be found by.
+MAX_WORDS = 14
 
 
 def respelt(text: str, correction: Callable[[str], str | None]) -> str:
     """`correction` returns None for a word that is known."""
+    if len(text.split()) > MAX_WORDS:
+        return text
     allowed = MAX_CORRECTIONS
 
     def corrected(word: re.Match[str]) -> str:
