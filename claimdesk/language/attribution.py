@@ -17,7 +17,7 @@ _SAYS = (
     r"|suggest(?:s|ed(?! by))?\b|testified"
 )
 _SUPPOSES = (
-    r"could|might|(?-i:may)(?! \d)|whether|allegedly|reportedly|reputedly|supposedly"
+    r"could|might|(?-i:may)(?! \d)|whether|allegedly|apparently|purportedly|reportedly|reputedly|supposedly"
     r"|propos(?:e[sd]?|als?) (?:to|that|an?|\w+ing)"
     r"|(?:plans?|planning|hopes?|aims?|intends?|expected|expects?|promised|pledged|vowed|seeks?|wants?) to"
     r"|(?:is|are) (?:considering|weighing|due to)|in (?:talks|negotiations) (?:to|over|with)"
@@ -84,6 +84,9 @@ _PRAISE_OR_BLAME = re.compile(
     r"(?=\W*$|[,;]| and )"
 )
 _NEGATION = re.compile(r"\b(?:not|never|no)\b|n['’]t\b", re.IGNORECASE)
+_DENIED_VERB = re.compile(
+    r"\b(is|are|was|were|has|have|had|does|do|did)(?: not|n['’]t)\b(?! (?:only|just|yet|until)\b)"
+)
 _FINDS_FALSE = re.compile(
     r"\b(?:false(?:ly)?|fake|untrue|not true|wrong(?:ly)?|incorrect(?:ly)?|myth|hoax|debunk\w+|misleading|baseless"
     r"|fabricated|doctored|satir\w+|unfounded|discredited|retracted|contrary to|no basis|bogus|misquot\w+"
@@ -161,6 +164,12 @@ def is_opinion(claim: str) -> bool:
 
 def is_negative(text: str) -> bool:
     return bool(_NEGATION.search(text))
+
+
+def affirmed(claim: str) -> str:
+    """ "It was not built in 1902" without its "not". A claim with another denial too stays as it is."""
+    plain = _DENIED_VERB.sub(r"\1", claim, count=1)
+    return claim if is_negative(plain) else plain
 
 
 def finds_false(sentence: str) -> bool:

@@ -78,9 +78,7 @@ _POINTERS = _either(
     rf"{any_of(PREPOSITIONS - {'than', 'as', 'to'})} (?:that|this) {any_of(PREPOSITIONS - {'of', 'in'})}\b",
 )
 _LEANING_WORD = re.compile(rf"\b(?=\w)(?:{_POINTERS.pattern})")
-_HEADING = re.compile(
-    r"(?:On|Regarding|Concerning) (?!average|balance|the [A-Z])(?=[a-z])(whether|why|how|what)?[^,]*$"
-)
+_HEADING = re.compile(r"(?:On|Regarding|Concerning) (?!average|balance)(?=[a-z])(whether|why|how|what)?[^,]*$")
 # "Kelby was mentioned" says nothing of Kelby.
 ONLY_MENTIONED = r"\b(?:is|was|were|been) (?:\w+ )?(?:mentioned|discussed|brought up|talked about|referenced)\W*$"
 _LEANING_END = _either(
@@ -207,8 +205,10 @@ def needs_context(claim: str) -> bool:
 
 def _is_a_heading(claim: str) -> bool:
     """ "On raising fares" and "On whether fares rose" only name a matter."""
-    heading = _HEADING.match(claim)
-    return bool(heading and (heading[1] or not is_clause(" ".join(filter(str.islower, claim.split())))))
+    if not (heading := _HEADING.match(claim)):
+        return False
+    plain = [word for word in claim.split() if word.islower()]
+    return bool(heading[1]) or (AUXILIARIES.isdisjoint(plain) and not is_clause(" ".join(plain)))
 
 
 def _without_idle_pronouns(claim: str) -> str:

@@ -34,6 +34,9 @@ _NOW = re.compile(
     r"|reigning|so far|to date|no longer|anymore|not yet|(?:has|have) (?:never|yet))\b",
     re.IGNORECASE,
 )
+_FOR_NOW = re.compile(
+    r"\b(?:currently|presently|at present|at the moment|for now|for the time being|temporarily)\b", re.I
+)
 _CHANGES = re.compile(
     r"\b(?:president|prime minister|minister|premier|chancellor|mayor|governor|senator|secretary|mp|speaker|leader"
     r"|chief|ceo|boss|head|chair(?:man|woman|person)?|manager|coach|captain|director of|commissioner|ambassador|king"
@@ -42,6 +45,8 @@ _CHANGES = re.compile(
     r"|(?:larg|bigg|rich|poor|tall|fast|high|low|old|young|busi|cheap)est|most \w+|married|alive|years old"
     r"|legal|illegal|banned|approved|licensed|open|closed|at war|based in|headquartered|headed|led by|run by"
     r"|editor|(?:artistic|managing|medical|executive|finance) director|treasurer"
+    r"|ranked|seeded|(?:world|ranked) (?:number|no\.?) \w+|in force|shortage|in short supply|on (?:strike|trial|sale)"
+    r"|under (?:\S+ ){0,2}(?:curfew|lockdown|quarantine|investigation|construction|review|arrest|sanctions|siege)"
     r"|commander|spokes\w+|councillor|sheriff|principal of|sponsor(?:ed)?|subsidiary|operated by"
     r"|(?:is|are) (?:free|available|allowed|required|compulsory|(?-i:(?!\w*thing|during)[a-z]{3,}ing)))\b",
     re.IGNORECASE,
@@ -97,6 +102,11 @@ def is_about_the_present(text: str) -> bool:
         return False
     figures = (figure for figure in quantities(text) if not is_physical(figure.unit))
     return bool(_CHANGES.search(text)) or any(figure.unit or figure.value > MAX_FIXED_COUNT for figure in figures)
+
+
+def says_now(sentence: str) -> bool:
+    """Whether it marks what it says as so only for the time being."""
+    return bool(_FOR_NOW.search(sentence))
 
 
 def is_about_a_bodys_present(claim: str) -> bool:

@@ -116,11 +116,16 @@ class Naming:
     def has_whole(self, name: Name) -> bool:
         return self._terms.issuperset(name)
 
+    def has_in_one_piece(self, name: Name) -> bool:
+        """ "Lee, whose sister is Ann" has all of "Ann Lee", but not as a name."""
+        return any(set(name) <= set(other) for other in self._names)
+
     def has_only_a_sibling_of(self, name: Name) -> bool:
         """Whether it names another of the same kind or family in its place: another bridge, or another Kennedy."""
         if len(name) < 2 or name[-1] not in self._terms or self.has_whole(name):
             return False
-        kin = [other for other in self._names if other[-1] == name[-1]]
+        # In a headline with capitals, a name runs on into the words after it.
+        kin = [other[: other.index(name[-1]) + 1] for other in self._names if name[-1] in other]
         return bool(kin) and not any(_may_be(name, other) for other in kin)
 
 

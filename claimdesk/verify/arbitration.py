@@ -11,7 +11,7 @@ from claimdesk.language.subjects import has_a_verb
 from claimdesk.language.terms import terms
 from claimdesk.verify.calibration import missing_terms, pooled
 from claimdesk.verify.cascade import is_plain, read_further
-from claimdesk.verify.cases import Case, Judge, Judgement
+from claimdesk.verify.cases import FOR, Case, Judge, Judgement
 from claimdesk.verify.engines import Breadth
 from claimdesk.verify.rules import Thresholds, decided
 from claimdesk.verify.subject import subject_of
@@ -20,6 +20,8 @@ from claimdesk.verify.subject import subject_of
 WEIGHT = 0.8
 # From this pooled probability the smaller models agree, and the large one seldom differs.
 CONVINCED = 0.75
+# Who did what to whom is what they miss most.
+CONVINCED_OF_ROLES = 0.93
 # The smaller models know simple cases best, and are as right there as the large one.
 MAX_SIMPLE_TERMS, MAX_MISSING_TERMS = 6, 2
 
@@ -48,7 +50,14 @@ class ArbitratedJudge:
         """No model can confirm arithmetic, and a conflict is no verdict."""
         if judgement.working or judgement.conflict or not decided(judgement, self.thresholds):
             return False
-        return judgement.probabilities.max() < CONVINCED and not _is_simple(case, judgement)
+        is_doubtful = judgement.probabilities.max() < CONVINCED and not _is_simple(case, judgement)
+        return is_doubtful or _may_support_swapped_roles(case, judgement)
+
+
+def _may_support_swapped_roles(case: Case, judgement: Judgement) -> bool:
+    if not CONVINCED <= judgement.probabilities[FOR] < CONVINCED_OF_ROLES:
+        return False
+    return subject_of(case.claim.text).may_swap_roles_in(case.candidates[judgement.deciding(FOR)].sentence)
 
 
 def _is_simple(case: Case, judgement: Judgement) -> bool:

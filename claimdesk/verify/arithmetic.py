@@ -92,6 +92,8 @@ def _settled(case: Case, judgement: Judgement, answered: Sequence[tuple[_Attempt
     read = " ".join(sentence.text for sentence in case.sentences(judgement.read))
     unfounded = leaning == FOR and lacks_a_figure(case.claim.text, read)
     same = [(attempt, answer) for attempt, answer in answered if answer.probabilities[FOR] >= SAME_MEASURE]
+    if _has_a_page_for_its_figure(case, judgement) and all(one.calculation.fit is Fit.DIFFERS for one, _ in same):
+        return judgement
     if same:
         attempt, answer = min(same, key=lambda pair: (pair[0].calculation.fit, -pair[1].probabilities[FOR]))
         if attempt.calculation.fit is Fit.AGREES:
@@ -107,6 +109,14 @@ def _settled(case: Case, judgement: Judgement, answered: Sequence[tuple[_Attempt
             return judgement.resting_on(attempt.used, answer.probabilities)
         unfounded |= leaning == FOR and deciding in attempt.used and attempt.calculation.fit is not Fit.AGREES
     return replace(judgement, probabilities=_doubted(judgement.probabilities)) if unfounded else judgement
+
+
+def _has_a_page_for_its_figure(case: Case, judgement: Judgement) -> bool:
+    """Whether the models found a conflict, whose supporting page has a figure that fits."""
+    if not judgement.conflict:
+        return False
+    page = filter(case.candidates[judgement.conflict.supporting].same_page, case.candidates)
+    return not lacks_a_figure(case.claim.text, " ".join(candidate.sentence.text for candidate in page))
 
 
 def _by_arithmetic(judgement: Judgement, attempt: _Attempt, answer: Judgement) -> Judgement:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import permutations
 
 from claimdesk.language.attribution import is_negative
 from claimdesk.language.bounds import with_plain_bounds
@@ -27,6 +28,7 @@ _BEFORE_A_MARGIN = re.compile(
     r"\b(?:wins?|won|lost|loses?|beats?|defeat(?:s|ed)?|leads?|trail(?:s|ed)?) [^,;]*\bby $"
     r"|\b(?:margin|majority|lead) of $"
 )
+_MULTIPLE = re.compile(r"\b(?:doubl|tripl|trebl|quadrupl|halv|half\b|twice\b|times\b)|fold\b", re.IGNORECASE)
 _VERBS = {Fit.AGREES: "fits", Fit.CLOSE: "does not settle", Fit.DIFFERS: "does not fit"}
 
 
@@ -80,11 +82,26 @@ def repeated(claim: str, evidence: str) -> Calculation | None:
 def lacks_a_figure(claim: str, evidence: str) -> bool:
     """Whether the claim has a large or measured amount that nothing in the evidence agrees with."""
     figures = quantities(with_plain_bounds(evidence))
-    return any(
+    return _lacks_the_change(claim, evidence, figures) or any(
         not any(_level(claimed, figure)[0] is Fit.AGREES for figure in _comparable(claimed, figures))
         for claimed in quantities(with_plain_bounds(claim))
         if (claimed.unit or claimed.value > MAX_COUNTABLE) and f"{claimed.value:g}" not in evidence
     )
+
+
+def _lacks_the_change(claim: str, evidence: str, figures: Sequence[Quantity]) -> bool:
+    """A fall "from 80 to 60" is no halving and no fall by 60, whether or not it has its years."""
+    if not (change := claimed_change(claim)) or not change.amount:
+        return False
+    if not change.is_multiple:
+        text = with_plain_bounds(evidence)
+        alike = [figure for figure in figures if figure.value == change.amount.value]
+        return bool(alike) and all(text[: figure.start].endswith((" from ", " to ")) for figure in alike)
+    if _MULTIPLE.search(evidence):
+        return False
+    pairs = [(one, other) for one, other in permutations(figures, 2) if one.unit == other.unit and other.value]
+    ratios = (Quantity("", 0, one.value / other.value) for one, other in pairs)
+    return bool(pairs) and all(fit(change.amount, ratio) is not Fit.AGREES for ratio in ratios)
 
 
 def _may_measure(measure: str, evidence: str) -> bool:

@@ -7,8 +7,9 @@ from functools import cached_property, lru_cache
 
 from claimdesk.evidence.corpus.passages import PROVIDER as CORPUS
 from claimdesk.evidence.given import PROVIDER as GIVEN
-from claimdesk.language.subjects import Name, Naming, is_a_slip_for, later_names, subject_names
+from claimdesk.language.subjects import Name, Naming, is_a_slip_for, later_names, names, subject_names
 from claimdesk.language.terms import terms, unqualified, words
+from claimdesk.language.voice import differ_in_voice
 from claimdesk.records.evidence import Sentence
 
 # With this much of the claim beside it, a name ties a sentence to the claim on any page. A one-word name needs more.
@@ -75,7 +76,9 @@ class Subject:
         title, text = Naming(sentence.title), Naming(sentence.title, sentence.text)
         # On the page of another Kennedy, a bare "Kennedy" is that one.
         return any(
-            text.has_only_a_sibling_of(name) or (title.has_only_a_sibling_of(name) and not text.has_whole(name))
+            text.has_only_a_sibling_of(name)
+            or (title.has_only_a_sibling_of(name) and not text.has_in_one_piece(name))
+            or (_is_half_of(sentence.title, name) and not text.has_whole(name))
             for name in self.names
         )
 
@@ -88,7 +91,7 @@ class Subject:
         if not self._has_a_full_name or all(map(text.has, self.names)) or _PERSONAL_PRONOUN.search(sentence.text):
             return False
         opens = sentence.position == 0 or _LIFE_DATES.match(sentence.text)
-        if opens and self._has_title(unqualified(sentence.title)):
+        if opens and self.has_title(unqualified(sentence.title)):
             return False  # the page "Bill Quinn" opens with "William Quinn"
         acting = subject_names(sentence.text)
         siblings = filter(text.has_only_a_sibling_of, self.names)
@@ -100,7 +103,7 @@ class Subject:
 
     def has_its_credit_taken_in(self, sentence: Sentence) -> bool:
         """ "The Tarn Bridge was designed by Bo Ash" bears on Ann Lee's claim to it, though it does not name her."""
-        if not self.later_names:
+        if not self.later_names or _CREDIT.search(self._claim):  # its subject is then the work, and not the maker
             return False
         deed = set(self._terms).difference(*self.names)
         credited = {term for verb in _CREDIT.findall(sentence.text) for term in terms(verb)}
@@ -123,7 +126,7 @@ class Subject:
             return Tie.FIRM
         title = unqualified(sentence.title)
         in_title = any(set(name) <= set(terms(title)) for name in self.names)
-        in_claim = self._has_title(title)
+        in_claim = self.has_title(title)
         if self._has_a_full_name and (in_title or in_claim or coverage >= FULL_NAME_COVERAGE):
             return Tie.FIRM
         if in_claim and (in_title or not self.names) and _is_a_proper_name(title, sentence, page, opens=in_title):
@@ -136,7 +139,7 @@ class Subject:
 
     def has_the_page(self, title: str) -> bool:
         """Whether this is the title of the subject's own page, or of one that the claim names."""
-        return self._is_named_by_title(title) or self._has_title(unqualified(title))
+        return self._is_named_by_title(title) or self.has_title(unqualified(title))
 
     def names_the_page_of(self, sentences: Sequence[Sentence]) -> bool:
         """Whether their page is on a proper name that the claim has a word of, and has the claim's subject.
@@ -144,7 +147,7 @@ class Subject:
         A headline is no name, and "Lake Tarn" does not name the page "Lake Alder".
         """
         title, capitalised = unqualified(sentences[0].title), (word for word in words(self._claim) if word[0].isupper())
-        if set(terms(title)).isdisjoint(terms(" ".join(capitalised))) or not _is_all_name(title):
+        if set(terms(title)).isdisjoint(terms(" ".join(capitalised))) or not is_all_name(title):
             return False
         if any(_ends_otherwise(name, tuple(terms(title))) for name in self.names):
             return False
@@ -153,14 +156,17 @@ class Subject:
         return has_the_subject and _is_a_proper_name(title, sentences[0], page, opens=True)
 
     def may_swap_roles_in(self, sentence: Sentence) -> bool:
-        """Whether the claim's verb has the subject after it there, and not before: "Bo Ash sued Ann Lee"."""
+        """Whether the subject is on the other side of the claim's verb there, or on its side in the other voice."""
         subject = {term for name in self.names for term in name}
         verb = next((term for term in self._terms if term not in subject), None)
         found = terms(sentence.text)
-        if verb not in found:
+        if verb is None or verb not in found:
             return False
         place = found.index(verb)
-        return subject.isdisjoint(found[:place][-ROLE_TERMS:]) and not subject.isdisjoint(found[place:][:ROLE_TERMS])
+        is_after = subject.isdisjoint(found[:place][-ROLE_TERMS:]) and not subject.isdisjoint(
+            found[place:][:ROLE_TERMS]
+        )
+        return is_after != differ_in_voice(verb, self._claim, sentence.text)
 
     def is_only_mentioned_in(self, sentence: Sentence) -> bool:
         """Whether it is from a page of the corpus that is neither the subject's own nor about what is claimed."""
@@ -184,7 +190,7 @@ class Subject:
     def _role(self) -> set[str]:
         return set(terms(role[1])) if (role := _SOLE_ROLE.search(self._claim)) else set()
 
-    def _has_title(self, title: str) -> bool:
+    def has_title(self, title: str) -> bool:
         """As it is written, or as a name with a slip in it."""
         if any(map(str.isalpha, title)) and f" {' '.join(words(title))} " in self._words:
             return True
@@ -224,9 +230,17 @@ def _is_a_proper_name(title: str, sentence: Sentence, page: str, *, opens: bool)
     return opens and set(terms(first)).isdisjoint(terms(" ".join(filter(str.islower, around))))
 
 
-def _is_all_name(title: str) -> bool:
+def is_all_name(title: str) -> bool:
     """Whether no word of it is in lower case, but for short ones such as "of" and "van"."""
     return not any(word.islower() and len(word) > MAX_PARTICLE for word in words(title))
+
+
+def _is_half_of(title: str, name: Name) -> bool:
+    """ "Sporting Tarn" has a word of "Tarn Rugby Club", and on its page that word stands for itself."""
+    own = names(unqualified(title))
+    if len(name) <= 2 or len(own) != 1 or not len(own[0]) == len(words(unqualified(title))) == 2:
+        return False
+    return len(set(own[0]).intersection(name)) == 1 and not Naming(title).has(name)
 
 
 def _ends_otherwise(name: Name, other: Name) -> bool:

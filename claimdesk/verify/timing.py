@@ -5,6 +5,8 @@ from functools import cached_property
 
 from claimdesk.language import periods
 from claimdesk.language.quantities import quantities
+from claimdesk.language.subjects import is_in_the_present_tense
+from claimdesk.language.units import is_physical
 from claimdesk.records.claims import Claim
 from claimdesk.records.evidence import Sentence
 from claimdesk.records.verdicts import Reason
@@ -42,7 +44,9 @@ class Timing:
             return True
         if refutes:
             return periods.is_news(self._text) or periods.is_about_the_present(sentence.text)
-        counts = any(not figure.unit for figure in quantities(self._text)) and not periods.is_past(self._text)
+        if periods.says_now(sentence.text) and is_in_the_present_tense(self._text):
+            return True
+        counts = any(not is_physical(f.unit) for f in quantities(self._text)) and not periods.is_past(self._text)
         return counts and periods.is_about_the_present(sentence.text)
 
     def has_its_year_unsaid_in(self, sentence: Sentence) -> bool:

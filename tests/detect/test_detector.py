@@ -175,6 +175,8 @@ def test_who_says_a_claim_and_how_is_kept_apart_from_it(checker, text, stance, c
         ("Were not allowed to vote in Kelby.", True),
         ("On raising fares under the Kelby Transport Act.", True),
         ("On whether Kelby should sell its ferries", True),
+        ("On the Kelby Trade Pact.", True),
+        ("On the Quay is a novel by Ann Lee.", False),
         ("On average Finns outlive Russians.", False),
         ("On clear days the Kelby tower can be seen from Lundby.", False),
         ("In Kenya the proportion is nearer a tenth.", True),

@@ -43,6 +43,7 @@ def reason(claim, text, *, title="", dated=NEW, label=Label.SUPPORTED, **neighbo
         "Neighbours accuse Orla Mills of having dumped waste in the lake.",
         "Inspectors asked whether Orla Mills dumped waste in the lake.",
         "Orla Mills allegedly dumped waste in the lake.",
+        "A video shows Orla Mills apparently dumping waste in the lake.",
         "Orla Mills reputedly dumped waste in the lake.",
         "Orla Mills may have dumped waste in the lake.",
         "Has Orla Mills dumped waste in the lake?",
@@ -361,3 +362,32 @@ def test_only_is_refuted_by_something_more_and_not_by_silence(text, expected):
 @pytest.mark.parametrize(("year", "expected"), [(NEW.year, Reason.WEAK_EVIDENCE), (1990, None)])
 def test_this_week_refutes_only_another_year_than_its_pages(year, expected):
     assert reason(f"Orla Mills opened in {year}.", "Orla Mills opened this week.", label=Label.REFUTED) is expected
+
+
+@pytest.mark.parametrize(
+    ("claim", "title", "text", "expected"),
+    [
+        ("St Anne's School shut in 2020.", "St Bede's School Gets New Head", "The school shut in 2020.", False),
+        ("St Anne's School shut in 2020.", "St Anne's School Gets New Head", "The school shut in 2020.", True),
+        ("Bo Ash had knee surgery.", "Cy Ash wins a race", "Ash, whose brother is Bo, had knee surgery.", False),
+        ("Bo Ash had knee surgery.", "Cy Ash wins a race", "His brother Bo Ash had knee surgery.", True),
+        ("Tarn Rugby Club went bust in 2012.", "Sporting Tarn", "Tarn went bust in 2012.", False),
+        ("Tarn Rugby Club went bust in 2012.", "Sporting Tarn", "Tarn Rugby Club went bust in 2012.", True),
+    ],
+)
+def test_a_siblings_page_speaks_of_the_subject_only_by_its_whole_name(claim, title, text, expected):
+    assert reason(claim, text, title=title) is (None if expected else Reason.NO_EVIDENCE)
+
+
+@pytest.mark.parametrize(
+    ("claim", "text"),
+    [
+        ("Orla Bay is under a night curfew.", "A night curfew is in force in Orla Bay."),
+        ("Jo Bell is world number four.", "Jo Bell is ranked fourth in the world."),
+        ("Orla Bay ferry tickets cost $18.", "A ferry ticket costs $18."),
+        ("Orla Bay is hard to reach.", "Orla Bay is currently hard to reach."),
+    ],
+)
+def test_what_was_so_for_the_time_being_is_settled_only_by_a_new_page(claim, text):
+    assert reason(claim, text, title="Orla Bay", dated=OLD) is Reason.OUTDATED_EVIDENCE
+    assert reason(claim, text, title="Orla Bay", dated=NEW) is None
