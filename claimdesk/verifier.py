@@ -112,13 +112,16 @@ def _cascade(path: Path, name: EngineName, runtime: Runtime, judge: Judge | None
         judge or folder.judge(tiers, arbitrated=name in ARBITRATED),
         folder.thresholds,
         close_reading=folder.close_reading(tiers) if name in READ_CLOSELY and not judge else None,
+        second_source=folder.second_source() if name in READ_CLOSELY and not judge else None,
     )
 
     def in_corpus(corpus: Corpus) -> tuple[Pipeline, Retriever]:
         links = None if judge else LinkFollower(corpus, folder.calibration.shown)
         longer_search = CorpusRetriever(corpus, shortlister, WHOLE_PAGE)
         close_reading = pipeline.close_reading and replace(pipeline.close_reading, longer_search=longer_search)
-        return replace(pipeline, links=links, close_reading=close_reading), CorpusRetriever(corpus, shortlister)
+        second_source = pipeline.second_source and replace(pipeline.second_source, longer_search=longer_search)
+        searching = replace(pipeline, links=links, close_reading=close_reading, second_source=second_source)
+        return searching, CorpusRetriever(corpus, shortlister)
 
     @cache
     def load_given_pipeline() -> Pipeline:

@@ -78,13 +78,13 @@ class CloseReading:
             and (page := retold_page(case.claim, found[index]))
             and not _had_a_fair_try(case, page)
         }
-        samples = {index: _about(cases[index], page.candidates[:SAMPLED]) for index, page in pages.items()}
+        samples = {index: about(cases[index], page.candidates[:SAMPLED]) for index, page in pages.items()}
         whole = {
-            index: _about(sample, self._worth_reranking(sample.claim, pages[index]))
+            index: about(sample, self._worth_reranking(sample.claim, pages[index]))
             for index, sample in self._relevant(samples).items()
         }
         reopened = {
-            index: _nearest_in_meaning(case)
+            index: nearest_in_meaning(case)
             for index, case in self._relevant(whole).items()
             if pages[index].is_named or has_a_relevant_sentence(case, PLAINLY_RELEVANT)
         }
@@ -136,7 +136,7 @@ def _had_a_fair_try(case: Case, page: RetoldPage) -> bool:
     return len(absent_terms(case.claim.text, best.sentence.title)) < DETAILED_TERMS
 
 
-def _about(case: Case, candidates: Iterable[Candidate]) -> Case:
+def about(case: Case, candidates: Iterable[Candidate]) -> Case:
     """The same claim, with those of the candidates that could decide it."""
     subject, timing = subject_of(case.claim.text), Timing(case.claim)
     stating = (c for c in candidates if not states_nothing(c.sentence.text))
@@ -144,7 +144,7 @@ def _about(case: Case, candidates: Iterable[Candidate]) -> Case:
     return Case(case.claim, tuple(usable), relevance=case.relevance)
 
 
-def _nearest_in_meaning(case: Case) -> Case:
+def nearest_in_meaning(case: Case) -> Case:
     """The best few, all of which are read whatever the retriever thought of each. The rest are only shown."""
     scores = [case.relevance[c.sentence] + LIKELIHOOD_WEIGHT * np.log(c.likelihood + 1e-9) for c in case.candidates]
     order = sorted(range(len(scores)), key=lambda index: -scores[index])

@@ -20,7 +20,7 @@ UPHELD = 0.4
 
 
 @dataclass(frozen=True, slots=True)
-class _Reading:
+class Reading:
     """What a model makes of one account. For each label, `deciding` has the candidate that does most for it."""
 
     account: Account
@@ -39,14 +39,14 @@ class ConflictJudge:
     def judge(self, cases: Sequence[Case]) -> list[Judgement]:
         judgements = list(self.inner.judge(cases))
         disputes = {index: found for index, found in enumerate(map(dispute_in, cases, judgements)) if found}
-        screened = _each_alone(self.screening, cases, {index: found.rivals for index, found in disputes.items()})
+        screened = each_alone(self.screening, cases, {index: found.rivals for index, found in disputes.items()})
         suspected = {index: _sides(disputes[index], alone) for index, alone in screened.items()}
-        for index, alone in _each_alone(self.confirming, cases, suspected).items():
+        for index, alone in each_alone(self.confirming, cases, suspected).items():
             judgements[index] = _settled(cases[index], judgements[index], *alone)
         return judgements
 
 
-def _sides(dispute: Dispute, alone: Sequence[_Reading]) -> list[Account]:
+def _sides(dispute: Dispute, alone: Sequence[Reading]) -> list[Account]:
     """The supporting and the refuting account, if a rival seems to go against the leader."""
     opposite = AGAINST if dispute.leaning == FOR else FOR
     rival = max(alone, key=lambda reading: reading.labels[opposite])
@@ -55,7 +55,7 @@ def _sides(dispute: Dispute, alone: Sequence[_Reading]) -> list[Account]:
     return [dispute.leader, rival.account] if dispute.leaning == FOR else [rival.account, dispute.leader]
 
 
-def _settled(case: Case, judgement: Judgement, one_side: _Reading, other_side: _Reading) -> Judgement:
+def _settled(case: Case, judgement: Judgement, one_side: Reading, other_side: Reading) -> Judgement:
     supporting, refuting = one_side.labels[FOR], other_side.labels[AGAINST]
     leans_for = judgement.probabilities[FOR] >= judgement.probabilities[AGAINST]
     cited = [one_side.deciding[FOR], other_side.deciding[AGAINST]]
@@ -71,7 +71,7 @@ def _settled(case: Case, judgement: Judgement, one_side: _Reading, other_side: _
     return judgement
 
 
-def _each_alone(model: Model, cases: Sequence[Case], chosen: Mapping[int, list[Account]]) -> dict[int, list[_Reading]]:
+def each_alone(model: Model, cases: Sequence[Case], chosen: Mapping[int, list[Account]]) -> dict[int, list[Reading]]:
     """For each case that has chosen accounts, a reading of each.
 
     Models see that "born in Oslo" refutes "born in Lima", but not that it supports the denial. So they get no denial.
@@ -87,6 +87,6 @@ def _each_alone(model: Model, cases: Sequence[Case], chosen: Mapping[int, list[A
     return readings
 
 
-def _reading(account: Account, prediction: Prediction, columns: list[int]) -> _Reading:
+def _reading(account: Account, prediction: Prediction, columns: list[int]) -> Reading:
     bearings = np.tile(NO_BEARING, (len(account), 1)) if prediction.bearings is None else prediction.bearings
-    return _Reading(account, prediction.labels[columns], [account[row] for row in bearings.argmax(0)[columns]])
+    return Reading(account, prediction.labels[columns], [account[row] for row in bearings.argmax(0)[columns]])

@@ -30,6 +30,7 @@ from claimdesk.verify.engines import (
 from claimdesk.verify.parts import PartsJudge
 from claimdesk.verify.reranker import Reranker
 from claimdesk.verify.rules import Thresholds
+from claimdesk.verify.second_source import SecondSource
 from claimdesk.verify.selection import RetrievedSelector
 
 
@@ -61,6 +62,9 @@ class VerifierFolder:
         arithmetic = ArithmeticJudge(self._cascade(CLOSE_READING), self._cascade(for_one_sentence(tiers)))
         alone = self._cascade([replace(CLOSE_READING[-1], weight=1)])
         return CloseReading(Reranker(self._model(RERANKER)), arithmetic, alone)
+
+    def second_source(self) -> SecondSource:
+        return SecondSource(Reranker(self._model(RERANKER)), self._model(SMALL), partial(self._model, LARGE))
 
     def _cascade(self, tiers: Sequence[Tier]) -> CascadeJudge:
         return CascadeJudge(tiers, self._model, self.calibration)

@@ -11,6 +11,7 @@ from claimdesk.verify.cases import Case, Judge, Judgement, Selector
 from claimdesk.verify.close_reading import CloseReading
 from claimdesk.verify.links import LinkFollower
 from claimdesk.verify.rules import Thresholds, decide
+from claimdesk.verify.second_source import SecondSource
 from claimdesk.verify.selection import can_be_searched_for
 
 
@@ -23,6 +24,7 @@ class Pipeline:
     thresholds: Thresholds
     links: LinkFollower | None = None
     close_reading: CloseReading | None = None
+    second_source: SecondSource | None = None
 
     def verify(self, claims: Sequence[Claim], retriever: Retriever) -> list[Verdict]:
         wanted = [claim for claim in claims if can_be_searched_for(claim)]
@@ -35,7 +37,9 @@ class Pipeline:
         verdicts = [
             self._decide(case, next(judgements) if case.candidates else Judgement.unread(case)) for case in cases
         ]
-        return self.close_reading.revise(cases, candidates, verdicts) if self.close_reading else verdicts
+        if self.close_reading:
+            verdicts = self.close_reading.revise(cases, candidates, verdicts)
+        return self.second_source.revise(claims, candidates, verdicts) if self.second_source else verdicts
 
     def _decide(self, case: Case, judgement: Judgement) -> Verdict:
         if self.links and case.candidates and judgement.utility.max() >= self.thresholds.deciding:

@@ -1,0 +1,115 @@
+"""Before a verdict stands, other reports of the same matter are read by their meaning, each on its own.
+
+The judge finds pages that disagree in much the same words. Two newsrooms seldom use those: one has "fined £7m", and the
+other "an £11 million penalty", perhaps in a sentence that does not name the firm.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from claimdesk.evidence.retriever import Retriever
+from claimdesk.inference.model import Model
+from claimdesk.language.comparison import Fit
+from claimdesk.records.claims import Claim
+from claimdesk.records.evidence import Candidate, Evidence
+from claimdesk.records.verdicts import Label, Reason, Verdict
+from claimdesk.verify.cases import AGAINST, BEARINGS, FOR, LABELS, Case
+from claimdesk.verify.close_reading import about, nearest_in_meaning
+from claimdesk.verify.conflicts import SUSPECTED, Reading, each_alone
+from claimdesk.verify.figures import calculate, lacks_a_figure
+from claimdesk.verify.objections import Scope
+from claimdesk.verify.reports import other_reports
+from claimdesk.verify.reranker import Reranker
+from claimdesk.verify.rules import MAX_EVIDENCE
+
+# Two models have then doubted the verdict, and a wrong one does more harm than one that is withheld.
+CONFIRMED = 0.4
+
+
+@dataclass(frozen=True, slots=True)
+class _Challenge:
+    """The verdict at `index` rests on `deciding`. Another report, in `case`, may give the label in column `contrary`."""
+
+    index: int
+    deciding: Evidence
+    contrary: int
+    case: Case
+
+
+@dataclass(frozen=True)
+class SecondSource:
+    """Most reports agree, which the `screening` model is enough to see. The other is loaded when one seems not to.
+
+    `longer_search` finds more of a report's sentences. Without it, those of the first search must do.
+    """
+
+    reranker: Reranker
+    screening: Model
+    load_confirming: Callable[[], Model]
+    longer_search: Retriever | None = None
+
+    def revise(
+        self, claims: Sequence[Claim], found: Sequence[Sequence[Candidate]], verdicts: Sequence[Verdict]
+    ) -> list[Verdict]:
+        """The verdicts, with a conflict in place of each that another report decides the other way."""
+        challenges = [
+            challenge
+            for index, verdict in enumerate(verdicts)
+            if verdict.label is not Label.UNSURE
+            for challenge in self._challenges(index, claims[index], found[index], verdict)
+        ]
+        scored = self.reranker.scored([challenge.case for challenge in challenges])
+        challenges = [replace(one, case=nearest_in_meaning(case)) for one, case in zip(challenges, scored, strict=True)]
+        suspected = [one for one, reading in _read(self.screening, challenges) if _holds(one, reading, SUSPECTED)]
+        revised = list(verdicts)
+        for challenge, reading in _read(self.load_confirming(), suspected) if suspected else ():
+            if revised[challenge.index].label is not Label.UNSURE and _holds(challenge, reading, CONFIRMED):
+                revised[challenge.index] = _in_conflict(verdicts[challenge.index], challenge, reading)
+        return revised
+
+    def _challenges(
+        self, index: int, claim: Claim, found: Sequence[Candidate], verdict: Verdict
+    ) -> Iterator[_Challenge]:
+        column = LABELS.index(verdict.label)
+        cited = [evidence for evidence in verdict.evidence if evidence.bearing is BEARINGS[column]]
+        reports = other_reports(claim, cited, found)
+        if reports and self.longer_search:
+            (found,) = self.longer_search.retrieve([claim])
+        for report in reports:
+            if (case := about(Case(claim, ()), filter(report.candidates[0].same_page, found))).candidates:
+                yield _Challenge(index, report.deciding, AGAINST if column == FOR else FOR, case)
+
+
+def _read(model: Model, challenges: Sequence[_Challenge]) -> list[tuple[_Challenge, Reading]]:
+    cases = [challenge.case for challenge in challenges]
+    readings = each_alone(model, cases, {number: [_in_page_order(case)] for number, case in enumerate(cases)})
+    return [(challenge, readings[number][0]) for number, challenge in enumerate(challenges)]
+
+
+def _in_page_order(case: Case) -> list[int]:
+    return sorted(range(len(case.candidates)), key=lambda index: case.candidates[index].sentence.position)
+
+
+def _holds(challenge: _Challenge, reading: Reading, least: float) -> bool:
+    """Whether the report goes against the verdict, in its own voice, and by its figures if the claim has any."""
+    case, contrary = challenge.case, challenge.contrary
+    if reading.labels[contrary] < least:
+        return False
+    sentence = case.candidates[reading.deciding[contrary]].sentence
+    if Scope(case.claim).objection(sentence, LABELS[contrary]):
+        return False
+    if contrary == FOR:
+        return not lacks_a_figure(case.claim.text, " ".join(c.sentence.text for c in case.candidates))
+    calculation = calculate(case.claim.text, sentence.text)
+    return not calculation or calculation.fit is Fit.DIFFERS
+
+
+def _in_conflict(verdict: Verdict, challenge: _Challenge, reading: Reading) -> Verdict:
+    """Both sides lead the evidence."""
+    own, contrary = challenge.deciding, challenge.contrary
+    rival = Evidence.of(challenge.case.candidates[reading.deciding[contrary]], own.score, BEARINGS[contrary])
+    sides = {(side.title, side.text) for side in (own, rival)}
+    rest = (evidence for evidence in verdict.evidence if (evidence.title, evidence.text) not in sides)
+    shown = sorted([own, rival, *rest][:MAX_EVIDENCE], key=lambda evidence: -evidence.score)
+    confidence = round(verdict.confidence * float(reading.labels[contrary]), 4)
+    return Verdict(Label.UNSURE, confidence, Reason.CONFLICTING_EVIDENCE, tuple(shown))
