@@ -45,7 +45,8 @@ _CHANGES = re.compile(
     r"|(?:larg|bigg|rich|poor|tall|fast|high|low|old|young|busi|cheap)est|most \w+|married|alive|years old"
     r"|legal|illegal|banned|approved|licensed|open|closed|at war|based in|headquartered|headed|led by|run by"
     r"|editor|(?:artistic|managing|medical|executive|finance) director|treasurer"
-    r"|ranked|seeded|(?:world|ranked) (?:number|no\.?) \w+|in force|shortage|in short supply|on (?:strike|trial|sale)"
+    r"|ranked|seeded|(?:world|ranked) (?:number|no\.?) \w+|(?:number|no\.?) (?:one|1) (?!single|hit|album|song)\w+"
+    r"|in force|shortage|in short supply|on (?:strike|trial|sale)"
     r"|under (?:\S+ ){0,2}(?:curfew|lockdown|quarantine|investigation|construction|review|arrest|sanctions|siege)"
     r"|commander|spokes\w+|councillor|sheriff|principal of|sponsor(?:ed)?|subsidiary|operated by"
     r"|(?:is|are) (?:free|available|allowed|required|compulsory|(?-i:(?!\w*thing|during)[a-z]{3,}ing)))\b",

@@ -16,24 +16,33 @@ from claimdesk.records.verdicts import Label, Reason, Verdict
 from claimdesk.verify.cases import AGAINST, BEARINGS, FOR, LABELS, Case
 from claimdesk.verify.close_reading import about, nearest_in_meaning
 from claimdesk.verify.conflicts import SUSPECTED, Reading, each_alone
-from claimdesk.verify.figures import calculate, lacks_a_figure
+from claimdesk.verify.figures import calculate, lacks_a_figure, repeated
 from claimdesk.verify.objections import Scope
 from claimdesk.verify.reports import other_reports
 from claimdesk.verify.reranker import Reranker
 from claimdesk.verify.rules import MAX_EVIDENCE
 
-# Two models have then doubted the verdict, and a wrong one does more harm than one that is withheld.
-CONFIRMED = 0.4
+# The product of the two models' probabilities. It is low, as a wrong verdict does more harm than one that is withheld.
+CONFIRMED = 0.3
 
 
 @dataclass(frozen=True, slots=True)
 class _Challenge:
-    """The verdict at `index` rests on `deciding`. Another report, in `case`, may give the label in column `contrary`."""
+    """The verdict at `index` rests on `deciding`. The report in `case` may give the label in column `contrary`."""
 
     index: int
     deciding: Evidence
     contrary: int
     case: Case
+
+
+@dataclass(frozen=True, slots=True)
+class _Doubt:
+    """How likely one model finds it that the report goes against the verdict. Say-so casts no doubt."""
+
+    challenge: _Challenge
+    cited: Candidate
+    probability: float
 
 
 @dataclass(frozen=True)
@@ -60,11 +69,15 @@ class SecondSource:
         ]
         scored = self.reranker.scored([challenge.case for challenge in challenges])
         challenges = [replace(one, case=nearest_in_meaning(case)) for one, case in zip(challenges, scored, strict=True)]
-        suspected = [one for one, reading in _read(self.screening, challenges) if _holds(one, reading, SUSPECTED)]
+        suspected = [doubt for doubt in _doubts(self.screening, challenges) if doubt.probability >= SUSPECTED]
+        if not suspected:
+            return list(verdicts)
         revised = list(verdicts)
-        for challenge, reading in _read(self.load_confirming(), suspected) if suspected else ():
-            if revised[challenge.index].label is not Label.UNSURE and _holds(challenge, reading, CONFIRMED):
-                revised[challenge.index] = _in_conflict(verdicts[challenge.index], challenge, reading)
+        confirmed = _doubts(self.load_confirming(), [doubt.challenge for doubt in suspected])
+        for first, second in zip(suspected, confirmed, strict=True):
+            index = first.challenge.index
+            if revised[index].label is not Label.UNSURE and first.probability * second.probability >= CONFIRMED:
+                revised[index] = _in_conflict(verdicts[index], second)
         return revised
 
     def _challenges(
@@ -80,36 +93,41 @@ class SecondSource:
                 yield _Challenge(index, report.deciding, AGAINST if column == FOR else FOR, case)
 
 
-def _read(model: Model, challenges: Sequence[_Challenge]) -> list[tuple[_Challenge, Reading]]:
+def _doubts(model: Model, challenges: Sequence[_Challenge]) -> list[_Doubt]:
     cases = [challenge.case for challenge in challenges]
     readings = each_alone(model, cases, {number: [_in_page_order(case)] for number, case in enumerate(cases)})
-    return [(challenge, readings[number][0]) for number, challenge in enumerate(challenges)]
+    return [_doubt(challenge, readings[number][0]) for number, challenge in enumerate(challenges)]
 
 
 def _in_page_order(case: Case) -> list[int]:
     return sorted(range(len(case.candidates)), key=lambda index: case.candidates[index].sentence.position)
 
 
-def _holds(challenge: _Challenge, reading: Reading, least: float) -> bool:
-    """Whether the report goes against the verdict, in its own voice, and by its figures if the claim has any."""
+def _doubt(challenge: _Challenge, reading: Reading) -> _Doubt:
+    """A sentence with a figure like the claim's is cited before the one that the model leant on."""
     case, contrary = challenge.case, challenge.contrary
-    if reading.labels[contrary] < least:
-        return False
-    sentence = case.candidates[reading.deciding[contrary]].sentence
-    if Scope(case.claim).objection(sentence, LABELS[contrary]):
-        return False
-    if contrary == FOR:
-        return not lacks_a_figure(case.claim.text, " ".join(c.sentence.text for c in case.candidates))
-    calculation = calculate(case.claim.text, sentence.text)
+    claim = case.claim.text
+    with_figures = (c for c in case.candidates if calculate(claim, c.sentence.text) or repeated(claim, c.sentence.text))
+    cited = next(with_figures, case.candidates[reading.deciding[contrary]])
+    counts = _figures_allow(challenge, cited) and not Scope(case.claim).objection(cited.sentence, LABELS[contrary])
+    return _Doubt(challenge, cited, float(reading.labels[contrary]) if counts else 0)
+
+
+def _figures_allow(challenge: _Challenge, cited: Candidate) -> bool:
+    """Models take "nearly 50,000" to be at odds with "48,712", and overlook a figure that is missing."""
+    claim = challenge.case.claim.text
+    if challenge.contrary == FOR:
+        return not lacks_a_figure(claim, " ".join(c.sentence.text for c in challenge.case.candidates))
+    calculation = calculate(claim, cited.sentence.text)
     return not calculation or calculation.fit is Fit.DIFFERS
 
 
-def _in_conflict(verdict: Verdict, challenge: _Challenge, reading: Reading) -> Verdict:
-    """Both sides lead the evidence."""
-    own, contrary = challenge.deciding, challenge.contrary
-    rival = Evidence.of(challenge.case.candidates[reading.deciding[contrary]], own.score, BEARINGS[contrary])
+def _in_conflict(verdict: Verdict, doubt: _Doubt) -> Verdict:
+    """Both sides are shown, with the same score."""
+    own = doubt.challenge.deciding
+    rival = Evidence.of(doubt.cited, own.score, BEARINGS[doubt.challenge.contrary])
     sides = {(side.title, side.text) for side in (own, rival)}
     rest = (evidence for evidence in verdict.evidence if (evidence.title, evidence.text) not in sides)
     shown = sorted([own, rival, *rest][:MAX_EVIDENCE], key=lambda evidence: -evidence.score)
-    confidence = round(verdict.confidence * float(reading.labels[contrary]), 4)
+    confidence = round(verdict.confidence * doubt.probability, 4)
     return Verdict(Label.UNSURE, confidence, Reason.CONFLICTING_EVIDENCE, tuple(shown))

@@ -382,6 +382,7 @@ def test_a_siblings_page_speaks_of_the_subject_only_by_its_whole_name(claim, tit
 @pytest.mark.parametrize(
     ("claim", "text"),
     [
+        ("Ann Lee is the number one squash player in Peru.", "Ann Lee is Peru's number one squash player."),
         ("Orla Bay is under a night curfew.", "A night curfew is in force in Orla Bay."),
         ("Jo Bell is world number four.", "Jo Bell is ranked fourth in the world."),
         ("Orla Bay ferry tickets cost $18.", "A ferry ticket costs $18."),

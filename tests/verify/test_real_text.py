@@ -76,6 +76,68 @@ def test_pages_that_give_another_figure_or_credit_another_person_are_in_conflict
     assert Checker(folder).verify([claim])[0].reason is Reason.CONFLICTING_EVIDENCE
 
 
+@pytest.mark.parametrize(
+    ("said", "one", "other"),
+    [("is in", "Oslo", "Lisbon"), ("was designed by", "Ann Lee", "Bo Ash"), ("was first opened in", "1984", "1990")],
+)
+def test_two_pages_that_differ_on_a_place_a_maker_or_a_year_settle_neither(tmp_path, said, one, other):
+    pages = [
+        Page("Tarn Museum", f"The Tarn Museum is a well-known museum. It {said} {one}."),
+        Page("Sights of the north", f"The region is hilly. The Tarn Museum {said} {other}."),
+        *(Page(f"{name} Museum", f"The {name} Museum {said} {other}.") for name in ("Birch", "Alder")),
+    ]
+    with edit_corpus(tmp_path / "corpus") as writer:
+        writer.add(pages, "pages")
+    verdicts = Checker(tmp_path / "corpus").verify(f"The Tarn Museum {said} {value}." for value in (one, other))
+    assert [verdict.label for verdict in verdicts] == [Label.UNSURE] * 2
+    assert verdicts[0].reason is Reason.CONFLICTING_EVIDENCE
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "The Kelby Seed Bank was founded by Ann Lee.",
+        "The Kelby Seed Bank was not founded by Ann Lee.",
+        "Bo Ash founded the Kelby Seed Bank.",
+        "Twelve people were hurt in the Kelby Seed Bank fire.",
+        "The Kelby Seed Bank fire left 45 people injured.",
+    ],
+)
+def test_reports_that_disagree_in_other_words_or_in_a_later_sentence_are_in_conflict(tmp_path, claim):
+    pages = [
+        Page(
+            "Twelve hurt in a fire",
+            "Twelve people were injured in a fire at the Kelby Seed Bank. Ann Lee founded the bank on her own in 2004.",
+        ),
+        Page(
+            "Seed store burns",
+            "A fire broke out at the Kelby Seed Bank. In all, 45 people were injured. The Kelby Seed Bank's sole "
+            "founder was Bo Ash, who opened it in 2004.",
+        ),
+    ]
+    with edit_corpus(tmp_path / "corpus") as writer:
+        writer.add(pages, "pages")
+    assert Checker(tmp_path / "corpus").verify([claim])[0].reason is Reason.CONFLICTING_EVIDENCE
+
+
+@pytest.mark.parametrize("title", ["The Outsiders (1999 film)", "Outsider Kids"])
+def test_a_page_on_a_namesake_is_in_no_conflict(tmp_path, title):
+    pages = [
+        Page("Outsider", "Outsider is a film directed by Ann Lee."),
+        Page(title, f"{title.removesuffix(' (1999 film)')} is a film directed by Bo Ash."),
+    ]
+    with edit_corpus(tmp_path / "corpus") as writer:
+        writer.add(pages, "pages")
+    assert Checker(tmp_path / "corpus").verify(["Outsider was directed by Ann Lee."])[0].label is Label.SUPPORTED
+
+
+def test_another_work_by_the_same_maker_is_no_evidence(tmp_path):
+    with edit_corpus(tmp_path / "corpus") as writer:
+        writer.add([Page("Birch Tower", "It was designed by Bo Ash."), *PAGES], "pages")
+    (verdict,) = Checker(tmp_path / "corpus").verify(["The Tarn Tower was designed by Bo Ash."])
+    assert (verdict.label, verdict.reason) == (Label.UNSURE, Reason.NO_EVIDENCE)
+
+
 def test_a_report_is_tied_to_a_claim_by_a_name_in_its_headline(folder):
     assert Checker(folder).verify(["Over 40,000 people went to the 2023 Alder Fair."])[0].label is Label.SUPPORTED
 
