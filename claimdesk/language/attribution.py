@@ -1,6 +1,7 @@
 """Which words of a sentence are its writer's own statement, and which are reported, supposed or asked."""
 
 import re
+from functools import partial
 
 from claimdesk.language.sentences import split_sentences
 
@@ -14,11 +15,11 @@ _ALLEGES = (
 )
 _SAYS = (
     r"sa(?:id|ys?|ying)|(?:told|tells)(?! (?:the|a) (?:story|tale))|declar(?:ed|es) that|stat(?:ed|es) that"
-    r"|suggest(?:s|ed(?! by))?\b|testified"
+    r"|suggest(?:s|ed(?! by))?\b|testified|add(?:ed|s|ing) that|(?<=but )added(?= (?:the|it|he|she|they|there)\b)"
 )
+_DOUBTS = r"whether|allegedly|apparently|purportedly|reportedly|reputedly|supposedly"
 _SUPPOSES = (
-    r"could|might|(?-i:may)(?! \d)|whether|allegedly|apparently|purportedly|reportedly|reputedly|supposedly"
-    r"|propos(?:e[sd]?|als?) (?:to|that|an?|\w+ing)"
+    r"could|might|(?-i:may)(?! \d)|propos(?:e[sd]?|als?) (?:to|that|an?|\w+ing)"
     r"|(?:plans?|planning|hopes?|aims?|intends?|expected|expects?|promised|pledged|vowed|seeks?|wants?) to"
     r"|(?:is|are) (?:considering|weighing|due to)|in (?:talks|negotiations) (?:to|over|with)"
     # A history's "would later win" tells what happened.
@@ -35,7 +36,10 @@ _RECORDS = re.compile(
 _CLAUSE_END = r"(?=;|,? (?:but|however|yet|although|though|while|whereas)\b|$)"
 # What is supposed in an aside, as in "the mill, which may be sold, burned down", ends with that aside.
 _ASIDE = re.compile(r", (?:which|who) [^,]+(?=,)")
-_FOLLOWING = re.compile(rf"\b(?:(?P<says>{_SAYS})|{_ALLEGES}|{_SUPPOSES})\b.*?{_CLAUSE_END}", re.IGNORECASE)
+_REPORTED = re.compile(rf"\b(?:(?P<says>{_SAYS})|{_ALLEGES}|{_DOUBTS})\b.*?{_CLAUSE_END}", re.IGNORECASE)
+_REPORTED_OR_SUPPOSED = re.compile(
+    rf"\b(?:(?P<says>{_SAYS})|{_ALLEGES}|{_DOUBTS}|{_SUPPOSES})\b.*?{_CLAUSE_END}", re.IGNORECASE
+)
 _PRECEDING = re.compile(
     r"[,\"”'’] (?!(?:which|who|whom|whose|where|when|and|but|after|before|while|(?:al)?though)\b)"
     rf"(?P<who>(?:[^\s,]+ ){{0,8}}?(?:(?P<says>{_SAYS}|wrote|added)|{_ALLEGES})\b(?: [^\s,]+){{0,8}})\W*$",
@@ -43,10 +47,10 @@ _PRECEDING = re.compile(
 )
 _ACCORDING = re.compile(r"\baccording to (?P<who>[^,.;]+)", re.IGNORECASE)
 _CONDITION = re.compile(
-    r"^\W*(?:if|had (?:the|it|he|she|they)|under (?:\S+ ){1,3}?(?:propos\w+|plans?|draft))\b"
-    r"|^\W*(?:the )?(?:claim|myth|rumou?r)\w* ?:",
+    r"^\W*(?:if|had (?:the|it|he|she|they)|under (?:\S+ ){1,3}?(?:propos\w+|plans?|draft))\b",
     re.IGNORECASE,
 )
+_HELD_UP = re.compile(r"\W*(?:the )?(?:claim|myth|rumou?r)\w* ?:", re.IGNORECASE)
 _ONE_SIDED = re.compile(r"\b(?:[Ii]n|[Bb]y) (?:his|her|their|[A-Z]\w+['’]s) (?:telling|account|view|opinion|version)\b")
 _FICTION = (
     r"(?:novel(?:la)?|film|movie|play|opera|(?:short )?story|storyline|plot|tale|fable|legend|comics?|cartoon|sitcom"
@@ -66,9 +70,21 @@ _ASKED = re.compile(r"(?:^|(?<=:))[^:]*\?\W*$")
 # A shorter quotation, or one in capitals, is a term or a title.
 MIN_SPOKEN_WORDS = 4
 _REPORTS = re.compile(
-    rf"\b(?:{_ALLEGES}|{_SAYS}|{_SUPPOSES}|according to|wrote|stated|called|described|announced|promis\w+|pledg\w+"
-    r"|propos\w+|plan(?:s|ned|ning)?|considering|weighing|talks|hop(?:es|ing)|suggest\w+|test(?:ing|ed)|warn\w+|den(?:y|ie[sd])|admit\w+"
-    r"|critici[sz]\w+|declar\w+|affirm\w+|report(?:s|ed)|instruct\w+|order(?:s|ed)|urg(?:es|ed)|vow\w+|spoke|will|would|can|(?:un)?able|if)\b|[\"“]",
+    rf"\b(?:{_ALLEGES}|{_SAYS}|{_DOUBTS}|according to|wrote|stated|called|described|announced|promis\w+|pledg\w+"
+    r"|propos\w+|suggest\w+|warn\w+|den(?:y|ie[sd])|admit\w+|critici[sz]\w+|declar\w+|affirm\w+|report(?:s|ed)"
+    r"|instruct\w+|order(?:s|ed)|urg(?:es|ed)|vow\w+|spoke)\b"
+    # Marks around a few words of the claim's own sentence name no speaker.
+    r"|(?:^|[:,] ?)[\"“]",
+    re.IGNORECASE,
+)
+_ALLEGATION = re.compile(rf"\b(?:{_ALLEGES}|{_DOUBTS})\b", re.IGNORECASE)
+_LOOKS_AHEAD = re.compile(
+    rf"\b(?:{_SUPPOSES}|plan(?:s|ned|ning)?|considering|weighing|talks|hop(?:es|ing)|test(?:ing|ed)"
+    r"|will|would|can|(?:un)?able|if)\b",
+    re.IGNORECASE,
+)
+_SPEAKS_FOR_ITSELF = re.compile(
+    r"\b(?:he|she|it|they|the (?!post|video|message|claim|rumou?r|article)\w+) (?:\w+ )?(?:said|says|told|tells)\b",
     re.IGNORECASE,
 )
 # A headline puts what it does not vouch for in single marks.
@@ -104,14 +120,17 @@ _TAKES_BACK = re.compile(
 )
 
 
-def own_words(text: str) -> str:
+def own_words(text: str, *, with_suppositions: bool = False) -> str:
     """The text without what it only reports, supposes or asks. A question that it goes on to answer stays."""
     *earlier, last = split_sentences(text) or [""]
-    return " ".join([*(one if one.endswith("?") else _own_words(one) for one in earlier), _own_words(last)])
+    own = partial(_own_words, with_suppositions=with_suppositions)
+    return " ".join([*(one if one.endswith("?") else own(one) for one in earlier), own(last)])
 
 
-def _own_words(sentence: str) -> str:
-    if _CONDITION.match(sentence) or _ONE_SIDED.search(sentence):
+def _own_words(sentence: str, *, with_suppositions: bool) -> str:
+    if _HELD_UP.match(sentence) or _ONE_SIDED.search(sentence):
+        return ""
+    if _CONDITION.match(sentence) and not with_suppositions:
         return ""
     if (cited := _ACCORDING.search(sentence)) and not _RECORDS.search(cited["who"]):
         return ""
@@ -119,18 +138,25 @@ def _own_words(sentence: str) -> str:
         return sentence[: speaker.start()] if speaker["says"] and _RECORDS.search(speaker["who"]) else speaker["who"]
 
     def kept(reported: re.Match[str]) -> str:
-        on_record = reported["says"] and _RECORDS.search(reported.string, 0, reported.start())
-        return _own_words(reported[0][len(reported["says"]) :]) if on_record else " "
+        if reported["says"] and _RECORDS.search(reported.string, 0, reported.start()):
+            return _own_words(reported[0][len(reported["says"]) :], with_suppositions=with_suppositions)
+        return " "
 
-    unquoted = _unquoted(sentence)
-    return _FOLLOWING.sub(kept, _ASIDE.sub(lambda aside: _FOLLOWING.sub(kept, aside[0]), unquoted))
+    unowned = _REPORTED if with_suppositions else _REPORTED_OR_SUPPOSED
+    return unowned.sub(kept, _ASIDE.sub(lambda aside: unowned.sub(kept, aside[0]), _unquoted(sentence)))
 
 
 def _unquoted(sentence: str) -> str:
     def kept(quoted: re.Match[str]) -> str:
-        return " " if sum(word.islower() for word in quoted[0].split()) >= MIN_SPOKEN_WORDS else quoted[0]
+        is_spoken = sum(word.islower() for word in quoted[0].split()) >= MIN_SPOKEN_WORDS
+        # The song "Just a Rumour" makes no rumour of what follows it.
+        return " " if is_spoken else _ALLEGATION.sub(" ", quoted[0])
 
     return _ASKED.sub(" ", _QUOTED.sub(kept, sentence))
+
+
+def outside_quotations(text: str) -> str:
+    return _QUOTED.sub(" ", text)
 
 
 def is_set_in_fiction(sentence: str) -> bool:
@@ -148,8 +174,22 @@ def is_held_up_for_checking(before: str, after: str) -> bool:
 
 
 def is_about_words(claim: str) -> bool:
-    """Whether a claim is itself about what was said, planned or may be. A report of that can settle it."""
+    """Whether a claim is itself about what was said. A report of that can settle it."""
     return bool(_REPORTS.search(claim))
+
+
+def has_an_allegation(text: str) -> bool:
+    return bool(_ALLEGATION.search(text))
+
+
+def looks_ahead(claim: str) -> bool:
+    """Whether a claim is about what is planned, or can or may be. A page's own supposition can settle it."""
+    return bool(_LOOKS_AHEAD.search(claim))
+
+
+def has_an_unnamed_speaker(sentence: str) -> bool:
+    """Whether it reports the words of someone named earlier: "she said", "the firm says"."""
+    return bool(_SPEAKS_FOR_ITSELF.search(sentence))
 
 
 def is_unvouched(claim: str) -> bool:

@@ -2,11 +2,13 @@
 
 import re
 from difflib import SequenceMatcher
-from itertools import combinations
+from itertools import chain, combinations
 
 from claimdesk.language.attribution import (
     denies,
     finds_false,
+    has_an_allegation,
+    has_an_unnamed_speaker,
     is_about_fiction,
     is_about_words,
     is_held_up_for_checking,
@@ -14,6 +16,8 @@ from claimdesk.language.attribution import (
     is_opinion,
     is_set_in_fiction,
     is_unvouched,
+    looks_ahead,
+    outside_quotations,
     own_words,
 )
 from claimdesk.language.periods import YEAR
@@ -138,15 +142,32 @@ class Scope:
 
     def _is_only_reported_in(self, sentence: Sentence) -> bool:
         if is_about_words(self._text):
-            return False
+            return self._has_its_speaker_alleged_in(sentence)
         if is_held_up_for_checking(sentence.before, sentence.after):
             return True
-        shared = set(terms(self._text)).intersection(terms(sentence.text))
+        # What the claim itself puts in quotation marks may stand in them here too.
+        shared = set(terms(outside_quotations(self._text))).intersection(terms(sentence.text))
         # Whoever is spoken of is usually named outside the reported words.
-        own = set(terms(own_words(sentence.text)))
+        is_ahead = looks_ahead(self._text)
+        own = set(terms(own_words(sentence.text, with_suppositions=is_ahead)))
+        if is_ahead and self._is_the_speaker(sentence, own):
+            return False
         if predicate := shared.difference(*self.subject.names):
             return len(predicate & own) < MIN_OWN_SHARE * len(predicate)
         return bool(shared) and shared.isdisjoint(own)
+
+    def _has_its_speaker_alleged_in(self, sentence: Sentence) -> bool:
+        """ "Posts claim that Ann Lee said so" does not show that she did."""
+        if has_an_allegation(self._text) or not has_an_allegation(sentence.text):
+            return False
+        speaker = set(chain(*self.subject.names)).intersection(terms(sentence.text))
+        return bool(speaker) and speaker.isdisjoint(terms(own_words(sentence.text, with_suppositions=True)))
+
+    def _is_the_speaker(self, sentence: Sentence, own: set[str]) -> bool:
+        """A firm's word settles what it plans, and its critic's does not. `own` are the terms outside those words."""
+        if not self.subject.names:
+            return False
+        return not own.isdisjoint(chain(*self.subject.names)) or has_an_unnamed_speaker(sentence.text)
 
 
 def states_nothing(text: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from claimdesk.language import periods
-from claimdesk.language.attribution import is_about_words, own_words
+from claimdesk.language.attribution import is_about_words, looks_ahead, own_words
 from claimdesk.language.locales import Locale
 from claimdesk.language.terms import terms
 from claimdesk.language.words import AUXILIARIES, is_past
@@ -56,7 +56,8 @@ class GlossSelector:
         if sentence in self.original.unguarded:
             return Reason.UNSUPPORTED_LANGUAGE
         # The English rule asks whether the claim's words are among the reported ones, and a gloss may lack them.
-        reported = len(terms(sentence.text)) - len(terms(own_words(sentence.text)))
+        own = own_words(sentence.text, with_suppositions=looks_ahead(claim.text))
+        reported = len(terms(sentence.text)) - len(terms(own))
         if reported >= MIN_REPORTED_TERMS and not is_about_words(claim.text):
             return Reason.ONLY_ALLEGED
         is_old = sentence.date and (claim.time or datetime.now(UTC)).date() - sentence.date > PRESENT

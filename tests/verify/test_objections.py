@@ -130,6 +130,41 @@ def test_an_item_of_a_list_refutes_nothing_and_a_fact_box_does(text, expected):
     assert reason("The Orla Fair was held in Lundby.", text, title="Orla Fair", label=Label.REFUTED) is expected
 
 
+@pytest.mark.parametrize(
+    ("claim", "text"),
+    [
+        ("Garlic can cure the flu.", "Viral posts claim that garlic can cure the flu."),
+        ("Garlic could cure the flu.", "The video says garlic could cure the flu."),
+        ("Orla Mills will dump waste in the lake.", "Jo Bell says Orla Mills will dump waste in the lake."),
+        ("Orla Mills would cut 400 jobs.", "“Orla Mills would cut 400 jobs,” said Jo Bell."),
+        ('Orla Mills has been a "bad neighbour".', 'Orla Mills has been a "bad neighbour", he told the meeting.'),
+        ("Rosa Quinn tested positive for cocaine.", "A tabloid claimed that Rosa Quinn tested positive for cocaine."),
+        ("Rosa Quinn called voters fools.", "A viral post claims Rosa Quinn called voters fools."),
+        ("Rosa Quinn ordered the raid.", "Activists allege that Rosa Quinn ordered the raid."),
+        ("Orla Mills dumped waste.", "Jo Bell said the lake is clean, but added the firm Orla Mills dumped waste."),
+    ],
+)
+def test_say_so_settles_no_forecast_no_ability_and_nobody_elses_words(claim, text):
+    assert reason(claim, text) is Reason.ONLY_ALLEGED
+
+
+@pytest.mark.parametrize(
+    ("claim", "text"),
+    [
+        ('Rosa Quinn wrote "Do not wait up for me".', 'The poem "Do not wait up for me" is by Rosa Quinn.'),
+        ("Rosa Quinn sang in Cork.", 'After her hit "Just a Rumour" Rosa Quinn sang in Cork.'),
+        ("Garlic can thin the blood.", "Garlic may thin the blood."),
+        ("Orla Mills plans to cut 400 jobs.", "Orla Mills plans to cut 400 jobs."),
+        ("Orla Mills will cut 400 jobs.", "Orla Mills said it will cut 400 jobs."),
+        ("Orla Mills will cut 400 jobs.", "The company says Orla Mills will cut 400 jobs."),
+        ("Rosa Quinn said the raid was illegal.", "Rosa Quinn claimed that the raid was illegal."),
+        ("Rosa Quinn was accused of fraud.", "Activists accused Rosa Quinn of fraud."),
+    ],
+)
+def test_a_title_a_pages_own_supposition_and_the_subjects_own_word_are_no_say_so(claim, text):
+    assert reason(claim, text) is None
+
+
 def test_a_report_settles_what_was_said_and_a_debunk_refutes():
     assert reason("Jo Bell said that Orla Mills is a polluter.", "Jo Bell said that Orla Mills pollutes.") is None
     assert (
