@@ -112,6 +112,7 @@ def _cascade(path: Path, name: EngineName, runtime: Runtime, judge: Judge | None
         judge or folder.judge(tiers, arbitrated=name in ARBITRATED),
         folder.thresholds,
         close_reading=folder.close_reading(tiers) if name in READ_CLOSELY and not judge else None,
+        context_check=None if judge else folder.context_check(),
         second_source=folder.second_source() if name in READ_CLOSELY and not judge else None,
     )
 
@@ -125,7 +126,12 @@ def _cascade(path: Path, name: EngineName, runtime: Runtime, judge: Judge | None
 
     @cache
     def load_given_pipeline() -> Pipeline:
-        return Pipeline(GivenSelector(), judge or folder.judge(for_given_evidence(name)), folder.thresholds)
+        return Pipeline(
+            GivenSelector(),
+            judge or folder.judge(for_given_evidence(name)),
+            folder.thresholds,
+            context_check=None if judge else folder.context_check(given=True),
+        )
 
     return _Engine(
         pipeline=pipeline,

@@ -12,6 +12,7 @@ _ALLEGES = (
     r"|(?:maintain(?:s|ed)?|fear(?:s|ed)?|boast(?:s|ed)|warn(?:s|ed|ing)?|den(?:y|ies|ied)|posted|wrote) that"
     r"|(?:den(?:y|ies|ied|ying)|dismiss\w*|reject\w*|play\w* down) (?:\w+ ){0,2}?(?:reports?|suggestions?|talk)"
     r"|den(?:y|ies|ied) (?:\w+ing|it|he|she|they)"
+    r"|(?:court|jury|jurors|tribunal|inquest|inquiry|hearing|trial) (?:(?:has|have) )?(?:heard|(?:been|was|were) told)"
 )
 _SAYS = (
     r"sa(?:id|ys?|ying)|(?:told|tells)(?! (?:the|a) (?:story|tale))|declar(?:ed|es) that|stat(?:ed|es) that"

@@ -111,7 +111,11 @@ class Naming:
         may_be_initials = len("".join(name)) <= MAX_INITIALS
         if not may_be_initials and self._terms.isdisjoint([*name, _initials(name)]):
             return False
-        return any(_may_be(name, other) for other in self._names)
+        forms = {other for other in self._names if _may_be(name, other)}
+        # Beside "Tarn Bay", a bare "Tarn" is not short for "Tarn Falls".
+        if any(other[0] == name[0] for other in self._names if other not in forms):
+            forms.discard(name[:1])
+        return bool(forms)
 
     def has_whole(self, name: Name) -> bool:
         return self._terms.issuperset(name)

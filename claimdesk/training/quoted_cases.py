@@ -5,7 +5,7 @@ The sentences belong to the public sets, so the files name them by fingerprint. 
 """
 
 import random
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any
@@ -31,20 +31,29 @@ def fingerprint(sentence: Sentence) -> str:
 def quotable(data: Datasets) -> Iterator[Sentence]:
     for article in data.rows("wikipedia/articles-*"):
         for paragraph in article["text"].splitlines():
-            yield from (Sentence(article["title"], text) for text in split_sentences(paragraph))
+            yield from _with_neighbours(article["title"], split_sentences(paragraph))
     for page in data.rows("fever/train_pages"):
-        yield from (Sentence(page["title"], text) for text in page["sentences"])
+        yield from _with_neighbours(page["title"], page["sentences"])
     for claim in data.claims("given/snippets_train"):
         yield Sentence("", claim.text)
-        yield from (Sentence("", text) for snippet in claim.evidence for text in split_sentences(snippet.text))
+        for snippet in claim.evidence:
+            yield from _with_neighbours("", split_sentences(snippet.text))
+
+
+def _with_neighbours(title: str, texts: Sequence[str]) -> Iterator[Sentence]:
+    for before, text, after in zip(["", *texts], texts, [*texts[1:], ""], strict=False):
+        yield Sentence(title, text, before=before, after=after)
+
+
+def looked_up(data: Datasets, quotes: Collection[str]) -> dict[str, Sentence]:
+    return {quote: s for s in quotable(data) if (quote := fingerprint(s)) in quotes} if quotes else {}
 
 
 def quoted_passages(data: Datasets, themes: Collection[str]) -> Iterator[tuple[str, list[LabelledCase]]]:
     """Each passage's first fingerprint, with its cases. A passage that the sets no longer have is left out."""
     files = (QUOTED / f"{theme}.jsonl" for theme in themes if theme in QUOTED_THEMES)
     passages = [orjson.loads(line) for file in files for line in file.read_bytes().splitlines()]
-    wanted = {quote for passage in passages for quote in _quotes_in(passage)}
-    found = {quote: s for s in quotable(data) if (quote := fingerprint(s)) in wanted} if wanted else {}
+    found = looked_up(data, {quote for passage in passages for quote in _quotes_in(passage)})
     chance = random.Random(0)
     for passage in passages:
         if all(quote in found for quote in _quotes_in(passage)):

@@ -11,7 +11,7 @@ import orjson
 
 from claimdesk.evidence.corpus.shortlist import RELATED_FILE, WEIGHTS_FILE, Shortlister
 from claimdesk.inference.runtime import Runtime
-from claimdesk.training import nli, reranker
+from claimdesk.training import in_context, nli, reranker
 from claimdesk.training.calibration import calibrate
 from claimdesk.training.cases import LabelledCase
 from claimdesk.training.datasets import Datasets
@@ -20,7 +20,7 @@ from claimdesk.training.loop import Recipe, is_finished
 from claimdesk.training.real_cases import RealCases
 from claimdesk.training.related import related_terms
 from claimdesk.training.shortlist import fit_shortlist
-from claimdesk.verify.engines import BASE, CALIBRATION_FILE, LARGE, RERANKER, SMALL, TINY
+from claimdesk.verify.engines import BASE, CALIBRATION_FILE, IN_CONTEXT, LARGE, RERANKER, SMALL, TINY
 
 log = logging.getLogger(__name__)
 
@@ -114,6 +114,11 @@ def train_verifier(data: Datasets, folder: Path, runtime: Runtime, parts: Collec
     for model in NLI_MODELS:
         if model.part in parts:
             _train(model, data, folder, runtime, share)
+    if "context" in parts:
+        log.info("Training %s.", IN_CONTEXT)
+        recipe = replace(in_context.RECIPE, start=folder / BASE)
+        readings = in_context.readings(data, Shortlister.load(folder), share)
+        in_context.fit_context(recipe, readings, recipe.spec.base_folder(runtime.models), folder / IN_CONTEXT)
     if "calibration" in parts:
         calibration = calibrate(data, folder, runtime, share)
         (folder / CALIBRATION_FILE).write_text(calibration.model_dump_json(indent=2) + "\n")

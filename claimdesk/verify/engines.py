@@ -19,6 +19,7 @@ CALIBRATION_FILE = "calibration.json"
 SURFACE_FILE = "engine.json"
 RERANKER = "reranker"
 TINY, SMALL, BASE, LARGE = "nli-tiny", "nli-small", "nli-base", "nli-large"
+IN_CONTEXT = "nli-context"
 # What each model is called in a folder that release 0.1.0 trained.
 FIRST_NAMES = {RERANKER: "sifter", TINY: "ranker", SMALL: "judge", BASE: "referee", LARGE: "arbiter"}
 # The smallest chunk. It keeps every thread busy to the end of a batch.
@@ -82,7 +83,7 @@ CASCADES: dict[EngineName, tuple[Tier, ...]] = {
             breadth=Breadth.BEST,
             supported=0.7,
             refuted=0.9,  # when less sure, it refutes true claims for their "never" or "only"
-            unsure=0.6,
+            unsure=0.7,
             weight=0.5,
             plain_claims_only=True,
             calibrated=False,
@@ -125,8 +126,9 @@ def surface_folder(settings: Settings) -> Path:
 
 
 def model_folder(verifier: Path, model: str) -> Path:
-    first = verifier / FIRST_NAMES[model]
-    return first if first.exists() and not (verifier / model).exists() else verifier / model
+    """A folder that was trained without `IN_CONTEXT` gets the shipped one, which depends on no other part."""
+    otherwise = SHIPPED / "verifier" / model if model == IN_CONTEXT else verifier / FIRST_NAMES[model]
+    return otherwise if otherwise.exists() and not (verifier / model).exists() else verifier / model
 
 
 def model_version(settings: Settings) -> str:
@@ -139,7 +141,8 @@ def model_version(settings: Settings) -> str:
         parts = [folder / name for name in (WEIGHTS_FILE, RELATED_FILE, CALIBRATION_FILE)]
         tiers = (*CASCADES[settings.engine], *for_given_evidence(settings.engine))
         tiers += CLOSE_READING if settings.engine in READ_CLOSELY else ()
-        parts += [model_folder(folder, name) for name in sorted({RERANKER, *(tier.model for tier in tiers)})]
+        models = {RERANKER, IN_CONTEXT, *(tier.model for tier in tiers)}
+        parts += [model_folder(folder, name) for name in sorted(models)]
     if absent := [part.name for part in parts if not part.exists()]:
         raise ModelMissing(f"{folder} has no {absent[0]}. Name a folder made by: claimdesk train {trained}")
     if others := sorted(set(settings.languages) - {ENGLISH}):

@@ -19,6 +19,7 @@ from claimdesk.verify.engines import (
     CALIBRATION_FILE,
     CLOSE_READING,
     FIRST_NAMES,
+    IN_CONTEXT,
     LARGE,
     RERANKER,
     SMALL,
@@ -27,6 +28,7 @@ from claimdesk.verify.engines import (
     for_one_sentence,
     model_folder,
 )
+from claimdesk.verify.in_context import DOUBTED, DOUBTED_IF_GIVEN, ContextCheck
 from claimdesk.verify.parts import PartsJudge
 from claimdesk.verify.reranker import Reranker
 from claimdesk.verify.rules import Thresholds
@@ -62,6 +64,9 @@ class VerifierFolder:
         arithmetic = ArithmeticJudge(self._cascade(CLOSE_READING), self._cascade(for_one_sentence(tiers)))
         alone = self._cascade([replace(CLOSE_READING[-1], weight=1)])
         return CloseReading(Reranker(self._model(RERANKER)), arithmetic, alone)
+
+    def context_check(self, *, given: bool = False) -> ContextCheck:
+        return ContextCheck(self._model(IN_CONTEXT), DOUBTED_IF_GIVEN if given else DOUBTED)
 
     def second_source(self) -> SecondSource:
         return SecondSource(Reranker(self._model(RERANKER)), self._model(SMALL), partial(self._model, LARGE))

@@ -99,6 +99,7 @@ class MultilingualVerifier:
         pipeline = replace(
             english,
             close_reading=None,  # it would pass over the safeguards for a gloss
+            context_check=None,
             second_source=None,
             thresholds=replace(english.thresholds, refuted=english.thresholds.refuted.at_least(MIN_REFUTED)),
             selector=GlossSelector(english.selector, glossed.original),

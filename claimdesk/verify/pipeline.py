@@ -9,6 +9,7 @@ from claimdesk.records.evidence import Candidate
 from claimdesk.records.verdicts import Verdict
 from claimdesk.verify.cases import Case, Judge, Judgement, Selector
 from claimdesk.verify.close_reading import CloseReading
+from claimdesk.verify.in_context import ContextCheck
 from claimdesk.verify.links import LinkFollower
 from claimdesk.verify.rules import Thresholds, decide
 from claimdesk.verify.second_source import SecondSource
@@ -24,6 +25,7 @@ class Pipeline:
     thresholds: Thresholds
     links: LinkFollower | None = None
     close_reading: CloseReading | None = None
+    context_check: ContextCheck | None = None
     second_source: SecondSource | None = None
 
     def verify(self, claims: Sequence[Claim], retriever: Retriever) -> list[Verdict]:
@@ -39,6 +41,8 @@ class Pipeline:
         ]
         if self.close_reading:
             verdicts = self.close_reading.revise(cases, candidates, verdicts)
+        if self.context_check:
+            verdicts = self.context_check.revise(claims, verdicts)
         return self.second_source.revise(claims, candidates, verdicts) if self.second_source else verdicts
 
     def _decide(self, case: Case, judgement: Judgement) -> Verdict:

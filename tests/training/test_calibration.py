@@ -11,7 +11,7 @@ from claimdesk.inference.model import load_model
 from claimdesk.inference.runtime import Runtime
 from claimdesk.inference.spec import SHIPPED
 from claimdesk.settings import load_settings
-from claimdesk.training import quoted_cases, reranker
+from claimdesk.training import in_context, quoted_cases, reranker
 from claimdesk.training.cases import LabelledCase
 from claimdesk.training.datasets import Datasets
 from claimdesk.training.linear import logistic
@@ -36,6 +36,7 @@ def public_sets(folder):
     sets = {"fever/tune": claims, "fever/pages": pages, "given/revisions_train": given, "given/snippets_train": given}
     sets["fever/train"] = claims
     sets |= {"fever/train_pages": pages, "wikipedia/articles-0": [{"title": "Port", "text": "A port has ships."}]}
+    sets |= {"detection/claimbuster_train": [], "scifact/train": [], "scifact/pages": pages}
     for name, rows in sets.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         write_rows(folder / f"{name}.jsonl", rows)
@@ -98,6 +99,26 @@ def test_the_reranker_learns_which_sentence_of_a_page_settles_a_claim(tmp_path, 
     layouts = lay_out(model.vocabulary, [(claim, [founded]), (claim, [port])], claim_first=True)
     deciding, other = (logits[0] for logits, *_ in model.run([layout.tokens for layout in layouts]))
     assert deciding > other + 1
+
+
+def test_the_context_model_learns_from_passages_in_order_and_doubts_only_its_own_cases(tmp_path, monkeypatch):
+    founded = Sentence("Town Oak", "Town Oak was founded in 1821.")
+    trap, sound = (
+        {"claim": "Oak is the oldest port.", "label": "UNSURE"},
+        {"claim": "Oak is old.", "label": "SUPPORTED"},
+    )
+    written = {"title": "Elm", "sentences": ["Elm was a port.", "It has silted up."], "claims": [sound]}
+    write_rows(tmp_path / "own.jsonl", [{"quote": quoted_cases.fingerprint(founded), "claims": [trap]}, written])
+    monkeypatch.setattr(in_context, "EXAMPLES", tmp_path)
+    data = Datasets(public_sets(tmp_path / "data"), tmp_path)
+    readings = in_context.readings(data, Shortlister.load(SHIPPED / "verifier"), share=1)
+    (doubted,) = (reading for reading in readings if reading.label is Label.UNSURE)
+    assert [sentence.text for sentence in doubted.sentences] == ["Town Oak is a port.", founded.text]
+    assert {reading.label for reading in readings} == set(Label)
+
+    out = shutil.copytree(SHIPPED / "verifier", tmp_path / "verifier", ignore=shutil.ignore_patterns("nli-context"))
+    train_verifier(data, out, Runtime.from_settings(load_settings()), ["context"], share=1)
+    assert (out / "nli-context/adapter.safetensors").exists()
 
 
 def test_a_fit_gives_the_share_of_times_that_an_answer_was_right():

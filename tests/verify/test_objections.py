@@ -50,6 +50,9 @@ def reason(claim, text, *, title="", dated=NEW, label=Label.SUPPORTED, **neighbo
         "Posts suggest the firm, Orla Mills, dumped waste in the lake.",
         "In her telling, Orla Mills dumped waste in the lake.",
         "Claim: Orla Mills dumped waste in the lake.",
+        "Orla Mills dumped waste in the lake, a court has heard.",
+        "Orla Mills dumped waste in the lake, the inquiry has been told.",
+        "The jury was told that Orla Mills dumped waste in the lake.",
         "Orla Mills would dump waste in the lake.",
         "Orla Mills is due to dump waste in the lake.",
         '"Orla Mills dumped waste in the lake.',
@@ -228,6 +231,13 @@ def test_an_old_present_refutes_no_news():
         ("Rosa Quinn works in Ireland.", "Rosa Quinn", "She works for an Irish paper.", None),
         ("After the Armistice, Rosa Quinn left Cork.", "Rosa Quinn", "She left Cork in 1919.", None),
         ("Ana de Ruiz was born in Cork.", "Ana Bell", "She was born in Cork.", Reason.NO_EVIDENCE),
+        (
+            "Tarn Falls was settled in 1840.",
+            "Settlers",
+            "Tarn Bay, east of Tarn, was settled in 1840.",
+            Reason.NO_EVIDENCE,
+        ),
+        ("Tarn Motors shut in 2020.", "A plant shuts", "The car maker Tarn shut in 2020.", None),
         ("Ed Moor is the son of Rosa Quinn.", "Liam Bell", "He is the son of Rosa Quinn.", Reason.NO_EVIDENCE),
     ],
 )

@@ -38,6 +38,7 @@ class VerifierPart(StrEnum):
     JUDGE = "judge"
     REAL = "real"
     LARGE = "large"
+    CONTEXT = "context"
     CALIBRATION = "calibration"
 
 
