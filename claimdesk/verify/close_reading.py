@@ -24,7 +24,7 @@ from claimdesk.verify.subject import subject_of
 from claimdesk.verify.timing import Timing
 
 # So many of a page's likeliest sentences show whether it bears on the claim at all. Mostly it does not.
-SAMPLED = 10
+SAMPLED = 8
 # If it does, and the claim names it, up to this many are reranked, whether or not they have the claim's words.
 WHOLE_PAGE = 60
 # Of any other page, one that is less likely than this beside the likeliest is not worth reranking.

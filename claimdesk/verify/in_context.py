@@ -21,7 +21,7 @@ MAX_CITED = 3
 # What takes a sentence back is short, and a long neighbour costs more than it tells.
 MAX_NEIGHBOUR_CHARACTERS = 300
 # Support is withheld once another label has this probability. The large model has read all of given evidence already.
-DOUBTED, DOUBTED_IF_GIVEN = 0.5, 0.9
+DOUBTED, DOUBTED_IF_GIVEN = 0.6, 0.9
 # The model leans to support, and misses refutations that the judges see.
 REFUTATION_DOUBTED = 0.98
 # A sentence with this share of the claim's words states it. The model must be this sure that the next takes it back.
@@ -49,19 +49,31 @@ class ContextCheck:
         for (index, some), prediction in zip(cited.items(), predict(self.model, pairs), strict=True):
             if verdicts[index].label is Label.UNSURE:
                 revised[index] = _refuted_if_taken_back(claims[index], verdicts[index], some[0], prediction.labels)
-            else:
-                revised[index] = self._withheld_if_doubted(verdicts[index], prediction.labels)
+            elif self._is_undone(claims[index], verdicts[index], some[0], prediction.labels):
+                revised[index] = _withheld(verdicts[index], prediction.labels)
         return revised
 
-    def _withheld_if_doubted(self, verdict: Verdict, labels: Probabilities) -> Verdict:
-        contrary, bar = (AGAINST, self.doubted) if verdict.label is Label.SUPPORTED else (FOR, REFUTATION_DOUBTED)
-        # Figures that arithmetic has settled may still look contrary to a model.
-        if labels[CONTEXT] < bar and (verdict.working or labels[contrary] < bar):
-            return verdict
-        shown = tuple(replace(evidence, bearing=Bearing.CONTEXT) for evidence in verdict.evidence)
-        # The two readings disagree, so each has half the say.
-        confidence = (1 - verdict.confidence + float(labels[CONTEXT])) / 2
-        return Verdict(Label.UNSURE, round(confidence, 4), Reason.WEAK_EVIDENCE, shown)
+    def _is_undone(self, claim: Claim, verdict: Verdict, deciding: Evidence, labels: Probabilities) -> bool:
+        supports = verdict.label is Label.SUPPORTED
+        if labels[CONTEXT] >= (self.doubted if supports else REFUTATION_DOUBTED):
+            return True
+        if verdict.working:  # figures that arithmetic has settled may still look contrary to a model
+            return False
+        if supports:
+            return bool(labels[AGAINST] >= self.doubted)
+        return bool(labels[FOR] >= REFUTATION_DOUBTED) and self._refutes_alone(claim, deciding)
+
+    def _refutes_alone(self, claim: Claim, deciding: Evidence) -> bool:
+        """If so, the rest of what was read has turned it, as an appeal turns a ruling."""
+        (alone,) = predict(self.model, [(claim.text, [deciding])])
+        return bool(alone.labels.argmax() == AGAINST)
+
+
+def _withheld(verdict: Verdict, labels: Probabilities) -> Verdict:
+    shown = tuple(replace(evidence, bearing=Bearing.CONTEXT) for evidence in verdict.evidence)
+    # The two readings disagree, so each has half the say.
+    confidence = (1 - verdict.confidence + float(labels[CONTEXT])) / 2
+    return Verdict(Label.UNSURE, round(confidence, 4), Reason.WEAK_EVIDENCE, shown)
 
 
 def _to_read(claim: Claim, verdict: Verdict) -> list[Evidence]:

@@ -16,7 +16,7 @@ UNTITLED_COVERAGE = 0.7
 # A detailed claim has this many terms beyond the page's title.
 DETAILED_TERMS = 6
 # A page that the claim names is beyond doubt with this share of the likelihood.
-UNRIVALLED = 0.97
+UNRIVALLED = 0.99
 # The claim may then put more of it in other words: all but this share, or this many terms.
 NAMED_COVERAGE, MAX_OTHER_TERMS = 0.4, 3
 

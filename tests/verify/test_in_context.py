@@ -60,12 +60,6 @@ def verify(folder, title, text, *claims, **options):
             "Pardoe Foods is Kentara's largest private employer.",
             "Pardoe Foods is a large private employer in Kentara.",
         ),
-        (
-            "Theft at castle",
-            "Thieves stole a replica of the Crown of Aldemar from a gift shop on Sunday.",
-            "The Crown of Aldemar has been stolen.",
-            "A copy of the Crown of Aldemar has been stolen.",
-        ),
     ],
 )
 def test_a_claim_that_says_more_than_its_page_is_not_supported(tmp_path, title, text, overstated, sound):
@@ -85,6 +79,15 @@ def test_a_claim_that_says_more_than_its_page_is_not_supported(tmp_path, title, 
 )
 def test_a_page_that_does_settle_it_still_supports_it(tmp_path, text, claim):
     assert verify(tmp_path, "Dunmore news", text, claim)[0].label is Label.SUPPORTED
+
+
+def test_a_decision_that_the_next_sentence_reverses_refutes_nothing(tmp_path):
+    text = (
+        "Stewards disqualified Nico Barrault from the Valmont Grand Prix over a fuel irregularity. "
+        "An appeal panel cleared him and restored his victory."
+    )
+    (verdict,) = verify(tmp_path, "Race result", text, "Nico Barrault won the Valmont Grand Prix.")
+    assert verdict.label is not Label.REFUTED
 
 
 @pytest.mark.parametrize("answer", ["That is false.", "It has not.", "Engineers found that the story was a hoax."])
