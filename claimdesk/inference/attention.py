@@ -40,9 +40,10 @@ def fuse_bert(network: torch.nn.Module) -> None:
             layer.forward = MethodType(_attend, layer)
 
 
-def end_on_first_token(last_layer: torch.nn.Module) -> None:
+def end_on_first_token(encoder: Any) -> None:
     """For a head that reads no other. In a model of six layers, this saves a seventh of the time."""
-    if any(type(part).__name__ in _LIKE_BERT for part in last_layer.modules()):
+    if any(type(part).__name__ in _LIKE_BERT for part in encoder.modules()):
+        last_layer = encoder.encoder.layer[-1]
         last_layer.forward = MethodType(_first_token, last_layer)
 
 

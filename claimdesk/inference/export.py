@@ -23,7 +23,7 @@ from claimdesk.inference.tokens import INPUT_NAMES, Tokens, Vocabulary, pad
 def trace(network: torch.nn.Module, file: Path) -> tuple[onnx.ModelProto, Weights]:
     fuse_bert(network)
     if isinstance(network, Network) and network.reads_first_token_only:
-        end_on_first_token(network.encoder.encoder.layer[-1])
+        end_on_first_token(network.encoder)
     # Rows of two lengths, so that the trace keeps the attention mask.
     example = pad([Tokens([1] * 12, split=4), Tokens([1] * 7, split=4)])
     torch.onnx.export(
