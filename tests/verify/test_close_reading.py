@@ -165,10 +165,10 @@ def second_try(text, candidates, reranker, says=(1, 0, 0), *, alone=(0, 1, 0), l
 ASSAULT = "Snowfall held up the first assault at Kelby."
 
 
-@pytest.mark.parametrize(("logit", "sentences"), [(5, len(SENTENCES)), (-5, 6)])
+@pytest.mark.parametrize(("logit", "sentences"), [(5, len(SENTENCES)), (-5, 8)])
 def test_a_named_page_is_reranked_whole_only_if_its_likeliest_sentences_bear_on_the_claim(logit, sentences):
     reranker = Relevance("snowfall", logit)
-    second_try(ASSAULT, KELBY[:7], reranker, longer=KELBY + HERRING)
+    second_try(ASSAULT, KELBY[:9], reranker, longer=KELBY + HERRING)
     assert reranker.read == set(SENTENCES[:sentences])
 
 
