@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from claimdesk.records.claims import Claim
-from claimdesk.records.evidence import Bearing, Candidate, Sentence
-from claimdesk.records.verdicts import Label, Reason
+from claimdesk.records.evidence import Bearing, Candidate, Evidence, Sentence
+from claimdesk.records.verdicts import Label, Reason, Verdict
 
 Probabilities = NDArray[np.float64]
 
@@ -17,6 +17,12 @@ Probabilities = NDArray[np.float64]
 LABELS, BEARINGS = tuple(Label), tuple(Bearing)
 FOR, AGAINST, CONTEXT = range(3)
 NO_BEARING = np.eye(3)[CONTEXT]
+
+
+def cited_by(verdict: Verdict) -> list[Evidence]:
+    """The evidence that bears on the claim in the verdict's own direction."""
+    bearing = BEARINGS[LABELS.index(verdict.label)]
+    return [evidence for evidence in verdict.evidence if evidence.bearing is bearing]
 
 
 @dataclass(frozen=True, slots=True)

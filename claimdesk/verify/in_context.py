@@ -12,12 +12,12 @@ from claimdesk.language.terms import absent_terms, terms
 from claimdesk.records.claims import Claim
 from claimdesk.records.evidence import Bearing, Evidence, Sentence
 from claimdesk.records.verdicts import Label, Reason, Verdict
-from claimdesk.verify.cases import AGAINST, BEARINGS, CONTEXT, FOR, LABELS, Probabilities
+from claimdesk.verify.cascade import MAX_CITED
+from claimdesk.verify.cases import AGAINST, CONTEXT, FOR, Probabilities, cited_by
 from claimdesk.verify.nli import predict
 from claimdesk.verify.objections import Scope
 from claimdesk.verify.rules import MAX_EVIDENCE
 
-MAX_CITED = 3
 # What takes a sentence back is short, and a long neighbour costs more than it tells.
 MAX_NEIGHBOUR_CHARACTERS = 300
 # Support is withheld once another label has this probability. The large model has read all of given evidence already.
@@ -79,8 +79,7 @@ def _withheld(verdict: Verdict, labels: Probabilities) -> Verdict:
 def _to_read(claim: Claim, verdict: Verdict) -> list[Evidence]:
     """What a verdict cites, or else a sentence that passes the claim on as a rumour and has another after it."""
     if verdict.label is not Label.UNSURE:
-        bearing = BEARINGS[LABELS.index(verdict.label)]
-        return [evidence for evidence in verdict.evidence if evidence.bearing is bearing]
+        return cited_by(verdict)
     if verdict.reason is not Reason.ONLY_ALLEGED:
         return []
     most_absent = (1 - STATED) * len(set(terms(claim.text)))

@@ -13,7 +13,7 @@ from claimdesk.language.comparison import Fit
 from claimdesk.records.claims import Claim
 from claimdesk.records.evidence import Candidate, Evidence
 from claimdesk.records.verdicts import Label, Reason, Verdict
-from claimdesk.verify.cases import AGAINST, BEARINGS, FOR, LABELS, Case
+from claimdesk.verify.cases import AGAINST, BEARINGS, FOR, LABELS, Case, cited_by
 from claimdesk.verify.close_reading import about, nearest_in_meaning
 from claimdesk.verify.conflicts import SUSPECTED, Reading, each_alone
 from claimdesk.verify.figures import calculate, lacks_a_figure, repeated
@@ -84,8 +84,7 @@ class SecondSource:
         self, index: int, claim: Claim, found: Sequence[Candidate], verdict: Verdict
     ) -> Iterator[_Challenge]:
         column = LABELS.index(verdict.label)
-        cited = [evidence for evidence in verdict.evidence if evidence.bearing is BEARINGS[column]]
-        reports = other_reports(claim, cited, found)
+        reports = other_reports(claim, cited_by(verdict), found)
         if reports and self.longer_search:
             (found,) = self.longer_search.retrieve([claim])
         for report in reports:
